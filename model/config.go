@@ -1,0 +1,98 @@
+package model
+
+import "time"
+
+// Checkpointing is Flink's execution.checkpointing options.
+type Checkpointing struct {
+	Interval          time.Duration // 0 is no periodic checkpoints
+	Mode              Mode
+	Timeout           time.Duration
+	MinPause          time.Duration
+	MaxConcurrent     int
+	TolerableFailures int
+
+	Unaligned           bool // as in Flink, it has no effect under AtLeastOnce
+	AlignedTimeout      time.Duration
+	InterruptibleTimers bool
+	SubtasksPerFile     int // that share one channel-state file
+
+	Incremental     bool
+	InlineThreshold Bytes // state up to this size travels in the acknowledgement
+}
+
+// Mode is Flink's checkpointing mode.
+type Mode string
+
+// The checkpointing modes.
+const (
+	ExactlyOnce Mode = "EXACTLY_ONCE"
+	AtLeastOnce Mode = "AT_LEAST_ONCE"
+)
+
+// Buffers is Flink's network buffers. Flink 2.x has fixed the four counts.
+type Buffers struct {
+	SegmentSize     Bytes
+	PerChannel      int // exclusive buffers of a remote channel
+	FloatingPerGate int
+	MaxPerChannel   int // buffers in one subpartition that stop its task
+	Overdraft       int
+	// RequiredPerGate bounds a gate's exclusive buffers; 0 is no bound.
+	RequiredPerGate int
+
+	// Timeout is the flush interval; 0 flushes after every record.
+	Timeout        time.Duration
+	TimeoutEnabled bool // without it, only full buffers and barriers flush
+}
+
+// Debloat is Flink's buffer debloating.
+type Debloat struct {
+	Enabled          bool
+	Target, Period   time.Duration
+	Samples          int
+	ThresholdPercent int
+	MinSize          Bytes
+	StartingSize     Bytes // Flink 1.x starts at the segment size
+}
+
+// RestartStrategy is Flink's restart-strategy options. Only the part that Type
+// names is read.
+type RestartStrategy struct {
+	Type             RestartType
+	FixedDelay       FixedDelay
+	FailureRate      FailureRate
+	ExponentialDelay ExponentialDelay
+}
+
+// RestartType names a restart strategy.
+type RestartType string
+
+// The restart strategies.
+const (
+	// RestartDefault is exponential delay with checkpointing on, else none.
+	RestartDefault          RestartType = ""
+	RestartNone             RestartType = "none"
+	RestartFixedDelay       RestartType = "fixed-delay"
+	RestartFailureRate      RestartType = "failure-rate"
+	RestartExponentialDelay RestartType = "exponential-delay"
+)
+
+// FixedDelay restarts a job Attempts times in all.
+type FixedDelay struct {
+	Attempts int
+	Delay    time.Duration
+}
+
+// FailureRate restarts a job until it fails over MaxFailures times in Interval.
+type FailureRate struct {
+	MaxFailures     int
+	Interval, Delay time.Duration
+}
+
+// ExponentialDelay waits longer after each failure, until the job has run for
+// ResetAfter without one.
+type ExponentialDelay struct {
+	Initial, Max       time.Duration
+	Multiplier, Jitter float64
+	ResetAfter         time.Duration
+	Attempts           int // before a reset
+}

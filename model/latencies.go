@@ -1,0 +1,20 @@
+package model
+
+import "time"
+
+// The only fitted numbers in the model. They were read off an idle Flink on
+// one machine, and are the same for every job.
+const (
+	triggerLatency = 2 * time.Millisecond // from the trigger timestamp to a source's mailbox
+	rpcLatency     = 2 * time.Millisecond // an acknowledgement, a decline or a notice
+	leastSync      = 100 * time.Microsecond
+	leastAsync     = 700 * time.Microsecond
+
+	deployment = 200 * time.Millisecond // from a job's start to its tasks' INITIALIZING
+	leastInit  = 20 * time.Millisecond  // opening a task's operators takes from this
+	mostInit   = 40 * time.Millisecond  // to this
+
+	loopbackLatency = 200 * time.Microsecond
+	diskLatency     = 2 * time.Millisecond
+	diskBandwidth   = BytesPerSecond(400 * MiB)
+)
