@@ -1,0 +1,74 @@
+package trace
+
+import "time"
+
+// View looks into a running job. What it returns is the caller's to keep.
+type View interface {
+	Now() time.Duration
+	// At calls look at a time that is not in the past, before the tasks' steps
+	// at that instant.
+	At(t time.Duration, look func())
+	Subtask(i int) Thread
+	// Channel is empty while the job is down.
+	Channel(i int) Queues
+}
+
+// Activity is what a thread is doing.
+type Activity uint8
+
+// The activities. Mail waits during all but Idle, SoftBlocked and Down; during
+// Processing, for one record.
+const (
+	Down         Activity = iota // not deployed, or restoring its state
+	Idle                         // no input to read
+	Processing                   // input records
+	FiringTimers                 // a window's burst
+	SoftBlocked                  // backpressured between records
+	HardBlocked                  // waiting for a buffer in the middle of a record
+	Syncing                      // a snapshot's sync phase
+	Stalled
+
+	Activities = iota
+)
+
+// Thread is a subtask's state. Its counters run from time 0, across restarts.
+type Thread struct {
+	Doing   Activity
+	Spent   [Activities]time.Duration // adds up to Now
+	Records int64                     // input records processed
+	// Initializing says that it still replays persisted input.
+	Initializing bool
+}
+
+// Queues is what a channel holds, each list in order of leaving. Positions
+// count the channel's bytes; a restart rewinds them.
+type Queues struct {
+	Output []Item // in the sender's subpartition; of the head, only the unsent part
+	Wire   []Item // between two TaskManagers
+	Input  []Item // in a remote receiver's queue, or recovered
+	// Reading is what the receiver's deserialiser holds: the unread rest of a
+	// buffer, or the start of a record that spans buffers.
+	Reading Item
+	Blocked bool // behind an aligned barrier, at the sender
+	Credit  int  // the sender's, on a remote channel
+}
+
+// Item is a buffer's data, or an event in the stream.
+type Item struct {
+	Kind       ItemKind
+	Pos, Bytes int64 // of Data
+	Open       bool  // the sender is still filling it
+	Checkpoint int64 // of a Barrier or CancelMarker
+	Style      Style // of a Barrier
+}
+
+// ItemKind is the kind of an [Item].
+type ItemKind uint8
+
+// The kinds of item.
+const (
+	Data ItemKind = iota
+	Barrier
+	CancelMarker
+	RecoveryMarker // the end of recovered output
+)
