@@ -1,0 +1,86 @@
+package summary
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// Recovery is what a run's restarts cost.
+type Recovery struct {
+	Restarts int
+	// Replay and Drain are over the restarts that had a checkpoint to restore.
+	Replay, Drain Spread[model.Millis]
+	// CutShort says that a recovery did not finish, so its times are lower bounds.
+	CutShort bool
+	// Redone and Duplicates are records, over all restarts.
+	Redone, Duplicates int64
+	// Added says that the figures come from an extra run with one added failure.
+	Added bool
+}
+
+// Longest is the time until the slowest recovery had both replayed and drained.
+func (r Recovery) Longest() model.Millis { return max(r.Replay.Max, r.Drain.Max) }
+
+func recoveryOf(result *model.Result) Recovery {
+	r := Recovery{
+		Restarts: len(result.Restarts),
+		Replay:   SpreadOf(result.Recoveries, func(r model.Recovery) model.Millis { return r.Replay }),
+		Drain:    SpreadOf(result.Recoveries, func(r model.Recovery) model.Millis { return r.Drain }),
+		CutShort: slices.ContainsFunc(result.Recoveries, func(r model.Recovery) bool { return !r.Finished }),
+	}
+	for _, restart := range result.Restarts {
+		r.Redone += restart.RedoneRecords
+		r.Duplicates += restart.DuplicateRecords
+	}
+	return r
+}
+
+const (
+	// firstWait is how long the extra run goes on after its failure. If that is
+	// too short for the recovery, each further try waits waitGrowth times as long.
+	firstWait  = 15 * time.Second
+	waitGrowth = 16
+	longestRun = 30 * 24 * time.Hour
+	waitTries  = 3
+)
+
+// RecoveryCost returns the cost of the restarts in result, which is job's. If
+// there were none, it runs job again with a failure just after its last
+// completed checkpoint. With no such checkpoint it returns the zero Recovery.
+func RecoveryCost(ctx context.Context, job model.Job, result *model.Result, options model.Options) (Recovery, error) {
+	restorable := filter(result.Checkpoints, completed)
+	if len(result.Restarts) > 0 || len(restorable) == 0 {
+		return recoveryOf(result), nil
+	}
+	last := restorable[len(restorable)-1]
+	at := (last.Trigger + last.LoggedDuration).Duration() + time.Millisecond
+	job.Failures = []model.Failure{{At: at}}
+	job.Savepoints = filter(job.Savepoints, func(s model.Savepoint) bool { return s.At < at })
+	job.Warmup = min(job.Warmup, at)
+	// The job's own strategy may be not to restart at all.
+	job.Restart.Type = model.RestartFixedDelay
+	job.Restart.FixedDelay = model.FixedDelay{Attempts: math.MaxInt32, Delay: time.Second}
+
+	var cost Recovery
+	for try, wait := 0, firstWait; try < waitTries; try, wait = try+1, wait*waitGrowth {
+		job.Duration = min(at+wait, longestRun)
+		failed, err := model.Run(ctx, job, options)
+		if err != nil {
+			return Recovery{}, err
+		}
+		// A later restart is the job's own trouble, not this failure's cost.
+		again := len(failed.Restarts) > 1
+		failed.Restarts = failed.Restarts[:min(1, len(failed.Restarts))]
+		failed.Recoveries = failed.Recoveries[:min(1, len(failed.Recoveries))]
+		cost = recoveryOf(failed)
+		cost.Added = true
+		if !cost.CutShort || again {
+			break
+		}
+	}
+	return cost, nil
+}

@@ -1,0 +1,137 @@
+// Package summary boils a run down to the figures that people compare.
+//
+// Counts cover the whole run, so that no failure is hidden. Durations and sizes
+// are those of the checkpoints that were triggered after the warm-up and
+// completed. Savepoints, which are always aligned, are kept apart from both.
+package summary
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// Summary is one run's figures.
+type Summary struct {
+	Completed, Failed, InProgress int
+	Expired                       int // among Failed
+
+	Duration                      Spread[model.Millis]
+	Size, Checkpointed, Persisted Spread[model.Bytes]
+	// StartDelay, Alignment, Sync and Async take each checkpoint's worst subtask.
+	StartDelay, Alignment, Sync, Async Spread[model.Millis]
+	// Unfinished is the longest that a checkpoint ran without completing.
+	Unfinished model.Millis
+	Savepoint  Spread[model.Millis] // the durations of those that completed
+
+	// Throughput is what the sources emit, together.
+	Throughput model.Rate
+	// Backpressured is the share of the most backpressured vertex.
+	Backpressured float64
+	Latency       model.Latency
+	// Lag is how far the sources are behind at the end; nil if none has a rate.
+	Lag *int64
+
+	Recovery Recovery
+}
+
+// Of sums up the result of job.
+func Of(job model.Job, result *model.Result) Summary {
+	measured := Measured(job, result)
+	s := Summary{
+		Duration:     SpreadOf(measured, duration),
+		Size:         SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.SizeBytes }),
+		Checkpointed: SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.CheckpointedBytes }),
+		Persisted:    SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.PersistedBytes }),
+		StartDelay:   SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.StartDelay })),
+		Alignment:    SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.Alignment })),
+		Sync:         SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.Sync })),
+		Async:        SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.Async })),
+		Latency:      result.Latency,
+		Recovery:     recoveryOf(result),
+	}
+	s.count(result.Checkpoints)
+	for _, v := range job.Vertices {
+		if len(v.Inputs) == 0 {
+			s.Throughput += result.Throughput[v.Name]
+		}
+		s.Backpressured = max(s.Backpressured, result.Vertices[v.Name].Backpressured)
+		if lag, ok := result.Lag[v.Name]; ok {
+			s.Lag = cmp.Or(s.Lag, new(int64))
+			*s.Lag += lag.End
+		}
+	}
+	s.Throughput = model.Rate(round(float64(s.Throughput)))
+	return s
+}
+
+func (s *Summary) count(checkpoints []model.Checkpoint) {
+	var savepoints []model.Checkpoint
+	for _, c := range checkpoints {
+		switch {
+		case c.Type == model.TypeSavepoint:
+			if c.Status == model.Completed {
+				savepoints = append(savepoints, c)
+			}
+			continue
+		case c.Status == model.Completed:
+			s.Completed++
+			continue
+		case c.Status == model.InProgress:
+			s.InProgress++
+		default:
+			s.Failed++
+		}
+		if c.FailureReason == model.ReasonExpired {
+			s.Expired++
+		}
+		s.Unfinished = max(s.Unfinished, c.Duration)
+	}
+	s.Savepoint = SpreadOf(savepoints, duration)
+}
+
+// Measured returns the checkpoints that a summary's durations and sizes describe.
+func Measured(job model.Job, result *model.Result) []model.Checkpoint {
+	return filter(result.Checkpoints, func(c model.Checkpoint) bool {
+		return completed(c) && c.Trigger.Duration() >= job.Warmup
+	})
+}
+
+// Typical picks the checkpoint to show for a run: the measured one of median
+// duration, or else the longest of any status. It is false if there is none.
+func Typical(job model.Job, result *model.Result) (model.Checkpoint, bool) {
+	byDuration := func(a, b model.Checkpoint) int { return cmp.Compare(a.Duration, b.Duration) }
+	if measured := Measured(job, result); len(measured) > 0 {
+		slices.SortStableFunc(measured, byDuration)
+		return measured[(len(measured)-1)/2], true
+	}
+	if len(result.Checkpoints) == 0 {
+		return model.Checkpoint{}, false
+	}
+	return slices.MaxFunc(result.Checkpoints, byDuration), true
+}
+
+func completed(c model.Checkpoint) bool {
+	return c.Status == model.Completed && c.Type != model.TypeSavepoint
+}
+
+func duration(c model.Checkpoint) model.Millis { return c.Duration }
+
+func worst(phase func(model.Subtask) model.Millis) func(model.Checkpoint) model.Millis {
+	return func(c model.Checkpoint) (longest model.Millis) {
+		for _, s := range c.Subtasks {
+			longest = max(longest, phase(s))
+		}
+		return longest
+	}
+}
+
+func filter[E any](items []E, keep func(E) bool) (kept []E) {
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
