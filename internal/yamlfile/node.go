@@ -11,6 +11,7 @@ package yamlfile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/problem"
 	"github.com/ckptsim/ckptsim/internal/suggest"
@@ -138,10 +139,21 @@ func (n *Node) Mapping(what string, fields []string, problems *problem.List) boo
 	}
 	for _, e := range n.Entries {
 		if !slices.Contains(fields, e.Key) && !problems.Full() {
-			problems.Errorf(e.Pos, "%s: unknown field %s; %s", what, units.Quote(e.Key), suggest.Hint(e.Key, fields))
+			problems.Errorf(e.Pos, "%s: unknown field %s; %s", what, units.Quote(e.Key), fieldHint(e, fields))
 		}
 	}
 	return true
+}
+
+// fieldHint knows the slips that turn part of a value into a key between braces.
+func fieldHint(e Entry, fields []string) string {
+	switch {
+	case e.Value.Kind == Null && strings.ContainsAny(e.Key, ":="):
+		return "write `key: value`, with a space after the colon"
+	case e.Value.Kind == Null && strings.IndexAny(e.Key, "0123456789") == 0:
+		return "a comma in a number is ambiguous, and ends the value; write 1000 or 1_000, and 1.5"
+	}
+	return suggest.Hint(e.Key, fields)
 }
 
 // Parse reads a scalar with parse. It returns false for nil, and after an error.
