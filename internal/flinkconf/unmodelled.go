@@ -59,7 +59,7 @@ func isRelated(key string) bool {
 var namespaces = strings.Fields(`akka azure blob classloader cleanup-strategy client compiler env events execution
 	external-resource external-resources flink fs gs heartbeat high-availability historyserver io jmx job job-event job-result-store
 	jobmanager jobstore kubernetes metrics parallelism pekko pipeline plugin python queryable-state resourcemanager rest
-	restart-strategy s3 savepoints scheduler-mode security slot slotmanager slow-task-detector sql-client sql-gateway state table task
+	restart-strategy s3 scheduler-mode security slot slotmanager slow-task-detector sql-client sql-gateway state table task
 	taskmanager traces web yarn zookeeper`)
 
 // clusterWords follow "cluster." in Flink's keys; a scenario's paths begin so too.
@@ -70,7 +70,7 @@ var clusterWords = strings.Fields(`declarative-resource-management evenly-spread
 func IsFlinkKey(key string) bool {
 	first, rest, _ := strings.Cut(key, ".")
 	second, _, _ := strings.Cut(rest, ".")
-	return slices.Contains(namespaces, first) || first == "cluster" && slices.Contains(clusterWords, second)
+	return byKey[key] != nil || slices.Contains(namespaces, first) || first == "cluster" && slices.Contains(clusterWords, second)
 }
 
 // Nearest returns the option that an unknown key nearly spells.
