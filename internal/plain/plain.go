@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -31,14 +32,13 @@ func Lines(s string) string {
 	return strings.Join(lines, "\n")
 }
 
+var negative = regexp.MustCompile(`^-\d+(\.\d+)?$`)
+
 // Cell returns s for a field of encoding/csv. What a spreadsheet would take for
 // a formula gets the apostrophe that marks text.
 func Cell(s string) string {
 	s = Text(s)
-	if _, err := strconv.ParseFloat(s, 64); err == nil {
-		return s
-	}
-	if strings.IndexAny(strings.TrimSpace(s), "=+-@") == 0 {
+	if strings.IndexAny(strings.TrimSpace(s), "=+-@") == 0 && !negative.MatchString(s) {
 		return "'" + s
 	}
 	return s

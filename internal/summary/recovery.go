@@ -2,6 +2,7 @@ package summary
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"time"
@@ -39,18 +40,19 @@ func recoveryOf(result *model.Result) Recovery {
 	return r
 }
 
+// The extra run goes on for a while after its failure. If that is too short for
+// the recovery, each further try waits longer.
 const (
-	// firstWait is how long the extra run goes on after its failure. If that is
-	// too short for the recovery, each further try waits waitGrowth times as long.
-	firstWait  = 15 * time.Second
-	waitGrowth = 16
-	longestRun = 30 * 24 * time.Hour
-	waitTries  = 3
+	leastWait, mostWait = 3 * time.Second, 15 * time.Second // of the first try
+	waitGrowth          = 4
+	waitTries           = 5
+	longestRun          = 30 * 24 * time.Hour
 )
 
 // RecoveryCost returns the cost of the restarts in result, which is job's. If
 // there were none, it runs job again with a failure just after its last
-// completed checkpoint. With no such checkpoint it returns the zero Recovery.
+// completed checkpoint. With no such checkpoint, or if that run would pass a
+// limit, it returns the zero Recovery.
 func RecoveryCost(ctx context.Context, job model.Job, result *model.Result, options model.Options) (Recovery, error) {
 	restorable := filter(result.Checkpoints, completed)
 	if len(result.Restarts) > 0 || len(restorable) == 0 {
@@ -66,9 +68,13 @@ func RecoveryCost(ctx context.Context, job model.Job, result *model.Result, opti
 	job.Restart.FixedDelay = model.FixedDelay{Attempts: math.MaxInt32, Delay: time.Second}
 
 	var cost Recovery
-	for try, wait := 0, firstWait; try < waitTries; try, wait = try+1, wait*waitGrowth {
+	wait := min(max(job.Duration/4, leastWait), mostWait)
+	for range waitTries {
 		job.Duration = min(at+wait, longestRun)
 		failed, err := model.Run(ctx, job, options)
+		if errors.Is(err, model.ErrLimit) {
+			break // the job itself was within the limit, so its other figures stand
+		}
 		if err != nil {
 			return Recovery{}, err
 		}
@@ -78,9 +84,10 @@ func RecoveryCost(ctx context.Context, job model.Job, result *model.Result, opti
 		failed.Recoveries = failed.Recoveries[:min(1, len(failed.Recoveries))]
 		cost = recoveryOf(failed)
 		cost.Added = true
-		if !cost.CutShort || again {
+		if again || cost.Replay.N > 0 && !cost.CutShort {
 			break
 		}
+		wait *= waitGrowth
 	}
 	return cost, nil
 }

@@ -36,8 +36,10 @@ func SpreadOf[E any, T Figure](items []E, figure func(E) T) Spread[T] {
 
 // Band is the mean of a figure over seeds, and its 95% confidence interval.
 type Band struct {
-	N               int
-	Mean, Low, High float64
+	N    int     `json:"seeds"`
+	Mean float64 `json:"mean"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 // BandOf gives Student's interval for values, which are never negative, so
@@ -47,13 +49,13 @@ func BandOf(values []float64) Band {
 	if n == 0 {
 		return Band{}
 	}
+	if v := values[0]; slices.Min(values) == slices.Max(values) {
+		return Band{N: n, Mean: v, Low: v, High: v}
+	}
 	// With no weights gonum sums in assembly, in an order that varies by machine.
 	mean, deviation := stat.MeanStdDev(values, slices.Repeat([]float64{1}, n))
-	half := 0.0
-	if n > 1 {
-		t := distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(0.975)
-		half = float64(t * stat.StdErr(deviation, float64(n)))
-	}
+	t := distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(0.975)
+	half := float64(t * stat.StdErr(deviation, float64(n)))
 	return Band{N: n, Mean: round(mean), Low: round(math.Max(0, mean-half)), High: round(mean + half)}
 }
 

@@ -14,6 +14,10 @@ import (
 
 // Summary is one run's figures.
 type Summary struct {
+	Seed    uint64
+	Policy  string
+	Outcome model.Outcome
+
 	Completed, Failed, InProgress int
 	Expired                       int // among Failed
 
@@ -40,6 +44,9 @@ type Summary struct {
 func Of(job model.Job, result *model.Result) Summary {
 	measured := Measured(job, result)
 	s := Summary{
+		Seed:         job.Seed,
+		Policy:       result.Policy,
+		Outcome:      result.Outcome,
 		Duration:     SpreadOf(measured, duration),
 		Size:         SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.SizeBytes }),
 		Checkpointed: SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.CheckpointedBytes }),
@@ -134,4 +141,9 @@ func filter[E any](items []E, keep func(E) bool) (kept []E) {
 		}
 	}
 	return kept
+}
+
+// End is when a checkpoint completed or was given up, free of rounding error.
+func End(c model.Checkpoint) model.Millis {
+	return model.Millis((c.Trigger.Duration() + c.Duration.Duration()).Microseconds()) / 1000
 }

@@ -21,7 +21,7 @@ const None = "-"
 const (
 	gap = "  "
 	// narrowest is the width below which a text column is not wrapped.
-	narrowest = 10
+	narrowest = 16
 )
 
 // The library would otherwise measure by the locale, and output would vary.
@@ -41,8 +41,11 @@ func Right(heading string) Column { return Column{Heading: heading, Figures: tru
 
 // Table is rows of cells under headings. Cells may hold users' text.
 type Table struct {
+	Title   string // optional
 	Columns []Column
-	Rows    [][]string
+	// Rows have a cell for each column, or else one cell: a section's heading.
+	Rows  [][]string
+	Notes []string // paragraphs to go underneath
 }
 
 // New returns a table with no rows.
@@ -55,19 +58,35 @@ func (t *Table) Row(cells ...string) {
 	t.Rows = append(t.Rows, row)
 }
 
-// String lays the table out, with a newline after each line.
-func (t *Table) String() string {
-	w := table.NewWriter()
-	w.SetStyle(table.Style{
-		Box:     table.BoxStyle{MiddleHorizontal: "-", MiddleSeparator: gap, MiddleVertical: gap},
-		Options: table.Options{SeparateColumns: true, SeparateHeader: true},
-	})
-	w.SuppressTrailingSpaces()
+// Section adds a heading across the table, over the rows that follow.
+func (t *Table) Section(heading string) { t.Rows = append(t.Rows, []string{heading}) }
 
+func (t *Table) isSection(row []string) bool { return len(row) < len(t.Columns) }
+
+// String lays the table out, with a newline after each line. Text columns wrap
+// to fit [Width]; figures that still do not fit go on in a table underneath.
+func (t *Table) String() string {
+	var b strings.Builder
+	if t.Title != "" {
+		b.WriteString(Paragraph("", t.Title))
+	}
+	for i, part := range t.split() {
+		if i > 0 {
+			b.WriteString("\n")
+		}
+		part.layOut(&b)
+	}
+	for _, note := range t.Notes {
+		b.WriteString(Paragraph("", note))
+	}
+	return b.String()
+}
+
+func (t *Table) layOut(b *strings.Builder) {
+	widths, _ := t.widths()
 	var headings table.Row
 	var configs []table.ColumnConfig
-	for i, width := range t.widths() {
-		c := t.Columns[i]
+	for i, c := range t.Columns {
 		headings = append(headings, plain.Lines(c.Heading))
 		align := text.AlignLeft
 		if c.Figures {
@@ -75,29 +94,76 @@ func (t *Table) String() string {
 		}
 		configs = append(configs, table.ColumnConfig{
 			Number: i + 1, Align: align, AlignHeader: align, VAlignHeader: text.VAlignBottom,
-			WidthMax: width, WidthMaxEnforcer: wrap,
+			WidthMin: widths[i], WidthMax: widths[i], WidthMaxEnforcer: wrap,
 		})
 	}
+	w := table.NewWriter()
+	w.SetStyle(table.Style{
+		Box:     table.BoxStyle{MiddleHorizontal: "-", MiddleSeparator: gap, MiddleVertical: gap},
+		Options: table.Options{SeparateColumns: true, SeparateHeader: true},
+	})
+	w.SuppressTrailingSpaces()
 	w.SetColumnConfigs(configs)
 	w.AppendHeader(headings)
+	flush := func() {
+		if lines := w.Render(); lines != "" {
+			b.WriteString(lines + "\n")
+		}
+		w.ResetHeaders()
+		w.ResetRows()
+	}
 	for _, cells := range t.Rows {
+		if t.isSection(cells) {
+			flush()
+			b.WriteString(Paragraph("", cells[0]))
+			continue
+		}
 		row := make(table.Row, len(cells))
 		for i, cell := range cells {
 			row[i] = plain.Text(cell)
 		}
 		w.AppendRow(row)
 	}
-	return w.Render() + "\n"
+	flush()
 }
 
-// widths narrows the widest text columns until the table fits.
-func (t *Table) widths() []int {
-	widths := make([]int, len(t.Columns))
+// split cuts the table into as few as fit, each led by its first column.
+func (t *Table) split() []*Table {
+	for n := len(t.Columns); n > 1; n-- {
+		head := t.pick(1, n)
+		if _, fits := head.widths(); !fits && n > 2 {
+			continue
+		}
+		if n == len(t.Columns) {
+			break
+		}
+		return append([]*Table{head}, t.pick(n, len(t.Columns)).split()...)
+	}
+	return []*Table{t}
+}
+
+// pick keeps the first column, and those from one position up to another.
+func (t *Table) pick(from, to int) *Table {
+	part := New(slices.Concat(t.Columns[:1], t.Columns[from:to])...)
+	for _, row := range t.Rows {
+		if !t.isSection(row) {
+			row = slices.Concat(row[:1], row[from:to])
+		}
+		part.Rows = append(part.Rows, row)
+	}
+	return part
+}
+
+// widths narrows the widest text columns until the table fits, if it can.
+func (t *Table) widths() (widths []int, fits bool) {
+	widths = make([]int, len(t.Columns))
 	total := -len(gap)
 	for i, c := range t.Columns {
 		widths[i] = text.LongestLineLen(plain.Lines(c.Heading))
 		for _, row := range t.Rows {
-			widths[i] = max(widths[i], width(plain.Text(row[i])))
+			if !t.isSection(row) {
+				widths[i] = max(widths[i], width(plain.Text(row[i])))
+			}
 		}
 		widths[i] = min(widths[i], Width)
 		total += widths[i] + len(gap)
@@ -110,56 +176,9 @@ func (t *Table) widths() []int {
 			}
 		}
 		if widest < 0 {
-			break
+			return widths, false
 		}
 		widths[widest]--
 	}
-	return widths
-}
-
-// Paragraph wraps s to [Width] and ends it with a newline. Its first line starts
-// with lead, and the others are indented as far.
-func Paragraph(lead, s string) string {
-	lead = plain.Text(lead)
-	indent := min(width(lead), Width/2)
-	body := wrap(plain.Text(strings.Join(strings.Fields(s), " ")), Width-indent)
-	if width(lead) > indent {
-		lead = wrap(strings.TrimSpace(lead), Width) + "\n" + strings.Repeat(" ", indent)
-	}
-	return lead + strings.ReplaceAll(body, "\n", "\n"+strings.Repeat(" ", indent)) + "\n"
-}
-
-func width(s string) int { return text.StringWidthWithoutEscSequences(s) }
-
-// wrap breaks each line of s at spaces, and inside a word only if it must. The
-// library's own wrapping counts a wide character as one column in places.
-func wrap(s string, limit int) string {
-	var lines []string
-	for line := range strings.SplitSeq(s, "\n") {
-		for rest := []rune(line); ; {
-			n := fitting(rest, limit)
-			lines = append(lines, strings.TrimRight(string(rest[:n]), " "))
-			if rest = rest[n:]; len(rest) == 0 {
-				break
-			}
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-// fitting counts the runes that go on the next line, with the space that ends it.
-func fitting(line []rune, limit int) int {
-	used := 0
-	for i, r := range line {
-		if used += text.RuneWidth(r); used <= limit || i == 0 {
-			continue
-		}
-		for j, r := range slices.Backward(line[1 : i+1]) {
-			if r == ' ' {
-				return j + 2
-			}
-		}
-		return i
-	}
-	return len(line)
+	return widths, true
 }
