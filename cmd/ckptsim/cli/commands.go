@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+)
+
+// commands are in the order of the help.
+var commands = []command{
+	runCommand,
+	compareCommand,
+	sweepCommand,
+
+	// import, check
+
+	// explain, advise
+
+	// report
+
+	// lab
+
+	listCommand,
+	showCommand,
+}
+
+// command is one of the program's verbs.
+type command struct {
+	name string
+	// operand names the argument, as SCENARIO or [NAME] if it may be left out.
+	// It is empty for a command that takes none.
+	operand  string
+	summary  string // one line, for the list of commands
+	help     string // paragraphs, wrapped by hand to 100 columns
+	examples []string
+	// setup declares the flags, and returns what to do once they are parsed.
+	setup func(*pflag.FlagSet) action
+}
+
+// action carries a command out. Its error picks the exit status: see [status].
+type action func(ctx context.Context, env *env, operand string) error

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/ckptsim/ckptsim/internal/atomicfile"
+	"github.com/ckptsim/ckptsim/internal/charts"
+)
+
+// outDir is the folder that --out names.
+type outDir struct{ path *string }
+
+func outFlag(flags *pflag.FlagSet, usage string) *outDir {
+	return &outDir{pathFlag(flags, "out", usage)}
+}
+
+func (d *outDir) given() bool { return *d.path != "" }
+
+// make creates the folder, if one is given. It comes before the simulation, so
+// that a wrong path wastes no work.
+func (d *outDir) make() error {
+	if !d.given() {
+		return nil
+	}
+	if err := os.MkdirAll(*d.path, 0o777); err != nil {
+		return usagef("--out needs a folder: %w", err)
+	}
+	return nil
+}
+
+// write puts a table and some charts in the folder.
+func (d *outDir) write(ctx context.Context, env *env, name string, table func(io.Writer) error, all []charts.Chart) error {
+	path := filepath.Join(*d.path, name)
+	if err := atomicfile.Write(path, table); err != nil {
+		return err
+	}
+	if len(all) == 0 {
+		env.note("wrote %s", path)
+		return nil
+	}
+	if err := charts.Write(ctx, *d.path, all); err != nil {
+		return err
+	}
+	env.note("wrote %s and %d plots beside it", path, len(all))
+	return nil
+}

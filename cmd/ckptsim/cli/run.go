@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/ckptsim/ckptsim/internal/runs"
+	"github.com/ckptsim/ckptsim/internal/tables"
+	"github.com/ckptsim/ckptsim/internal/units"
+)
+
+var runCommand = command{
+	name:    "run",
+	operand: "SCENARIO",
+	summary: "simulate each variant, and show its checkpoints down to the subtask",
+	help: `
+Simulates each variant. The tables show its checkpoint history, why any checkpoint did not complete,
+its restarts, and the subtasks of one checkpoint: the median, unless you choose another. JSON and
+CSV hold every subtask of every checkpoint.`,
+	examples: []string{
+		"ckptsim run slow-keyed",
+		"ckptsim run slow-keyed --variant aligned --checkpoint 3",
+		"ckptsim run my-job.yaml --set execution.checkpointing.interval=10s --format json",
+	},
+	setup: func(flags *pflag.FlagSet) action {
+		r := &runFlags{
+			format:     formatFlag(flags, formatTable, formatJSON, formatCSV),
+			checkpoint: countFlag(flags, "checkpoint", "show the subtasks of checkpoint `ID`"),
+			all:        flags.Bool("all", false, "show every row of a long history and of a wide job"),
+			scenario:   addScenarioFlags(flags),
+		}
+		return r.run
+	},
+}
+
+type runFlags struct {
+	format     *string
+	checkpoint *int64
+	all        *bool
+	scenario   *scenarioFlags
+}
+
+func (r *runFlags) run(ctx context.Context, env *env, operand string) error {
+	scenario, err := r.scenario.load(env, operand)
+	if err != nil {
+		return err
+	}
+	all, err := runs.All(ctx, scenario.Variants, r.scenario.runOptions(env))
+	if err != nil {
+		return err
+	}
+	switch *r.format {
+	case formatJSON:
+		return runs.WriteJSON(env.stdout, scenario.Name, all)
+	case formatCSV:
+		return runs.WriteCSV(env.stdout, all)
+	}
+	if err := checkChosen(env, all, *r.checkpoint); err != nil {
+		return err
+	}
+	tables.WriteRuns(env.stdout, scenario, all, tables.Detail{Checkpoint: *r.checkpoint, All: *r.all})
+	return nil
+}
+
+// checkChosen refuses a --checkpoint that no variant has, and warns of those that lack it.
+func checkChosen(env *env, all []runs.Run, id int64) error {
+	var lacking []string
+	var last int64
+	for _, run := range all {
+		if _, ok := run.Checkpoint(id); !ok && id != 0 {
+			lacking = append(lacking, fmt.Sprintf("variant %s has no checkpoint %d", units.Quote(run.Variant), id))
+		}
+		if n := len(run.Checkpoints); n > 0 {
+			last = max(last, run.Checkpoints[n-1].ID)
+		}
+	}
+	switch {
+	case len(lacking) < len(all):
+		env.warn(lacking...)
+		return nil
+	case last == 0:
+		return usagef("--checkpoint: no checkpoint was triggered")
+	default:
+		return usagef("--checkpoint: there is no checkpoint %d; the last is %d", id, last)
+	}
+}

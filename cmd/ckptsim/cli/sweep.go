@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"github.com/ckptsim/ckptsim/internal/charts"
+	"github.com/ckptsim/ckptsim/internal/sweep"
+)
+
+var sweepCommand = command{
+	name:    "sweep",
+	operand: "SCENARIO",
+	summary: "run a grid of values, and print a CSV row for each run",
+	help: `
+Runs every combination of the --vary values, for each variant and seed, and prints a CSV row for
+each run. A key is anything that --set takes. Every point is checked before the first run starts,
+and Ctrl-C keeps the rows that are finished. The plots are lines for one key, and heat maps for two.`,
+	examples: []string{
+		"ckptsim sweep slow-keyed --variant timeout --seeds 10 --out plots \\",
+		"  --vary execution.checkpointing.aligned-checkpoint-timeout=0s,500ms,1s,2s,4s",
+		"ckptsim sweep slow-keyed --vary vertices.count-per-key.cost=100us,250us,1ms \\",
+		"  --vary 'vertices.count-per-key.inputs.datagen.weights=[1,1],[2,3],[1,9]'",
+	},
+	setup: func(flags *pflag.FlagSet) action {
+		s := &sweepFlags{}
+		flags.Func("vary", "give a key each of some values, as `KEY=V1,V2,...`; repeatable", func(text string) error {
+			axis, err := sweep.ParseAxis(text)
+			s.axes = append(s.axes, axis)
+			return err
+		})
+		s.seeds = countFlag(flags, "seeds", "run each point with `N` seeds (default 1)")
+		s.out = outFlag(flags, "also write the rows and the plots to `DIR`")
+		s.recovery = flags.Bool("recovery", false, "measure an added failure where a run has no restart, as compare does")
+		s.jobs = jobsFlag(flags)
+		s.scenario = addScenarioFlags(flags)
+		return s.sweep
+	},
+}
+
+type sweepFlags struct {
+	axes        []sweep.Axis
+	seeds, jobs *int64
+	out         *outDir
+	recovery    *bool
+	scenario    *scenarioFlags
+}
+
+func (s *sweepFlags) sweep(ctx context.Context, env *env, operand string) error {
+	if len(s.axes) == 0 {
+		return usagef("sweep needs --vary KEY=V1,V2,...; to vary only the seed, use `ckptsim compare --seeds N`")
+	}
+	source, err := s.scenario.source(env, operand)
+	if err != nil {
+		return err
+	}
+	grid, err := sweep.New(ctx, source, s.axes, *s.seeds)
+	if err != nil {
+		return badInput(err)
+	}
+	env.warn(grid.Warnings...)
+	if err := s.out.make(); err != nil {
+		return err
+	}
+
+	rows, err := s.run(ctx, env, grid)
+	if !s.out.given() || len(rows) == 0 {
+		return err
+	}
+	table := func(w io.Writer) error { return grid.WriteCSV(w, rows) }
+	if err != nil {
+		// Under another name, these rows cannot pass for the whole sweep's.
+		return errors.Join(err, s.out.write(ctx, env, "sweep-partial.csv", table, nil))
+	}
+	return s.out.write(ctx, env, "sweep.csv", table, charts.Sweep(grid, rows))
+}
+
+// run prints each row as soon as it is ready.
+func (s *sweepFlags) run(ctx context.Context, env *env, grid *sweep.Sweep) (rows []sweep.Row, err error) {
+	options := s.scenario.runOptions(env)
+	options.Jobs = int(*s.jobs)
+	err = grid.Run(ctx, options, *s.recovery, func(row sweep.Row) error {
+		// Flush reports the errors of these writes.
+		if rows = append(rows, row); len(rows) == 1 {
+			_ = grid.WriteHeading(env.stdout)
+		}
+		_ = grid.WriteRow(env.stdout, row)
+		if err := env.stdout.Flush(); !closedPipe(err) || !s.out.given() {
+			return err
+		}
+		return nil // the files are still wanted
+	})
+	return rows, err
+}
