@@ -1,0 +1,113 @@
+package network
+
+import (
+	"math"
+	"time"
+
+	"github.com/ckptsim/ckptsim/model/internal/fixed"
+)
+
+// Debloat is Flink's options for buffer debloating.
+type Debloat struct {
+	Target            time.Duration
+	Samples           int
+	ThresholdPercent  int
+	MinSize, Starting int64
+}
+
+func (c *Config) startingSize() int64 {
+	if c.Debloat == nil {
+		return c.SegmentSize
+	}
+	return c.Debloat.Starting
+}
+
+// meter is a gate's throughput and the buffer size that follows from it. Time
+// in which the gate is dry does not count; time under backpressure does.
+type meter struct {
+	running    bool
+	bytes      int64
+	since      time.Duration
+	measured   time.Duration
+	throughput int64 // bytes a second
+
+	average   float64
+	announced int64
+}
+
+func newMeter(size int64) meter { return meter{average: float64(size), announced: size} }
+
+func (m *meter) count(bytes int64, n *Network) {
+	m.bytes += bytes
+	if !m.running {
+		m.running, m.since = true, n.clock.Now()
+	}
+}
+
+func (m *meter) pause(n *Network) {
+	if m.running {
+		m.running = false
+		m.measured += n.clock.Now() - m.since
+	}
+}
+
+// sample ends a period. One of less than a millisecond leaves the throughput as it was.
+func (m *meter) sample(now time.Duration) {
+	if m.running {
+		m.measured += now - m.since
+		m.since = now
+	}
+	if m.measured >= time.Millisecond {
+		m.throughput = fixed.MulDiv(m.bytes, int64(time.Second), int64(m.measured))
+	}
+	m.bytes, m.measured = 0, 0
+}
+
+// resize is Flink's BufferDebloater. It reports whether to announce a new size.
+func (m *meter) resize(d *Debloat, segmentSize, buffers int64) bool {
+	want := fixed.MulDiv(m.throughput, d.Target.Milliseconds(), 1000) / max(1, buffers)
+	step := math.Min(float64(want), 2*m.average) - m.average
+	m.average += float64(2 / float64(d.Samples+1) * step)
+	m.average = math.Max(float64(d.MinSize), math.Min(m.average, float64(segmentSize)))
+
+	size := int64(math.Round(m.average))
+	change := max(size-m.announced, m.announced-size)
+	atBound := size == d.MinSize || size == segmentSize
+	if change == 0 || !atBound && change < m.announced*int64(d.ThresholdPercent)/100 {
+		return false
+	}
+	m.announced = size
+	return true
+}
+
+// Debloat sizes the senders' next buffers so that those in use hold the
+// target's worth of the gate's throughput.
+func (g *Gate) Debloat() {
+	cfg := &g.net.cfg
+	g.meter.sample(g.net.clock.Now())
+	var buffers int64
+	for _, c := range g.Channels {
+		buffers += c.buffersInUse()
+	}
+	g.net.Work += 4 * buffers
+	if !g.meter.resize(cfg.Debloat, cfg.SegmentSize, buffers) {
+		return
+	}
+	for _, c := range g.Channels {
+		if size := int32(g.meter.announced); c.remote {
+			c.sendUpstream(resizeMessage, size)
+		} else {
+			c.desired = size
+		}
+	}
+}
+
+func (c *Channel) buffersInUse() int64 {
+	if c.remote {
+		return c.in.len() + int64(max(0, c.required-c.gate.exclusive))
+	}
+	if c.open {
+		return c.out.len() + 1
+	}
+	return c.out.len()
+}

@@ -1,0 +1,61 @@
+package network
+
+import (
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model/barrier"
+)
+
+// Event travels in a channel, with no segment and no credit. Channels share
+// one, so it never changes.
+type Event struct {
+	Kind       EventKind
+	Checkpoint barrier.Checkpoint
+	Style      barrier.Style
+	// Forced says that the edge has made an aligned barrier of an Intended one.
+	Forced   bool
+	Intended barrier.Style
+	// Switched says that the checkpoint began aligned, and overtakes by now.
+	Switched bool
+}
+
+// EventKind is the kind of an [Event].
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Barrier EventKind = iota
+	Announcement
+	CancelMarker
+	recoveryMarker
+)
+
+func (e *Event) blocks() bool {
+	return e.Kind == recoveryMarker || e.Kind == Barrier && e.Style.Blocks
+}
+
+func (e *Event) timeoutable() bool { return e.Kind == Barrier && e.Style.Timeoutable }
+
+func (e *Event) traceStyle() trace.Style {
+	return trace.Style{
+		Overtakes:   e.Style.Overtakes,
+		Blocks:      e.Style.Blocks,
+		Timeoutable: e.Style.Timeoutable,
+		Forced:      e.Forced,
+	}
+}
+
+// report traces a step of e's way along c.
+func (c *Channel) report(kind trace.Kind, e *Event, bytes int64) {
+	subtask := c.gate.subtask
+	if kind <= trace.BarrierLeft {
+		subtask = c.writer.subtask
+	}
+	c.net.trace(trace.Event{
+		Kind:       kind,
+		Checkpoint: int64(e.Checkpoint.ID),
+		Subtask:    subtask,
+		Channel:    c.ID,
+		Bytes:      bytes,
+		Style:      e.traceStyle(),
+	})
+}

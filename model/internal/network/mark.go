@@ -1,0 +1,29 @@
+package network
+
+import (
+	"time"
+
+	"github.com/ckptsim/ckptsim/sim"
+)
+
+// Mark picks out one record, so that it can be timed. It has no size, and
+// changes nothing of how the record travels.
+type Mark struct {
+	// Born is when a source emitted the sampled record that this one stems from.
+	Born time.Duration
+	// Weight is how many records the sample stands for.
+	Weight int64
+	// LastRecovered is set, in place of those, on the last record that a
+	// checkpoint had persisted for the channel.
+	LastRecovered bool
+
+	pos int64
+}
+
+// Mark marks the next record. Of a broadcast, the draw picks one copy.
+func (w *Writer) Mark(m Mark, d sim.Draw) {
+	readers := w.readers(w.router.target(w.emitted, len(w.lanes)))
+	c := readers[d.Below(int64(len(readers)))]
+	m.pos = c.Written()
+	c.marks = append(c.marks, m)
+}
