@@ -1,0 +1,84 @@
+package task
+
+import (
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model/barrier"
+	"github.com/ckptsim/ckptsim/model/internal/network"
+	"github.com/ckptsim/ckptsim/model/internal/ring"
+)
+
+// mailbox is what waits for the thread to be between two records.
+type mailbox struct {
+	urgent, ordinary ring.Queue[mail]
+}
+
+// mail is a channel that has a priority event, or else an action.
+type mail struct {
+	priority *network.Channel
+	action   func()
+}
+
+func (m *mailbox) empty() bool { return m.urgent.Len() == 0 && m.ordinary.Len() == 0 }
+
+func (t *Task) post(queue *ring.Queue[mail], m mail) {
+	queue.Push(m)
+	switch {
+	case t.doing == trace.Idle || t.doing == trace.SoftBlocked:
+		t.wake()
+	case !t.run.timers || t.cfg.Window.Interruptible:
+		t.cutRun()
+	}
+}
+
+func (t *Task) postAction(action func()) { t.post(&t.mailbox.ordinary, mail{action: action}) }
+
+func (t *Task) runMail() {
+	queue := &t.mailbox.urgent
+	if queue.Len() == 0 {
+		queue = &t.mailbox.ordinary
+	}
+	c := queue.Peek().priority
+	if c == nil {
+		queue.Pop().action()
+	} else if e := c.PollPriority(); e != nil {
+		t.onEvent(c, e) // the mail stays, as the channel may have more
+	} else {
+		queue.Pop()
+	}
+}
+
+// PriorityEvent is for [network.Consumer].
+func (t *Task) PriorityEvent(c *network.Channel) { t.post(&t.mailbox.urgent, mail{priority: c}) }
+
+// Trigger is the coordinator's call to a source.
+func (t *Task) Trigger(cp barrier.Checkpoint) {
+	queue := &t.mailbox.ordinary
+	if t.env.Policy.UrgentTrigger && !cp.Savepoint {
+		queue = &t.mailbox.urgent
+	}
+	t.report(trace.TriggerReceived, cp.ID, 0)
+	t.post(queue, mail{action: func() { t.onTrigger(cp) }})
+}
+
+// NotifyAborted is the coordinator's call when it gives a checkpoint up.
+func (t *Task) NotifyAborted(id barrier.ID) {
+	t.postAction(func() { t.onAbortNotice(id) })
+}
+
+// startDebloating posts its mail a period after the last one ran, so that it
+// stalls while the thread is blocked.
+func (t *Task) startDebloating() {
+	period := t.env.DebloatPeriod
+	if period == 0 || t.IsSource() {
+		return
+	}
+	var debloat func()
+	post := func() { t.postAction(debloat) }
+	debloat = func() {
+		for _, g := range t.gates {
+			g.Debloat()
+		}
+		t.clock.After(period, post)
+	}
+	t.clock.After(period, post)
+}
