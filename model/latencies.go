@@ -10,9 +10,9 @@ const (
 	leastSync      = 100 * time.Microsecond
 	leastAsync     = 700 * time.Microsecond
 
-	deployment = 200 * time.Millisecond // from a job's start to its tasks' INITIALIZING
-	leastInit  = 20 * time.Millisecond  // opening a task's operators takes from this
-	mostInit   = 40 * time.Millisecond  // to this
+	deployLatency = 200 * time.Millisecond // from a job's start to its tasks' INITIALIZING
+	leastInit     = 20 * time.Millisecond  // opening a task's operators takes from this
+	mostInit      = 40 * time.Millisecond  // to this
 
 	loopbackLatency = 200 * time.Microsecond
 	diskLatency     = 2 * time.Millisecond

@@ -1,9 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
+
+	"github.com/ckptsim/ckptsim/internal/trace"
 )
 
 // Options bound and watch a run. None of them changes its result.
@@ -12,6 +15,8 @@ type Options struct {
 	MaxEvents int64
 	// Progress, if set, is called now and then with the simulated time.
 	Progress func(now time.Duration)
+
+	recordByRecord bool // the plain reference, for tests
 }
 
 // DefaultMaxEvents is the work that a run may take unless [Options] says otherwise.
@@ -27,6 +32,35 @@ var (
 
 // Run simulates job, which it validates and never changes. A job that fails is
 // a result, not an error.
-func Run(_ context.Context, _ Job, _ Options) (*Result, error) {
-	return nil, errors.ErrUnsupported
+func Run(ctx context.Context, job Job, opts Options) (*Result, error) {
+	if err := job.Validate(); err != nil {
+		return nil, err
+	}
+	s := newSimulation(job, opts, trace.From(ctx))
+	for more := true; more; {
+		more = s.advance()
+		if err := cmp.Or(s.err, ctx.Err(), s.checkBudget()); err != nil {
+			return nil, err
+		}
+		if opts.Progress != nil {
+			opts.Progress(s.clock.Now())
+		}
+	}
+	return s.finish(), nil
+}
+
+// advance does about a millisecond's work, and reports whether there is more.
+func (s *simulation) advance() bool {
+	const batch = 1 << 14
+	for d, work, n := s.current, s.current.work(), 0; n < batch; n++ {
+		if !s.clock.Step(s.plan.Duration) {
+			return false
+		}
+		s.budget.steps++
+		// One event can be a flush of many channels, or a whole new deployment.
+		if s.err != nil || d != s.current || d.work()-work > 16*batch {
+			break
+		}
+	}
+	return true
 }

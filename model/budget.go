@@ -1,0 +1,116 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/ckptsim/ckptsim/model/internal/fixed"
+	"github.com/ckptsim/ckptsim/model/internal/network"
+)
+
+// budget ends a run that would take too long or too much memory. It does so
+// early, from the pace so far, and by counting, so the same on every machine.
+type budget struct {
+	steps   int64 // of the clock
+	retired int64 // the other work of past deployments, in sixteenths of an event
+	rows    int64 // of subtasks, in the checkpoints that have ended
+
+	stuckAt    time.Duration
+	stuckSince int64 // the events when the clock got to stuckAt
+}
+
+const (
+	maxRows = 5_000_000
+	// The pace of a run is judged once it has come this far.
+	eventsToJudge = 10_000_000
+	rowsToJudge   = 100_000
+	// maxStuck is the events at one instant, and so many more for each channel,
+	// that mean that time has stopped.
+	maxStuck, maxStuckPerChannel = 5_000_000, 50
+	// No thread of Flink's handles maxCredibleRate records a second. A job that
+	// does gets maxIncredibleEvents, as its costs are probably a slip.
+	maxCredibleRate     = 50_000_000
+	maxIncredibleEvents = 50_000_000
+)
+
+func (b *budget) retire(d *deployment) {
+	if d != nil {
+		b.retired += d.work() + 16*int64(4*len(d.channels)+64*len(d.tasks))
+	}
+}
+
+func (d *deployment) work() int64 { return d.net.Work + d.env.Work + 16*8*d.env.PolicyTimers }
+
+func (s *simulation) checkBudget() error {
+	b, now := &s.budget, s.clock.Now()
+	events := b.steps + (b.retired+s.current.work())/16
+	rows := b.rows + int64(s.coordinator.Pending()*len(s.meters))
+	inAll := func(soFar int64) int64 { return fixed.MulDiv(soFar, int64(s.plan.Duration), int64(max(1, now))) }
+	if now != b.stuckAt {
+		b.stuckAt, b.stuckSince = now, events
+	}
+	limit := cmp.Or(s.opts.MaxEvents, DefaultMaxEvents)
+	switch {
+	case s.current.net.Full():
+		return fmt.Errorf("%w: over %s buffers and barriers are in flight; lower the buffer counts or the parallelism",
+			ErrLimit, roughly(network.MaxBuffers))
+	case events-b.stuckSince > maxStuck+maxStuckPerChannel*int64(len(s.plan.Channels)):
+		return fmt.Errorf("%w %q: it never lets time advance past %v; look for a timer of 0 that sets itself again, "+
+			"or a Snapshot on SyncDone", ErrPolicy, s.plan.Policy.Name, now)
+	case rows > maxRows || rows > rowsToJudge && inAll(rows) > maxRows+maxRows/20:
+		return fmt.Errorf("%w: the checkpoints would have about %s subtask rows, and a result holds 5,000,000; "+
+			"shorten the duration or lengthen the checkpoint interval", ErrLimit, roughly(inAll(rows)))
+	case events > limit || events > eventsToJudge && inAll(events) > limit:
+		return s.tooManyEvents(inAll(events), limit)
+	case events > eventsToJudge && limit == DefaultMaxEvents && inAll(events) > maxIncredibleEvents:
+		if _, rate := s.busiest(); rate > maxCredibleRate {
+			return s.tooManyEvents(inAll(events), maxIncredibleEvents)
+		}
+	}
+	return nil
+}
+
+func (s *simulation) tooManyEvents(events, limit int64) error {
+	subtask, rate := s.busiest()
+	cause := fmt.Sprintf("%s handles %s records a second", s.plan.subtaskName(subtask), roughly(rate))
+	mend := "shorten the duration"
+	switch {
+	case rate > maxCredibleRate:
+		mend = "give it a cost, lower its selectivity, or give its source a rate"
+	case s.current.env.PolicyTimers > s.budget.steps/8:
+		cause, mend = fmt.Sprintf("the timers of policy %q keep time from advancing", s.plan.Policy.Name), "set longer ones"
+	case float64(rate)*s.clock.Now().Seconds()*float64(len(s.meters)) < float64(s.budget.steps):
+		cause = "most of them are flushes, debloating and other periodic work"
+		mend = "shorten the duration or lengthen those periods"
+	}
+	return fmt.Errorf("%w: the run would take about %s events, past the bound of %s, as %s; %s, or raise the bound (--max-events)",
+		ErrLimit, roughly(events), roughly(limit), cause, mend)
+}
+
+// busiest is the subtask that has read or written the most records, and how many a second.
+func (s *simulation) busiest() (subtask int, rate int64) {
+	var most int64
+	for i, m := range s.meters {
+		records := m.Processed
+		if s.current.tasks[i].HasOutputs() {
+			records = max(records, m.Emitted)
+		}
+		if records > most {
+			subtask, most = i, records
+		}
+	}
+	return subtask, fixed.MulDiv(most, int64(time.Second), int64(max(1, s.clock.Now()-deployLatency-leastInit)))
+}
+
+// roughly writes a large count in words.
+func roughly(n int64) string {
+	x := float64(n)
+	for _, name := range []string{"", " thousand", " million", " billion", " trillion"} {
+		if x < 999.5 {
+			return fmt.Sprintf("%.3g%s", x, name)
+		}
+		x /= 1000
+	}
+	return fmt.Sprintf("%.0e", float64(n))
+}

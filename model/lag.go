@@ -1,0 +1,72 @@
+package model
+
+import (
+	"time"
+
+	"github.com/ckptsim/ckptsim/model/internal/fixed"
+)
+
+// lagTracker follows one source that has a rate.
+type lagTracker struct {
+	vertex int
+	Lag
+}
+
+const (
+	// lagSteps is how often in a run lag is sampled, which is the precision of CaughtUp.
+	lagSteps = 1000
+	// behindBy is the age of an unread record at which a source has to catch up anew.
+	behindBy = time.Second
+)
+
+func (s *simulation) startLag() {
+	for vertex, log := range s.plan.logs {
+		if log != nil {
+			s.measures.lags = append(s.measures.lags, lagTracker{vertex: vertex})
+		}
+	}
+	if len(s.measures.lags) == 0 {
+		return
+	}
+	var step int64
+	var tick func()
+	tick = func() {
+		s.sampleLag()
+		if step++; step < lagSteps {
+			s.clock.At(time.Duration(fixed.MulDiv(int64(s.plan.Duration), step, lagSteps)), tick)
+		}
+	}
+	tick()
+}
+
+func (s *simulation) sampleLag() {
+	now := s.clock.Now()
+	for i := range s.measures.lags {
+		l := &s.measures.lags[i]
+		first := s.plan.First[l.vertex]
+		var lag int64
+		behind, level := false, true
+		for i := first; i < first+s.plan.Vertices[l.vertex].Parallelism; i++ {
+			log, read := s.plan.tasks[i].Log, s.inEffect(i)
+			unread := log.Arrived(now) - read
+			lag += unread
+			// A subtask that keeps up may still have one record in hand.
+			level = level && unread <= 1
+			behind = behind || log.Arrived(max(0, now-behindBy)) > read+1
+		}
+		l.Series = append(l.Series, LagPoint{millis(now), lag})
+		if behind {
+			l.CaughtUp = nil
+		} else if level && l.CaughtUp == nil {
+			l.CaughtUp = new(millis(now))
+		}
+	}
+}
+
+func (s *simulation) finishLag() {
+	s.sampleLag()
+	for _, l := range s.measures.lags {
+		l.Start, l.End = l.Series[0].Records, l.Series[len(l.Series)-1].Records
+		s.result.Lag[s.plan.Vertices[l.vertex].Name] = l.Lag
+	}
+}
