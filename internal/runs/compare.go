@@ -25,6 +25,9 @@ func Compare(ctx context.Context, scenario *scenarios.Scenario, seeds int64, opt
 		return nil, fmt.Errorf("%w: a comparison takes at most %s runs; use --seeds %d or fewer",
 			model.ErrLimit, units.Count(MaxRuns), most)
 	}
+	if err := checkRows(ctx, variants, options); err != nil {
+		return nil, err
+	}
 	type measured struct {
 		result  *model.Result
 		figures summary.Summary

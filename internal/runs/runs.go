@@ -15,12 +15,8 @@ import (
 	"github.com/ckptsim/ckptsim/scenarios"
 )
 
-const (
-	// MaxRows bounds the subtask rows of one result, over all its variants.
-	MaxRows = 5_000_000
-	// MaxRuns bounds the runs of one sweep or comparison.
-	MaxRuns = 10_000
-)
+// MaxRuns bounds the runs of one sweep or comparison.
+const MaxRuns = 10_000
 
 // Run is one variant and what it measured.
 type Run struct {
@@ -91,6 +87,9 @@ func (o Options) Measure(ctx context.Context, job model.Job, i, n int, recovery 
 
 // All runs the variants side by side, and returns them in their order.
 func All(ctx context.Context, variants []scenarios.Variant, options Options) ([]Run, error) {
+	if err := checkRows(ctx, variants, options); err != nil {
+		return nil, err
+	}
 	var all []Run
 	var rows rowCount
 	err := batch.Each(ctx, len(variants), options.Workers(),
@@ -109,17 +108,3 @@ func All(ctx context.Context, variants []scenarios.Variant, options Options) ([]
 	return all, err
 }
 
-// rowCount holds a group of results to MaxRows.
-type rowCount int
-
-func (n *rowCount) add(result *model.Result) error {
-	for _, c := range result.Checkpoints {
-		*n += rowCount(len(c.Subtasks) + len(c.WaitingFor))
-	}
-	if *n > MaxRows {
-		return fmt.Errorf("%w: the variants have over %s subtask rows in all; "+
-			"pick one with --variant, shorten `duration` or lengthen the checkpoint interval",
-			model.ErrLimit, units.Count(MaxRows))
-	}
-	return nil
-}
