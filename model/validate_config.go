@@ -66,7 +66,7 @@ func (v *validator) debloat(d Debloat, segment Bytes) {
 		v.between("Debloat.ThresholdPercent", d.ThresholdPercent, 0, math.MaxInt32)
 	}
 	if validSegment(segment) && v.require(d.MinSize >= 1 && d.MinSize <= segment, "Debloat.MinSize",
-		"%d bytes is out of range; it must be from 1 to the segment size, %d", d.MinSize, segment) && d.Enabled {
+		"%d bytes is out of range; it must be from 1 to the segment size, %d", d.MinSize, segment) {
 		v.require(d.StartingSize >= d.MinSize && d.StartingSize <= segment, "Debloat.StartingSize",
 			"%d bytes is out of range; it must be from the least segment size, %d, to the segment size, %d", d.StartingSize, d.MinSize, segment)
 	}

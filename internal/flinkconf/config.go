@@ -2,7 +2,9 @@ package flinkconf
 
 import (
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/problem"
@@ -40,17 +42,30 @@ func (c *Config) read(o *Option, s Setting, problems *problem.List) {
 	if !o.ReadBy(c.version) || !o.Modelled() && o.Kind == Text && o.Words == nil {
 		return
 	}
-	v, ok := yamlfile.Parse(s.Value, s.Key, o.Parse, problems)
+	v, ok := yamlfile.Parse(asYAMLReads(s.Value), s.Key, o.Parse, problems)
 	// The model spells "not set" as 0, which Flink does not take for it.
-	switch zero := v.Kind != Text && v.N == 0; {
+	switch under1 := v.Kind != Text && v.N < 1; {
 	case !ok:
-	case zero && o.Key == keyInterval:
-		problems.Errorf(s.Pos, "%s: Flink refuses an interval under 10ms; to turn checkpoints off, remove the option or set it to null", s.Key)
-	case zero && (o.unset != nil || o.Key == keySlots):
-		problems.Errorf(s.Pos, "%s: Flink refuses 0; write 1 or more, or remove the option", s.Key)
+	case under1 && o.Key == keyInterval:
+		problems.Errorf(s.Pos, "%s: Flink refuses an interval under 10ms; to turn checkpoints off, remove the option", s.Key)
+	case under1 && (o.optional || o.Key == keySlots):
+		problems.Errorf(s.Pos, "%s: Flink refuses %s; write 1 or more, or remove the option", s.Key, v)
+	case o.Kind == Duration && c.version.Major == 1 && strings.ContainsAny(s.Value.Text, "Pp"):
+		problems.Errorf(s.Pos, "%s: Flink %s would refuse an ISO 8601 duration; write %s", s.Key, c.version, v)
 	default:
 		c.values[o] = v
 	}
+}
+
+var yamlInteger = regexp.MustCompile(`^(\+[1-9]\d*|0x[[:xdigit:]]+|0o[0-7]+)$`)
+
+// asYAMLReads puts +5 and 0x10 into plain digits, as Flink's YAML reader does
+// before the option's grammar applies.
+func asYAMLReads(n *yamlfile.Node) *yamlfile.Node {
+	if i, err := strconv.ParseInt(n.Text, 0, 64); err == nil && n.Plain && yamlInteger.MatchString(n.Text) {
+		return &yamlfile.Node{Kind: yamlfile.Scalar, Pos: n.Pos, Text: strconv.FormatInt(i, 10)}
+	}
+	return n
 }
 
 // Origin returns the setting behind a field of a job, such as Checkpointing.Timeout.

@@ -50,7 +50,7 @@ func ReadFile(name string, data []byte, problems *problem.List) File {
 		return File{}
 	case slices.ContainsFunc(docs, isManifest):
 		return readManifests(name, docs, problems)
-	case len(docs) > 0 && isScenario(docs[0]):
+	case slices.ContainsFunc(docs, isScenario):
 		return File{Format: Scenario}
 	}
 	return File{Format: ConfigYAML, Settings: readConfig(docs, problems)}
@@ -66,11 +66,11 @@ const whatIsRead = "give a config.yaml, a flink-conf.yaml, a FlinkDeployment or 
 
 // readConfig reads the documents of a config.yaml, which should be one or none.
 func readConfig(docs []*yamlfile.Node, problems *problem.List) []Setting {
-	if len(docs) == 0 {
-		return nil
-	}
 	if len(docs) > 1 {
 		problems.Errorf(docs[1].Pos, "a second YAML document starts here, which Flink refuses; remove the `---` above it")
+	}
+	if len(docs) == 0 || docs[0].Kind == yamlfile.Null {
+		return nil
 	}
 	root := docs[0]
 	if !root.Expect(yamlfile.Map, "not a Flink config file", problems) {
@@ -79,6 +79,12 @@ func readConfig(docs []*yamlfile.Node, problems *problem.List) []Setting {
 	settings := Flatten(root, nil, problems)
 	if len(settings) > 0 && !slices.ContainsFunc(settings, meantForFlink) {
 		problems.Errorf(root.Pos, "this is not a Flink config file, since none of its keys, such as %s, is Flink's; %s", units.Quote(settings[0].Key), whatIsRead)
+		return nil
+	}
+	for _, s := range settings {
+		if s.Value.Kind == yamlfile.Null {
+			problems.Errorf(s.Pos, "%s has no value, which Flink refuses in a config.yaml; give it one, or remove the line", s.Key)
+		}
 	}
 	return settings
 }

@@ -28,7 +28,7 @@ const (
 )
 
 var modelled = []*Option{
-	{Key: keyInterval, Kind: Duration, field: "Checkpointing.Interval", unset: &Value{},
+	{Key: keyInterval, Kind: Duration, field: "Checkpointing.Interval", optional: true,
 		Doc: "Time between triggers, at least 10 ms. Without it there are no checkpoints."},
 	{Key: keyMode, Kind: Text, Words: []string{"EXACTLY_ONCE", "AT_LEAST_ONCE"}, field: "Checkpointing.Mode",
 		Doc: "AT_LEAST_ONCE blocks no channel, and repeats records after a restore."},
@@ -86,15 +86,15 @@ var modelled = []*Option{
 		Doc: "Buffers in one subpartition that stop its task. Only Flink 1.x reads it."},
 	{Key: networkMemory + "max-overdraft-buffers-per-gate", Kind: Int, field: "Buffers.Overdraft", major: 1,
 		Doc: "Extra buffers with which a task finishes a record. Only Flink 1.x reads it, with a default of 5."},
-	{Key: networkMemory + "read-buffer.required-per-gate.max", Kind: Int, field: "Buffers.RequiredPerGate", unset: &Value{},
+	{Key: networkMemory + "read-buffer.required-per-gate.max", Kind: Int, field: "Buffers.RequiredPerGate", optional: true,
 		Doc: "Bound on a gate's exclusive buffers."},
 
 	{Key: keySlots, Kind: Int, field: "Cluster.Slots",
 		Doc: "Slots of a TaskManager, where the scenario gives no cluster.taskmanagers."},
-	{Key: "pipeline.max-parallelism", Kind: Int, field: "MaxParallelism", unset: &Value{Kind: Int, N: -1},
-		Doc: "Number of key groups; -1 derives it from the parallelism."},
+	{Key: "pipeline.max-parallelism", Kind: Int, field: "MaxParallelism", optional: true,
+		Doc: "Number of key groups. Unset, Flink derives it from the parallelism."},
 
-	{Key: keyRestart, Deprecated: []string{"restart-strategy"}, Kind: Text, field: "Restart.Type", unset: &Value{},
+	{Key: keyRestart, Deprecated: []string{"restart-strategy"}, Kind: Text, field: "Restart.Type", optional: true,
 		Words: []string{"none", "fixed-delay", "failure-rate", "exponential-delay"},
 		synonyms: map[string]string{
 			"disable": "none", "off": "none", "fixeddelay": "fixed-delay", "failurerate": "failure-rate", "exponentialdelay": "exponential-delay",

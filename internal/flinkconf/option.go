@@ -25,8 +25,7 @@ type Option struct {
 	synonyms map[string]string // other spellings of Words, in lower case
 	field    string            // the path from model.Job
 	major    int               // the only major version that reads it, or 0
-	// unset is the value for which the field holds its zero, if that stands for "not set".
-	unset *Value
+	optional bool              // it has no default, and its field's zero stands for "not set"
 	// fixed is the default of an option that has no field.
 	fixed Value
 	// caveat says what the simulation misses, for an option that is not modelled.
@@ -80,8 +79,8 @@ func (o *Option) Of(job model.Job) Value {
 	}
 	v, field := Value{Kind: o.Kind}, o.in(&job)
 	switch {
-	case o.unset != nil && field.IsZero():
-		return *o.unset
+	case o.optional && field.IsZero():
+		return Value{}
 	case o.Kind == Duration:
 		v.N = time.Duration(field.Int()).Milliseconds()
 	case o.Kind == Size, o.Kind == Int:
@@ -104,8 +103,6 @@ func (o *Option) set(job *model.Job, v Value) {
 		return
 	}
 	switch field := o.in(job); {
-	case o.unset != nil && v == *o.unset:
-		field.SetZero()
 	case o.Kind == Duration:
 		field.SetInt(min(v.N, longest.Milliseconds()) * int64(time.Millisecond))
 	case o.Kind == Size, o.Kind == Int:

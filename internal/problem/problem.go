@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/ckptsim/ckptsim/internal/plain"
 )
 
 // Pos is a line of a file. Without a Line, File may also be a flag.
@@ -20,9 +21,9 @@ type Pos struct {
 
 func (p Pos) String() string {
 	if p.Line == 0 {
-		return Printable(p.File)
+		return plain.Text(p.File)
 	}
-	return Printable(p.File) + ":" + strconv.Itoa(p.Line)
+	return plain.Text(p.File) + ":" + strconv.Itoa(p.Line)
 }
 
 // Problem is an error or a warning. Its Text gives the cause and the mend.
@@ -32,20 +33,7 @@ type Problem struct {
 	Warning bool
 }
 
-func (p Problem) String() string { return p.Pos.String() + ": " + Printable(p.Text) }
-
-// Printable escapes what would move a terminal's cursor or break a line.
-func Printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
-}
+func (p Problem) String() string { return p.Pos.String() + ": " + plain.Text(p.Text) }
 
 // List holds problems, each once. The zero List is ready to use.
 type List struct {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -42,6 +43,7 @@ func Read(file string, data []byte, problems *problem.List) *Node {
 		return nil
 	}
 	docs, ok := Documents(problem.Pos{File: file, Line: 1}, text, problems)
+	docs = slices.DeleteFunc(docs, func(doc *Node) bool { return doc.Kind == Null })
 	switch {
 	case !ok:
 		return nil
@@ -71,7 +73,7 @@ func Value(flag, text string, problems *problem.List) *Node {
 	return docs[0]
 }
 
-// Documents reads the documents of text that are not empty. Its first line is
+// Documents reads the documents of text, of which an empty one is Null. Its first line is
 // start; if that has no Line, neither have the nodes.
 func Documents(start problem.Pos, text string, problems *problem.List) (docs []*Node, ok bool) {
 	c := converter{start: start, problems: problems, anchors: map[*yaml.Node]*anchor{}}
@@ -89,9 +91,7 @@ func Documents(start problem.Pos, text string, problems *problem.List) (docs []*
 			if c.stopped {
 				return nil, false
 			}
-			if root.Kind != Null {
-				docs = append(docs, root)
-			}
+			docs = append(docs, root)
 		}
 	}
 }
