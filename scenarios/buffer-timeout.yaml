@@ -1,5 +1,6 @@
 # Look at the record latency, which follows the buffer timeout, since buffers are far from full
-# when they leave. Checkpoints take as long in each variant: a barrier flushes its channel.
+# when they leave. Checkpoints take milliseconds in every variant, because a barrier flushes its
+# channel.
 name: buffer-timeout
 description: At low load, the flush interval sets the latency of records but not of barriers.
 duration: 60s

@@ -1,6 +1,6 @@
 # Look at the lag beside the durations. While the job catches up it runs under backpressure, and
-# aligned checkpoints take seconds. Once the lag is gone they take milliseconds, with nothing
-# changed.
+# aligned checkpoints take a second or more. Once the lag is gone they take hundredths of a
+# second, with nothing changed.
 name: catch-up
 description: The job starts 40 s behind its source and works the backlog off.
 duration: 80s

@@ -1,5 +1,6 @@
-# Look at the aligned checkpoints, which expire while the readers work through a few buffers of
-# file splits. Unaligned ones wait for one record at most, and persist only kilobytes.
+# Look at the first aligned checkpoints, which expire while the readers work through a few
+# buffers of file splits. Unaligned ones wait for one record at most, and persist only
+# kilobytes.
 name: file-splits
 description: Tiny records that each take 300 ms, so that one buffer holds half a minute of work.
 duration: 90s

@@ -1,6 +1,6 @@
 # Look at the trigger times. With a 1 s interval, slow checkpoints run back to back. A minimum
-# pause spaces them out, concurrent ones overlap and are no faster, and a short timeout only
-# makes them expire.
+# pause spaces them out, concurrent ones overlap but wait in the same queues, and a short
+# timeout only makes them expire.
 name: min-pause
 description: Checkpoints outlast their interval, under a minimum pause, concurrency or expiry.
 duration: 45s

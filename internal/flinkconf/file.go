@@ -93,8 +93,8 @@ func meantForFlink(s Setting) bool {
 	if IsFlinkKey(s.Key) {
 		return !strings.Contains(s.Key, "/") // a dump has rest./jobs/...
 	}
-	_, near := Nearest(s.Key)
-	return near && strings.Contains(s.Key, ".")
+	_, near := misspelt(s.Key)
+	return near
 }
 
 var anyKey = regexp.MustCompile(`^[\w.-]+`)

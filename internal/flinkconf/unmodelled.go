@@ -73,9 +73,13 @@ func IsFlinkKey(key string) bool {
 	return byKey[key] != nil || slices.Contains(namespaces, first) || first == "cluster" && slices.Contains(clusterWords, second)
 }
 
+func misspelt(key string) (meant string, found bool) {
+	return suggest.Within(key, allKeys, min(len(key)/8, 4))
+}
+
 // Nearest returns the option that an unknown key nearly spells.
 func Nearest(key string) (*Option, bool) {
-	if near, ok := suggest.Within(key, allKeys, min(len(key)/8, 4)); ok {
+	if near, ok := misspelt(key); ok {
 		return byKey[near], true
 	}
 	// A key that lacks its first words or its last, or has a word too many.

@@ -12,7 +12,9 @@ var commands = []command{
 	compareCommand,
 	sweepCommand,
 
-	// import, check
+	// import
+
+	checkCommand,
 
 	// explain, advise
 

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/ckptsim/ckptsim/internal/check"
+)
+
+var checkCommand = command{
+	name:    "check",
+	operand: "FILE",
+	summary: "show the Flink options that a config file or a scenario puts into effect",
+	help: `Reads a config.yaml, a flink-conf.yaml, a FlinkDeployment, a SQL script or a scenario, as Flink
+would. Shows each modelled option with its value in effect and the line that set it. Warns of keys
+that are deprecated, misspelt, removed or without effect, and refuses what Flink would refuse.`,
+	examples: []string{
+		"ckptsim check conf/config.yaml",
+		"ckptsim check flink-conf.yaml --set flink-version=1.20",
+		"ckptsim check slow-keyed --variant timeout --format json",
+	},
+	setup: func(flags *pflag.FlagSet) action {
+		format := formatFlag(flags, formatTable, formatJSON)
+		sf := addScenarioFlags(flags)
+		// It runs nothing, but takes a run's flags, so that one command line serves both.
+		_, _ = flags.MarkHidden("seed"), flags.MarkHidden("max-events")
+		return func(_ context.Context, env *env, operand string) error {
+			source, err := sf.source(env, operand)
+			if err != nil {
+				return err
+			}
+			report, err := check.File(source.File, source.Options)
+			if err != nil {
+				return badInput(err)
+			}
+			if *format == formatJSON {
+				err = env.writeJSON(report)
+			} else {
+				fmt.Fprint(env.stdout, report.Table())
+			}
+			_ = env.stdout.Flush() // so that the warnings come last, where the eye is
+			env.warn(report.Warnings...)
+			return err
+		}
+	},
+}
