@@ -57,8 +57,8 @@ func (r run) after(seconds model.Millis) model.Checkpoint {
 	return r.Checkpoints[slices.IndexFunc(r.Checkpoints, func(c model.Checkpoint) bool { return c.Trigger > 1000*seconds })]
 }
 
-func at(c model.Checkpoint, vertex string, index int) model.SubtaskCheckpoint {
-	return c.Subtasks[slices.IndexFunc(c.Subtasks, func(s model.SubtaskCheckpoint) bool { return s.Vertex == vertex && s.Index == index })]
+func at(c model.Checkpoint, vertex string, index int) model.Subtask {
+	return c.Subtasks[slices.IndexFunc(c.Subtasks, func(s model.Subtask) bool { return s.Vertex == vertex && s.Index == index })]
 }
 
 func within[T ~float64](a, b, share T) bool { return max(a-b, b-a) <= share*max(a, b) }
@@ -69,11 +69,11 @@ type shown struct{ v, tried []run }
 
 var claims = map[string]func(s shown) bool{
 	"slow-keyed": func(s shown) bool {
-		return within(at(s.v[0].typical(), "count-per-key", 1).StartDelay, 3000, 0.15) && s.v[1].typical().Size > 100*s.v[0].typical().Size &&
+		return within(at(s.v[0].typical(), "count-per-key", 1).StartDelay, 3000, 0.15) && s.v[1].typical().SizeBytes > 100*s.v[0].typical().SizeBytes &&
 			within(s.v[2].ms(), 1000, 0.05) && within(s.v[0].Throughput["datagen"], s.v[1].Throughput["datagen"], 0.03)
 	},
 	"healthy": func(s shown) bool {
-		return s.v[0].slowest().Duration < 100 && s.v[2].slowest().Persisted == 0 && s.tried[0].ms() > 1000
+		return s.v[0].slowest().Duration < 100 && s.v[2].slowest().PersistedBytes == 0 && s.tried[0].ms() > 1000
 	},
 	"hot-key": func(s shown) bool {
 		return within(at(s.v[0].typical(), "count", 0).StartDelay, s.v[0].ms(), 0.1) && s.tried[0].Throughput["count"] < 1.1*s.v[0].Throughput["count"]
@@ -86,7 +86,7 @@ var claims = map[string]func(s shown) bool{
 		return at(c, "parse", 0).StartDelay < at(c, "count", 0).StartDelay && at(c, "count", 0).StartDelay < at(c, "sink", 0).StartDelay
 	},
 	"join": func(s shown) bool { return at(s.v[0].typical(), "join", 0).Alignment > 300 },
-	"wide": func(s shown) bool { return s.v[1].typical().Persisted > 10*model.MiB },
+	"wide": func(s shown) bool { return s.v[1].typical().PersistedBytes > 10*model.MiB },
 	"at-least-once": func(s shown) bool {
 		return s.v[1].ms() > 0.9*s.v[0].ms() && s.tried[1].Restarts[0].DuplicateRecords > 0 && s.tried[0].Restarts[0].DuplicateRecords == 0
 	},
@@ -119,14 +119,14 @@ var claims = map[string]func(s shown) bool{
 	"overdraft":     func(s shown) bool { return s.v[0].ms() < s.v[1].ms() },
 	"large-records": func(s shown) bool { return s.v[1].slowest().Duration > 30 && s.v[1].slowest().Duration < 220 },
 	"file-splits": func(s shown) bool {
-		return s.v[0].Checkpoints[1].Status == "failed" && s.v[1].slowest().Duration < 320 && s.v[1].slowest().Persisted < 200*model.KiB
+		return s.v[0].Checkpoints[1].Status == "failed" && s.v[1].slowest().Duration < 320 && s.v[1].slowest().PersistedBytes < 200*model.KiB
 	},
 	"min-pause": func(s shown) bool {
 		n := func(i int) int { return len(s.v[i].completed()) }
 		return n(1) < n(0) && n(2) > 2*n(0) && s.v[2].ms() > 1500 && n(3) == 0
 	},
 	"incremental-state": func(s shown) bool {
-		return s.v[1].Checkpoints[0].Checkpointed >= 8*model.GiB && s.v[1].typical().Checkpointed < model.GiB && s.v[0].ms() > 10*s.v[1].ms()
+		return s.v[1].Checkpoints[0].CheckpointedBytes >= 8*model.GiB && s.v[1].typical().CheckpointedBytes < model.GiB && s.v[0].ms() > 10*s.v[1].ms()
 	},
 	"gc-pause": func(s shown) bool {
 		return at(s.v[1].slowest(), "count", 1).StartDelay > 2000 && s.v[0].slowest().Duration > s.v[1].slowest().Duration
