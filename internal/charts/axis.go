@@ -94,7 +94,7 @@ func fitted(label string, unit summary.Unit, values []float64) axis {
 	for i, decade := range decades[:len(decades)-1] {
 		for n := 1.0; n < 10 && n*decade < decades[i+1]; n++ {
 			tick := plot.Tick{Value: n * decade}
-			if n == 1 || n == 3 && a.max/a.min < 300 {
+			if n == 1 || n == 3 && a.max/a.min < 3000 {
 				tick.Label = unit.Format(tick.Value)
 			}
 			if a.min <= tick.Value && tick.Value <= a.max {
@@ -105,8 +105,20 @@ func fitted(label string, unit summary.Unit, values []float64) axis {
 	return a
 }
 
+// even is fitted for a sweep, where values that fill the range evenly keep a linear
+// axis: a straight line then looks like one.
+func even(label string, unit summary.Unit, values []float64) axis {
+	if spread := summary.SpreadOf(values, func(v float64) float64 { return v }); spread.P50 > spread.Max/5 {
+		return linear(label, unit, spread.Max, 7)
+	}
+	return fitted(label, unit, values)
+}
+
 // share is how far along the axis v lies, from 0 to 1.
 func (a axis) share(v float64) float64 {
+	if a.min == a.max {
+		return v
+	}
 	if a.log {
 		return math.Log(v/a.min) / math.Log(a.max/a.min)
 	}
@@ -121,22 +133,22 @@ func (a axis) padded() axis {
 	return a
 }
 
+// apply gives the library an axis from 0 to 1, since it misplaces a log axis's label.
 func (a axis) apply(to *plot.Axis) {
-	to.Min, to.Max, to.Padding = a.min, a.max, 0
-	to.Tick.Marker = plot.ConstantTicks(a.ticks)
-	if a.log {
-		to.Scale = plot.LogScale{}
+	to.Min, to.Max, to.Padding = 0, 1, 0
+	ticks := slices.Clone(a.ticks)
+	for i := range ticks {
+		ticks[i].Value = a.share(ticks[i].Value)
 	}
-	to.Label.Text, to.Label.Padding = a.label, 4
+	to.Tick.Marker = plot.ConstantTicks(ticks)
+	to.Label.Text, to.Label.Padding = a.label, 6
 	restyle(&to.Label.TextStyle, labelStyle)
 	restyle(&to.Tick.Label, tickStyle)
+	to.Tick.Label.YAlign -= 0.2 // the library lifts them by the font's descent
 	to.LineStyle = draw.LineStyle{Color: grey, Width: 0.6}
 	to.Tick.LineStyle, to.Tick.Length = to.LineStyle, 4
 	if a.ticks == nil {
 		to.Width, to.Tick.Length = 0, 0
-	}
-	if a.min == a.max {
-		to.Max = 1
 	}
 }
 
@@ -148,26 +160,27 @@ func restyle(style *text.Style, like text.Style) {
 // panel is the inside of a pair of axes.
 type panel struct {
 	draw.Canvas
-	x, y func(float64) vg.Length
+	across, up axis
 }
+
+func (p panel) x(v float64) vg.Length { return p.X(p.across.share(v)) }
+func (p panel) y(v float64) vg.Length { return p.Y(p.up.share(v)) }
 
 func (p panel) at(x, y float64) vg.Point { return vg.Point{X: p.x(x), Y: p.y(y)} }
 
 // layer lets a function draw in a plot.
-type layer func(panel)
+type layer func(draw.Canvas)
 
-func (l layer) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
-	l(panel{c, x, y})
-}
+func (l layer) Plot(c draw.Canvas, _ *plot.Plot) { l(c) }
 
 // drawPanel draws two axes in an area, and the content inside them, over a grid.
-func drawPanel(area draw.Canvas, x, y axis, content layer) {
+func drawPanel(area draw.Canvas, x, y axis, content func(panel)) {
 	p := plot.New()
 	p.BackgroundColor = nil
 	x.apply(&p.X)
 	y.apply(&p.Y)
-	p.Add(layer(func(p panel) {
+	p.Add(layer(func(c draw.Canvas) {
+		p := panel{c, x, y}
 		style := draw.LineStyle{Color: rule, Width: 0.5}
 		for _, tick := range x.ticks {
 			if !tick.IsMinor() {
@@ -179,6 +192,7 @@ func drawPanel(area draw.Canvas, x, y axis, content layer) {
 				p.StrokeLine2(style, p.Min.X, p.y(tick.Value), p.Max.X, p.y(tick.Value))
 			}
 		}
-	}), content)
+		content(p)
+	}))
 	p.Draw(area)
 }

@@ -46,7 +46,7 @@ func (g grid) heatMap(chart Chart, q quantity) Chart {
 	for _, band := range g.bands(q.Metric) {
 		means = append(means, band.Mean)
 	}
-	colours := fitted(q.label, q.Unit, means)
+	colours := even(q.label, q.Unit, means)
 	rows := min(cellHeight*vg.Length(len(g.up.Values)), tallestMap)
 	x, columnOrder := cellAxis(g.across, width-110, tickStyle.Width)
 	y, rowOrder := cellAxis(g.up, rows, func(string) vg.Length { return 8 })

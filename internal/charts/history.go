@@ -26,7 +26,7 @@ func (c comparison) duration() Chart {
 		})
 	}
 	chart := Chart{Name: "duration", Title: title(c.Scenario.Name, "checkpoint duration")}
-	return c.history(chart, shown, series{durationLabel, "duration_ms", summary.Millis,
+	return c.history(chart, shown, series{durationLabel, "duration_ms", summary.DurationP50,
 		func(cp model.Checkpoint) float64 { return float64(cp.Duration) }})
 }
 
@@ -36,14 +36,14 @@ func (c comparison) size() Chart {
 		shown[i] = slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool { return cp.Status != model.Completed })
 	}
 	chart := Chart{Name: "size", Title: title(c.Scenario.Name, "checkpoint size"), Subtitle: "State and persisted in-flight data."}
-	return c.history(chart, shown, series{sizeLabel, "size_bytes", summary.Bytes,
+	return c.history(chart, shown, series{sizeLabel, "size_bytes", summary.Size,
 		func(cp model.Checkpoint) float64 { return float64(cp.SizeBytes) }})
 }
 
 // series is one figure of each checkpoint.
 type series struct {
 	label, column string
-	unit          summary.Unit
+	median        summary.Metric
 	of            func(model.Checkpoint) float64
 }
 
@@ -71,13 +71,18 @@ func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) C
 		return chart.empty(noneCompleted)
 	}
 	chart.legend = c.keys(true, func(i int) bool { return len(shown[i]) > 0 })
+	for i := range min(len(c.variants), mostKeys) {
+		if median, ok := s.median.Of(c.Seeds[i][0]); ok {
+			chart.legend[i].label += " (median " + s.median.Unit.Format(median) + ")"
+		}
+	}
 	if unfinished {
 		chart.legend = append(chart.legend, markKey("did not complete", cross))
 	}
 	if savepoints {
 		chart.legend = append(chart.legend, markKey("savepoint", ring))
 	}
-	x, y := linear("Checkpoint ID", summary.Count, float64(last), 13), fitted(s.label, s.unit, values).padded()
+	x, y := linear("Checkpoint ID", summary.Count, float64(last), 13), fitted(s.label, s.median.Unit, values).padded()
 	x.min, x.max = 0.5, max(x.max, float64(last)+0.5)
 	x.ticks = x.ticks[1:]
 	chart.height = plotHeight

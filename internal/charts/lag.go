@@ -39,7 +39,9 @@ func lagCurveOf(run runs.Run) (curve lagCurve) {
 		}
 	}
 	for _, restart := range run.Restarts {
-		curve.restarts = append(curve.restarts, curve.at(restart.At))
+		// A mark after the rewind stays clear of the checkpoint that failed.
+		after := curve.at(restart.At + 0.0005)
+		curve.restarts = append(curve.restarts, model.LagPoint{At: restart.At, Records: after.Records})
 	}
 	return curve
 }
@@ -77,7 +79,7 @@ func (c comparison) lag() Chart {
 	}
 	if slices.ContainsFunc(curves, func(c lagCurve) bool { return len(c.restarts) > 0 }) {
 		chart.legend = append(chart.legend, markKey("restart", func(c draw.Canvas, colour color.Color, at vg.Point) {
-			restartMark(c, colour, vg.Point{X: at.X, Y: at.Y - 10})
+			restartMark(c, colour, vg.Point{X: at.X, Y: at.Y - 8})
 		}))
 	}
 	chart.data = func(row func(...string)) {
@@ -91,7 +93,7 @@ func (c comparison) lag() Chart {
 			}
 		}
 	}
-	x, y := linear("Time", summary.Millis, end/1.04, 10), linear("Lag in records", summary.Count, most*1.05, 7).padded()
+	x, y := linear("Time", summary.Millis, end/1.04, 10), linear("Lag in records", summary.Count, most*1.03, 7).padded()
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) {
 			for i, curve := range curves {
@@ -123,7 +125,7 @@ func (c lagCurve) draw(p panel, l look) {
 
 // restartMark is an arrow that points down at a restart.
 func restartMark(c draw.Canvas, colour color.Color, at vg.Point) {
-	tip := at.Y + 5
+	tip := at.Y + 3
 	c.StrokeLine2(draw.LineStyle{Color: colour, Width: 1}, at.X, tip+3, at.X, tip+11)
 	c.FillPolygon(colour, []vg.Point{{X: at.X, Y: tip}, {X: at.X - 2.3, Y: tip + 5}, {X: at.X + 2.3, Y: tip + 5}})
 }

@@ -22,7 +22,7 @@ func (g grid) lines(chart Chart, q quantity) Chart {
 		values = append(values, band.Mean, band.High)
 	}
 	positions, order := positionsOf(g.across.Values)
-	x, y := keyAxis(g.across, positions, order, width-80), fitted(q.label, q.Unit, values).padded()
+	x, y := keyAxis(g.across, positions, order, width-80), even(q.label, q.Unit, values).padded()
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) {
 			for variant, l := range g.looks {
@@ -138,7 +138,7 @@ func (g grid) tradeOff() Chart {
 		return chart.empty("No checkpoint completed after the warm-up.")
 	}
 	x, y := tradeAxes(slices.Concat(curves...), nil)
-	x.max *= 1.06 // for the last label
+	x.max, y.max = x.max*1.06, y.max*1.04 // for the outermost labels
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) { g.drawCurves(p, curves) })
 	}
@@ -146,7 +146,7 @@ func (g grid) tradeOff() Chart {
 }
 
 func (g grid) drawCurves(p panel, curves [][]tradePoint) {
-	labels := labeller{panel: p}
+	labels := labeller{panel: p, gaps: []vg.Length{5}}
 	named := map[vg.Point][]string{}
 	var places []vg.Point
 	for variant, curve := range curves {

@@ -43,22 +43,25 @@ func (c comparison) recovery() Chart {
 			row(cells...)
 		}
 	}
-	if !slices.ContainsFunc(c.Seeds, func(s summary.Seeds) bool { return s.Band(summary.Redone).N > 0 }) {
+	if !c.Any(summary.Restarted) && !c.Any(summary.FailureAdded) {
 		return chart.empty("There was no restart, and no completed checkpoint to restore.")
 	}
 
 	labels := slices.Clone(c.variants[:min(len(c.variants), mostKeys)])
 	chart.Subtitle += leftOut(len(c.variants) - len(labels))
 	const added = "in an extra run, with one failure added just after the last checkpoint."
-	if !slices.ContainsFunc(c.Seeds, func(s summary.Seeds) bool { return s.Band(summary.Restarts).Mean > 0 }) {
-		chart.Subtitle += " Measured " + added
-	} else if slices.ContainsFunc(c.Seeds, func(s summary.Seeds) bool { return s.Any(summary.FailureAdded) }) {
-		chart.Subtitle += " * Did not restart, so measured " + added
+	if c.Any(summary.Restarted) {
+		chart.Subtitle += " Times are the longest, and records the total, over a run's restarts."
 		for i := range labels {
 			if c.Seeds[i].Any(summary.FailureAdded) {
 				labels[i] += " *"
 			}
 		}
+		if c.Any(summary.FailureAdded) {
+			chart.Subtitle += " * Did not restart, so measured " + added
+		}
+	} else {
+		chart.Subtitle += " Measured " + added
 	}
 	chart.height = 2 * (axisHeight + (rowHeight+3)*vg.Length(len(labels)))
 	chart.body = func(area draw.Canvas) {

@@ -104,8 +104,10 @@ func (l look) marker(c draw.Canvas, at vg.Point, size vg.Length) {
 	}
 	c.SetColor(inside)
 	c.Fill(outline)
-	c.SetLineStyle(edge)
-	c.Stroke(outline)
+	if l.hollow || l.colour.A == 255 {
+		c.SetLineStyle(edge)
+		c.Stroke(outline)
+	}
 }
 
 // cross marks a checkpoint that did not complete.

@@ -24,10 +24,9 @@ var (
 
 func (c comparison) timeline() Chart {
 	chart := Chart{
-		Name:  "timeline",
-		Title: title(c.Scenario.Name, "one checkpoint, subtask by subtask"),
-		Subtitle: "Each variant has its own time scale. A row's upper lane follows the barriers and its lower lane " +
-			"the snapshot: when unaligned, they overlap.",
+		Name:     "timeline",
+		Title:    title(c.Scenario.Name, "one checkpoint, subtask by subtask"),
+		Subtitle: "Each variant has its own time scale. A row's upper lane is the barriers, and its lower lane the snapshot.",
 		legend: []key{
 			swatchKey("Start Delay", startDelayColour), swatchKey("Alignment", alignmentColour),
 			swatchKey("Sync", syncColour), swatchKey("Async", asyncColour), markKey("Acknowledged", acknowledgement),
@@ -86,6 +85,8 @@ func drawPhases(p panel, r subtaskRow, y vg.Length) {
 	p.bar(alignmentColour, barrier, barrier+float64(r.Alignment), y, y+lane)
 	p.bar(asyncColour, synced, synced+float64(r.Async), y-lane, y)
 	p.bar(syncColour, float64(r.SyncStart), synced, y-lane, y)
+	// The acknowledgement is on its way.
+	p.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.5}, p.x(synced+float64(r.Async)), y, p.x(float64(r.EndToEnd)), y)
 	acknowledgement(p.Canvas, ink, vg.Point{X: p.x(float64(r.EndToEnd)), Y: y})
 }
 

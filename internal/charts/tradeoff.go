@@ -74,14 +74,14 @@ func (c comparison) tradeOff() Chart {
 	chart.height = plotHeight
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) {
-			labels := labeller{panel: p}
+			labels := labeller{panel: p, gaps: []vg.Length{6, 11, 18}}
 			for i, checkpoints := range singles {
 				var points []vg.Point
 				for _, cp := range checkpoints {
 					points = append(points, p.at(float64(cp.SizeBytes), float64(cp.Duration)))
 				}
 				for _, at := range apart(points, 2) {
-					c.looks[i].tint(130).marker(p.Canvas, at, 2.2)
+					c.looks[i].tint(90).marker(p.Canvas, at, 2.2)
 					labels.avoid(at, 2)
 				}
 			}
@@ -105,6 +105,7 @@ func (c comparison) tradeOff() Chart {
 // labeller writes labels beside points, where they cover nothing.
 type labeller struct {
 	panel
+	gaps  []vg.Length // to try; a label that does not name its point must stay close
 	taken []vg.Rectangle
 }
 
@@ -116,11 +117,11 @@ func (l *labeller) avoid(at vg.Point, radius vg.Length) {
 // place leaves the label out if there is no room for it.
 func (l *labeller) place(at vg.Point, label string) {
 	size := vg.Point{X: tickStyle.Width(label), Y: 10}
-	for _, gap := range []vg.Length{6, 11, 18} {
+	for _, gap := range l.gaps {
 		right, left, above, below := gap, -gap-size.X, gap-2, 2-gap-size.Y
 		for _, offset := range []vg.Point{
 			{X: right, Y: above}, {X: right + 2, Y: -size.Y / 2}, {X: left, Y: above}, {X: left - 2, Y: -size.Y / 2},
-			{X: -size.X / 2, Y: gap}, {X: right, Y: below}, {X: left, Y: below},
+			{X: right, Y: below}, {X: left, Y: below},
 		} {
 			box := vg.Rectangle{Min: at.Add(offset), Max: at.Add(offset).Add(size)}
 			if l.Contains(box.Min) && l.Contains(box.Max) && !slices.ContainsFunc(l.taken, func(r vg.Rectangle) bool {

@@ -3,6 +3,7 @@ package runs
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/batch"
 	"github.com/ckptsim/ckptsim/internal/summary"
@@ -16,6 +17,11 @@ type Comparison struct {
 	Scenario *scenarios.Scenario
 	Runs     []Run           // by variant, under its first seed
 	Seeds    []summary.Seeds // by variant, recovery included
+}
+
+// Any reports whether some variant's summary, under some seed, passes test.
+func (c *Comparison) Any(test func(summary.Summary) bool) bool {
+	return slices.ContainsFunc(c.Seeds, func(seeds summary.Seeds) bool { return seeds.Any(test) })
 }
 
 // Compare runs each variant under so many seeds, counting up from its own.

@@ -128,6 +128,9 @@ func (seeds Seeds) Band(m Metric) Band {
 // Any reports whether some seed's summary passes test.
 func (seeds Seeds) Any(test func(Summary) bool) bool { return slices.ContainsFunc(seeds, test) }
 
+// Restarted is a test for [Seeds.Any]: the run has restarts of its own.
+func Restarted(s Summary) bool { return s.Recovery.Restarts > 0 && !s.Recovery.Added }
+
 // FailureAdded is a test for [Seeds.Any]: the recovery is that of an extra run.
 func FailureAdded(s Summary) bool { return s.Recovery.Added }
 

@@ -141,8 +141,17 @@ func (s *Sweep) load(point []int, variant string) (*scenarios.Scenario, error) {
 	source := s.source
 	source.Options.Variant = variant
 	scenario, err := source.Load(s.overrides(point)...)
+	// The loader takes each value for a --set. Without it, a warning is one for all points.
+	var flags []string
+	for n, set := range s.overrides(point) {
+		flags = append(flags, "--set "+set+":", "--vary "+s.Axes[n].Key+":")
+	}
+	asTyped := strings.NewReplacer(flags...)
 	if err != nil {
-		return nil, fmt.Errorf("at the point %s:\n%w", strings.Join(s.overrides(point), ", "), err)
+		return nil, fmt.Errorf("at the point %s:\n%s", strings.Join(s.overrides(point), ", "), asTyped.Replace(err.Error()))
+	}
+	for i, w := range scenario.Warnings {
+		scenario.Warnings[i] = asTyped.Replace(w)
 	}
 	return scenario, nil
 }

@@ -34,7 +34,7 @@ type figure struct {
 // byVariant leaves out the figures that no variant has.
 func byVariant(c *runs.Comparison, title string, figures ...figure) *Table {
 	figures = slices.DeleteFunc(figures, func(f figure) bool {
-		return !anyRun(c, func(s summary.Summary) bool { _, ok := f.Of(s); return ok })
+		return !c.Any(func(s summary.Summary) bool { _, ok := f.Of(s); return ok })
 	})
 	t := &Table{Title: title, Columns: []Column{Left("Variant")}}
 	for _, f := range figures {
@@ -50,17 +50,14 @@ func byVariant(c *runs.Comparison, title string, figures ...figure) *Table {
 	return t
 }
 
-func anyRun(c *runs.Comparison, test func(summary.Summary) bool) bool {
-	return slices.ContainsFunc(c.Seeds, func(seeds summary.Seeds) bool { return seeds.Any(test) })
-}
-
 func bandCell(seeds summary.Seeds, m summary.Metric) string {
 	band := seeds.Band(m)
 	if band.N == 0 {
 		return None
 	}
 	cell := m.Unit.Format(band.Mean)
-	if band.High > band.Mean {
+	// An interval within the rounding of the mean would claim digits that are not shown.
+	if m.Unit.Format(band.Low) != m.Unit.Format(band.High) {
 		cell += " ± " + m.Unit.Format(units.Round(band.High-band.Mean, 2))
 	}
 	if band.N < len(seeds) {
@@ -78,7 +75,7 @@ func checkpoints(c *runs.Comparison) *Table {
 		{"End to End Duration\nmedian", summary.DurationP50}, {"p90", summary.DurationP90}, {"max", summary.DurationMax},
 		{"Full\nData Size", summary.Size},
 	}
-	if anyRun(c, func(s summary.Summary) bool { return s.Checkpointed.P50 != s.Size.P50 }) {
+	if c.Any(func(s summary.Summary) bool { return s.Checkpointed.P50 != s.Size.P50 }) {
 		figures = append(figures, figure{"Checkpointed\nData Size", summary.Checkpointed})
 	}
 	t := byVariant(c, "Checkpoints", append(figures, figure{"Persisted\nin-flight data", summary.Persisted})...)
@@ -144,7 +141,7 @@ func recovery(c *runs.Comparison) *Table {
 		{"Redone Records", summary.Redone}, {"Duplicate Records", summary.Duplicates},
 	}
 	const added = "in an extra run with one failure added just after the last checkpoint"
-	if !anyRun(c, func(s summary.Summary) bool { return s.Recovery.Restarts > 0 && !s.Recovery.Added }) {
+	if !c.Any(summary.Restarted) {
 		return byVariant(c, "Recovery, "+added, figures...)
 	}
 	t := byVariant(c, "Recovery (the longest times; records over all restarts)",
