@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/ckptsim/ckptsim/internal/plain"
 	"github.com/ckptsim/ckptsim/internal/runs"
@@ -76,6 +77,34 @@ func apart(points []vg.Point, square vg.Length) (kept []vg.Point) {
 		}
 	}
 	return kept
+}
+
+// crowd is the markers of the variants of one plot.
+type crowd struct {
+	places []vg.Point
+	looks  []look
+}
+
+// add takes one variant's markers. Where variants agree, a marker steps to the
+// right of the others, so that none of them vanishes.
+func (c *crowd) add(l look, points []vg.Point) {
+	const step, mostSteps = 1.8 * markerSize, 4
+	others := c.places
+	for _, at := range points {
+		for range mostSteps {
+			if slices.ContainsFunc(others, func(o vg.Point) bool { d := o.Sub(at); return d.Dot(d) < markerSize*markerSize }) {
+				at.X += step
+			}
+		}
+		c.places, c.looks = append(c.places, at), append(c.looks, l)
+	}
+}
+
+// draw comes last, so that no line crosses a marker.
+func (c *crowd) draw(on draw.Canvas) {
+	for i, at := range c.places {
+		c.looks[i].marker(on, at, markerSize)
+	}
 }
 
 // mostMarks is how many markers a line can carry and still be seen.

@@ -83,14 +83,16 @@ func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) C
 		chart.legend = append(chart.legend, markKey("savepoint", ring))
 	}
 	x, y := linear("Checkpoint ID", summary.Count, float64(last), 13), fitted(s.label, s.median.Unit, values).padded()
-	x.min, x.max = 0.5, max(x.max, float64(last)+0.5)
+	x.min, x.max = min(0.5, 1-float64(last)/50), max(x.max, float64(last)+0.5)
 	x.ticks = x.ticks[1:]
 	chart.height = plotHeight
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) {
+			var markers crowd
 			for i, checkpoints := range shown {
-				drawHistory(p, c.looks[i], checkpoints, s)
+				drawHistory(p, &markers, c.looks[i], checkpoints, s)
 			}
+			markers.draw(p.Canvas)
 		})
 	}
 	return chart
@@ -107,7 +109,7 @@ func (c comparison) keys(lines bool, drawn func(variant int) bool) []key {
 	return keys
 }
 
-func drawHistory(p panel, l look, checkpoints []model.Checkpoint, s series) {
+func drawHistory(p panel, markers *crowd, l look, checkpoints []model.Checkpoint, s series) {
 	var all, completed, unfinished, savepoints []vg.Point
 	for _, cp := range checkpoints {
 		at := p.at(float64(cp.ID), s.of(cp))
@@ -122,9 +124,7 @@ func drawHistory(p panel, l look, checkpoints []model.Checkpoint, s series) {
 		}
 	}
 	l.line(p.Canvas, outline(all)...)
-	for _, at := range spaced(completed) {
-		l.marker(p.Canvas, at, markerSize)
-	}
+	markers.add(l, spaced(completed))
 	for _, at := range apart(unfinished, 2*markerSize) {
 		cross(p.Canvas, l.colour, at)
 	}

@@ -61,7 +61,7 @@ func (c comparison) lag() Chart {
 	chart := Chart{
 		Name:     "lag",
 		Title:    title(c.Scenario.Name, "lag over time"),
-		Subtitle: "Records in the sources' logs that have not been read. Each marker is a completed checkpoint.",
+		Subtitle: "Records in the sources' logs that have not been read. Markers are completed checkpoints.",
 		legend:   variantKeys(c.variants, true),
 		height:   plotHeight,
 	}
@@ -96,15 +96,17 @@ func (c comparison) lag() Chart {
 	x, y := linear("Time", summary.Millis, end/1.04, 10), linear("Lag in records", summary.Count, most*1.03, 7).padded()
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) {
+			var markers crowd
 			for i, curve := range curves {
-				curve.draw(p, c.looks[i])
+				curve.draw(p, &markers, c.looks[i])
 			}
+			markers.draw(p.Canvas)
 		})
 	}
 	return chart
 }
 
-func (c lagCurve) draw(p panel, l look) {
+func (c lagCurve) draw(p panel, markers *crowd, l look) {
 	place := func(lags []model.LagPoint) (points []vg.Point) {
 		for _, lag := range lags {
 			points = append(points, p.at(float64(lag.At), float64(lag.Records)))
@@ -112,9 +114,7 @@ func (c lagCurve) draw(p panel, l look) {
 		return points
 	}
 	l.line(p.Canvas, outline(place(c.samples))...)
-	for _, at := range apart(place(c.completed), 2*markerSize) {
-		l.marker(p.Canvas, at, markerSize)
-	}
+	markers.add(l, apart(place(c.completed), 4*markerSize))
 	for _, at := range apart(place(c.failed), 2*markerSize) {
 		cross(p.Canvas, l.colour, at)
 	}

@@ -25,11 +25,14 @@ func (g grid) lines(chart Chart, q quantity) Chart {
 	x, y := keyAxis(g.across, positions, order, width-80), even(q.label, q.Unit, values).padded()
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) {
+			var markers crowd
+			defer markers.draw(p.Canvas)
 			for variant, l := range g.looks {
 				// A point with no figure breaks the line.
 				var means, lows, highs []vg.Point
 				flush := func() {
 					drawBand(p.Canvas, l, means, lows, highs)
+					markers.add(l, spaced(means))
 					means, lows, highs = nil, nil, nil
 				}
 				for _, i := range order {
@@ -56,9 +59,6 @@ func drawBand(c draw.Canvas, l look, means, lows, highs []vg.Point) {
 	slices.Reverse(highs)
 	c.FillPolygon(l.tint(55).colour, append(lows, highs...))
 	l.line(c, means...)
-	for _, at := range spaced(means) {
-		l.marker(c, at, markerSize)
-	}
 }
 
 // positionsOf places values by their size, if all are numbers, durations, sizes or

@@ -78,7 +78,7 @@ func checkpoints(c *runs.Comparison) *Table {
 	if c.Any(func(s summary.Summary) bool { return s.Checkpointed.P50 != s.Size.P50 }) {
 		figures = append(figures, figure{"Checkpointed\nData Size", summary.Checkpointed})
 	}
-	t := byVariant(c, "Checkpoints", append(figures, figure{"Persisted\nin-flight data", summary.Persisted})...)
+	t := byVariant(c, "Checkpoints", append(figures, figure{"Persisted\nData", summary.Persisted})...)
 	for i, run := range c.Runs {
 		if note := trouble(run, c.Seeds[i][0]); note != "" {
 			if len(c.Seeds[i]) > 1 {

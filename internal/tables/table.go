@@ -20,8 +20,9 @@ const None = "-"
 
 const (
 	gap = "  "
-	// narrowest is the width below which a text column is not wrapped.
-	narrowest = 16
+	// A text column is not wrapped below narrowest. The first holds names, which
+	// are better kept whole.
+	narrowest, narrowestFirst = 16, 36
 )
 
 // The library would otherwise measure by the locale, and output would vary.
@@ -171,7 +172,11 @@ func (t *Table) widths() (widths []int, fits bool) {
 	for ; total > Width; total-- {
 		widest := -1
 		for i, c := range t.Columns {
-			if !c.Figures && widths[i] > narrowest && (widest < 0 || widths[i] > widths[widest]) {
+			least := narrowest
+			if i == 0 {
+				least = narrowestFirst
+			}
+			if !c.Figures && widths[i] > least && (widest < 0 || widths[i] > widths[widest]) {
 				widest = i
 			}
 		}
