@@ -132,7 +132,7 @@ func TestSweeps(t *testing.T) {
 		"vertices.count.cost=10ms,100us,1us":                  "(log scale) 1us 100us 10ms",
 		"vertices.count.inputs.events.partition=hash,shuffle": "hash shuffle",
 		"duration=1ms,2ms":                                    "No checkpoint completed",
-		"duration=1ms,8s vertices.count.state=0,1mb":          "none",
+		"duration=1ms,8s vertices.count.state=0,1mb":          "nothing to measure",
 		"duration=8s,9s vertices.count.state=0,1mb seed=1,5":  "mean over all values of seed",
 	} {
 		var axes []sweep.Axis

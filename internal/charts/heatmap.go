@@ -38,13 +38,17 @@ func (g grid) heatMap(chart Chart, q quantity) Chart {
 	if g.Seeds > 1 {
 		chart.Subtitle += fmt.Sprintf(" Mean over %d seeds.", g.Seeds)
 	}
-	chart.Subtitle += g.note
+	chart.Subtitle += g.pooled + g.caveat(q.Metric)
 	variants := min(len(g.Variants), mostBlocks)
 	chart.Subtitle += leftOut(len(g.Variants) - variants)
 
 	var means []float64
+	var widest vg.Length // of the cells' figures, which are all shown or none
 	for _, band := range g.bands(q.Metric) {
-		means = append(means, band.Mean)
+		means, widest = append(means, band.Mean), max(widest, tickStyle.Width(q.Unit.Format(band.Mean)))
+	}
+	if len(means) < len(g.cells) {
+		chart.Subtitle += " A dash marks a run with nothing to measure."
 	}
 	colours := even(q.label, q.Unit, means)
 	rows := min(cellHeight*vg.Length(len(g.up.Values)), tallestMap)
@@ -60,7 +64,7 @@ func (g grid) heatMap(chart Chart, q quantity) Chart {
 			drawPanel(draw.Crop(area, 0, 0, area.Size().Y-each+6, -headingHeight), x, y, func(p panel) {
 				for column, across := range columnOrder {
 					for row, up := range rowOrder {
-						g.drawCell(p, float64(column), float64(row), cell{variant, across, up}, q, colours)
+						g.drawCell(p, float64(column), float64(row), cell{variant, across, up}, q, colours, widest)
 					}
 				}
 			})
@@ -70,9 +74,9 @@ func (g grid) heatMap(chart Chart, q quantity) Chart {
 	return chart
 }
 
-func (g grid) drawCell(p panel, x, y float64, at cell, q quantity, colours axis) {
+func (g grid) drawCell(p panel, x, y float64, at cell, q quantity, colours axis, widest vg.Length) {
 	band := g.cells[at].Band(q.Metric)
-	style, label, shade := centred(tickStyle), "none", color.Color(white)
+	style, label, shade := centred(tickStyle), "–", color.Color(white)
 	if band.N > 0 {
 		share := colours.share(band.Mean)
 		label, shade = q.Unit.Format(band.Mean), shades[min(int(share*float64(len(shades))), len(shades)-1)]
@@ -82,7 +86,7 @@ func (g grid) drawCell(p panel, x, y float64, at cell, q quantity, colours axis)
 	}
 	from, to := p.at(x-0.5, y-0.5), p.at(x+0.5, y+0.5)
 	fill(p.Canvas, shade, from, to)
-	if size := to.Sub(from); size.Y > 10 && size.X > style.Width(label)+3 {
+	if size := to.Sub(from); size.Y > 10 && size.X > widest+3 || band.N == 0 {
 		p.FillText(style, p.at(x, y), label)
 	}
 }

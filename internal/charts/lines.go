@@ -15,7 +15,7 @@ import (
 
 // lines plots a quantity against one key, with a confidence band for each variant.
 func (g grid) lines(chart Chart, q quantity) Chart {
-	chart.Subtitle = bandNote(g.Seeds, "bands") + g.note
+	chart.Subtitle = bandNote(g.Seeds, "bands") + g.caveat(q.Metric)
 	chart.legend, chart.height = variantKeys(g.Variants, true), plotHeight
 	var values []float64
 	for _, band := range g.bands(q.Metric) {
@@ -120,7 +120,7 @@ func (g grid) tradeOff() Chart {
 	chart := Chart{
 		Name:     "sweep-trade-off",
 		Title:    title(g.Scenario, "duration against size"),
-		Subtitle: "The median checkpoint at each value of " + g.across.Key + "." + bandNote(g.Seeds, "whiskers") + g.note,
+		Subtitle: "The median checkpoint at each value of " + g.across.Key + "." + bandNote(g.Seeds, "whiskers") + g.caveat(summary.Size),
 		legend:   variantKeys(g.Variants, true),
 		height:   plotHeight,
 		data:     g.data(summary.Size, summary.DurationP50),

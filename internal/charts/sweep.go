@@ -35,7 +35,7 @@ type grid struct {
 	// across and up are those keys; with one, up has no key and a single value.
 	across, up sweep.Axis
 	cells      map[cell]summary.Seeds
-	note       string
+	pooled     string // says which further keys are averaged over
 }
 
 type cell struct{ variant, across, up int }
@@ -93,12 +93,18 @@ func newGrid(s *sweep.Sweep, rows []sweep.Row) grid {
 		for _, n := range varied[2:] {
 			pooled = append(pooled, s.Axes[n].Key)
 		}
-		g.note = fmt.Sprintf(" Each cell is the mean over all values of %s.", strings.Join(pooled, " and "))
-	}
-	if slices.ContainsFunc(rows, func(r sweep.Row) bool { return r.Failed > 0 }) {
-		g.note += " Some checkpoints failed; durations and sizes are of those that completed."
+		g.pooled = fmt.Sprintf(" Each cell is the mean over all values of %s.", strings.Join(pooled, " and "))
 	}
 	return g
+}
+
+// caveat warns, for a subtitle, that a figure of checkpoints leaves failed ones out.
+func (g grid) caveat(m summary.Metric) string {
+	ofCheckpoints := []string{summary.DurationP50.Name, summary.DurationP90.Name, summary.Size.Name}
+	if slices.Contains(ofCheckpoints, m.Name) && slices.ContainsFunc(g.bands(summary.Failed), func(b summary.Band) bool { return b.Mean > 0 }) {
+		return " Some checkpoints failed; this is of those that completed."
+	}
+	return ""
 }
 
 // all visits the cells in order.
