@@ -92,9 +92,9 @@ func Measure(r *model.Result, duration time.Duration) Figures {
 }
 
 func (f Figures) addCheckpoints(r *model.Result, checkpoints []model.Checkpoint) {
-	f[Duration] = trimmedMean(checkpoints, func(c model.Checkpoint) float64 { return float64(c.Duration) })
+	f[Duration] = trimmedMean(checkpoints, durationOf)
 	f[Persisted] = trimmedMean(checkpoints, func(c model.Checkpoint) float64 { return float64(c.PersistedBytes) })
-	f[Size] = trimmedMean(checkpoints, func(c model.Checkpoint) float64 { return float64(c.SizeBytes) })
+	f[Size] = trimmedMean(checkpoints, sizeOf)
 	for vertex := range r.Throughput {
 		for _, field := range perVertex {
 			f[Figure{vertex, field.name, field.unit}] = trimmedMean(checkpoints, func(c model.Checkpoint) (total float64) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -83,15 +82,4 @@ func measureEach(results []*model.Result, duration time.Duration) []Figures {
 		figures[i] = Measure(result, duration)
 	}
 	return figures
-}
-
-// againstItself judges each repeat by the others, which shows how noisy Flink is.
-func (r *Recording) againstItself(variant string, duration time.Duration) []Run {
-	repeats := r.Figures(variant, duration)
-	runs := make([]Run, len(repeats))
-	for i := range repeats {
-		others := slices.Concat(repeats[:i], repeats[i+1:])
-		runs[i] = Run{r.Scenario, variant, Judge(repeats[i:i+1], others)}
-	}
-	return runs
 }
