@@ -27,9 +27,9 @@ func (c *Comparison) Any(test func(summary.Summary) bool) bool {
 // Compare runs each variant under so many seeds, counting up from its own.
 func Compare(ctx context.Context, scenario *scenarios.Scenario, seeds int64, options Options) (*Comparison, error) {
 	variants := scenario.Variants
-	if most := int64(MaxRuns / len(variants)); seeds > most {
-		return nil, fmt.Errorf("%w: a comparison takes at most %s runs; use --seeds %d or fewer",
-			model.ErrLimit, units.Count(MaxRuns), most)
+	if max(1, seeds) > int64(MaxRuns/len(variants)) {
+		return nil, fmt.Errorf("%w: %d variants with %d seeds each are over the %s runs that a comparison takes; "+
+			"use fewer --seeds, or pick a --variant", model.ErrLimit, len(variants), max(1, seeds), units.Count(MaxRuns))
 	}
 	if err := checkRows(ctx, variants, options); err != nil {
 		return nil, err

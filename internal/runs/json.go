@@ -31,13 +31,16 @@ func WriteJSON(w io.Writer, scenario string, all []Run) error {
 		Run
 		Checkpoints struct{} `json:"checkpoints,omitzero"`
 	}
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	return writeObject(w, "", NewHeader(scenario, all[0].Job.Seed), "runs", len(all), func(i int) error {
 		run := all[i]
 		return writeObject(w, "    ", withoutCheckpoints{Run: run}, "checkpoints", len(run.Checkpoints), func(j int) error {
-			line, err := json.Marshal(&run.Checkpoints[j])
-			if err == nil {
-				_, err = w.Write(line)
+			line.Reset()
+			if err := encoder.Encode(&run.Checkpoints[j]); err != nil {
+				return err
 			}
+			_, err := w.Write(bytes.TrimSpace(line.Bytes()))
 			return err
 		})
 	})

@@ -46,10 +46,10 @@ type Options struct {
 	Progress func(i, n int, share float64)
 }
 
-// Workers is how many runs go on at a time.
+// Workers is how many runs go on at a time. More than the cores would only take memory.
 func (o Options) Workers() int {
 	if o.Jobs > 0 {
-		return o.Jobs
+		return min(o.Jobs, runtime.NumCPU())
 	}
 	return runtime.GOMAXPROCS(0)
 }

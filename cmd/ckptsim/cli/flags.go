@@ -66,5 +66,5 @@ func maxEventsFlag(flags *pflag.FlagSet) *int64 {
 
 // jobsFlag declares --jobs, for [runs.Options.Jobs].
 func jobsFlag(flags *pflag.FlagSet) *int64 {
-	return countFlag(flags, "jobs", "do `N` runs at a time (default one for each core); the results are the same")
+	return countFlag(flags, "jobs", "do up to `N` runs at a time (default one for each core); the results are the same")
 }

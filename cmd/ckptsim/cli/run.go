@@ -43,6 +43,9 @@ type runFlags struct {
 }
 
 func (r *runFlags) run(ctx context.Context, env *env, operand string) error {
+	if *r.checkpoint != 0 && *r.format != formatTable {
+		return usagef("--checkpoint is for the table; --format %s has every checkpoint", *r.format)
+	}
 	scenario, err := r.scenario.load(env, operand)
 	if err != nil {
 		return err
