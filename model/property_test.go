@@ -1,0 +1,201 @@
+package model_test
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// tester is a *testing.T or a *rapid.T.
+type tester interface {
+	Helper()
+	Context() context.Context
+	Fatalf(format string, args ...any)
+}
+
+// runWith also fails on a checkpoint that is no consistent cut, as Run does.
+func runWith(ctx context.Context, t tester, job model.Job, opts model.Options) *model.Result {
+	t.Helper()
+	result, err := model.Run(ctx, job, opts)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return result
+}
+
+func run(t tester, job model.Job) *model.Result {
+	t.Helper()
+	return runWith(t.Context(), t, job, model.Options{})
+}
+
+func requireSame(t tester, got, want *model.Result) {
+	t.Helper()
+	if reflect.DeepEqual(got, want) {
+		return
+	}
+	lines := func(r *model.Result) []string {
+		text, _ := json.MarshalIndent(r, "", " ")
+		return strings.Split(string(text), "\n")
+	}
+	g, w := lines(got), lines(want)
+	for i := range min(len(g), len(w)) {
+		if g[i] != w[i] {
+			t.Fatalf("results differ after\n%s\ngot  %s\nwant %s", strings.Join(g[max(0, i-8):i], "\n"), g[i], w[i])
+		}
+	}
+	t.Fatalf("lag series differ")
+}
+
+func TestRunsOfRecordsGiveWhatSingleRecordsGive(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		job := randomJob(t)
+		requireSame(t, run(t, job), runWith(t.Context(), t, job, model.RecordByRecord))
+	})
+}
+
+// The job has a finite log and time to work it off, whatever happened before.
+func TestEachRecordTakesEffectOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		job := randomJob(t)
+		job.Buffers.TimeoutEnabled = true
+		job.Checkpointing.TolerableFailures = math.MaxInt32
+		job.Duration = 60 * time.Second
+		want := map[string]int64{}
+		for i := range job.Vertices {
+			want[job.Vertices[i].Name] = finite(&job.Vertices[i], want)
+		}
+		result := run(t, job)
+		for name, records := range want {
+			got := result.Vertices[name].Records
+			if got < records || got > records && job.Checkpointing.Mode == model.ExactlyOnce {
+				t.Fatalf("%s has the effect of %d records, want %d", name, got, records)
+			}
+		}
+	})
+}
+
+// finite makes a vertex pass on what it gets of a finite log, and counts that.
+func finite(v *model.Vertex, upstream map[string]int64) (records int64) {
+	v.Selectivity, v.Window = 1, nil
+	v.Sync, v.RecordSize = []time.Duration{min(v.Sync[0], 20*ms)}, min(v.RecordSize, 1024)
+	if len(v.Inputs) == 0 {
+		v.Backlog, v.Rate = 301, []model.Phase{{Rate: 100}, {At: 3 * time.Second}}
+		return 601
+	}
+	for i := range v.Cost {
+		v.Cost[i] = min(v.Cost[i], 3*time.Second/time.Duration(601*4*len(upstream)*len(upstream)))
+	}
+	for _, in := range v.Inputs {
+		if in.Partition == model.Broadcast {
+			records += upstream[in.From] * int64(v.Parallelism)
+		} else {
+			records += upstream[in.From]
+		}
+	}
+	return records
+}
+
+func TestFiguresAgreeWithEachOther(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		job := randomJob(t)
+		subtasks := 0
+		for _, v := range job.Vertices {
+			subtasks += v.Parallelism
+		}
+		for i, c := range run(t, job).Checkpoints {
+			if c.ID != int64(i+1) || len(c.Subtasks)+len(c.WaitingFor) != subtasks {
+				t.Fatalf("checkpoint %d of the history is %+v", i+1, c)
+			}
+			var last model.Millis
+			for _, s := range c.Subtasks {
+				last = max(last, s.EndToEnd)
+				acked := s.SyncStart + s.Sync + s.Async
+				if s.StartDelay > s.SyncStart || math.Abs(float64(s.EndToEnd-acked-2)) > 0.005 {
+					t.Fatalf("checkpoint %d: the phases do not add up: %+v", c.ID, s)
+				}
+				if s.PersistedBytes > 0 && (c.Type == model.TypeSavepoint || s.Barrier == model.HandledAligned) {
+					t.Fatalf("%s %d is aligned, and persists: %+v", c.Type, c.ID, s)
+				}
+			}
+			if c.Status == model.Completed && (c.Duration != last || c.LoggedDuration <= last) {
+				t.Fatalf("checkpoint %d: last acknowledgement at %v, but %+v", c.ID, last, c)
+			}
+		}
+	})
+}
+
+// auditor looks at everything at every event, and now and then between.
+type auditor struct {
+	t        *rapid.T
+	job      model.Job
+	topology trace.Topology
+	view     trace.View
+}
+
+func (a *auditor) Begin(topology trace.Topology, view trace.View) {
+	a.topology, a.view = topology, view
+	for at := time.Duration(0); at < a.job.Duration; at += 50 * ms {
+		view.At(at, a.auditAll)
+	}
+}
+
+func (a *auditor) Event(e trace.Event) {
+	if e.Subtask != trace.None {
+		a.view.Subtask(e.Subtask)
+	}
+	if e.Channel != trace.None {
+		a.view.Channel(e.Channel)
+	}
+}
+
+func (a *auditor) auditAll() {
+	for i := range a.topology.Subtasks {
+		var total time.Duration
+		thread := a.view.Subtask(i)
+		for _, spent := range thread.Spent {
+			total += max(0, spent)
+		}
+		if total != a.view.Now() {
+			a.t.Fatalf("at %v, subtask %d has spent %v", a.view.Now(), i, thread.Spent)
+		}
+	}
+	for i, c := range a.topology.Channels {
+		if !a.view.Subtask(c.To).Initializing {
+			a.auditStream(i)
+		}
+	}
+}
+
+// auditStream requires every byte to be in one place, in order.
+func (a *auditor) auditStream(channel int) {
+	q := a.view.Channel(channel)
+	next := q.Reading.Pos + q.Reading.Bytes
+	for _, items := range [][]trace.Item{q.Input, q.Wire, q.Output} {
+		for _, item := range items {
+			if item.Kind != trace.Data {
+				continue
+			}
+			if item.Pos != next || item.Bytes < 0 || item.Bytes > int64(a.job.Buffers.SegmentSize) {
+				a.t.Fatalf("at %v, channel %d holds %+v", a.view.Now(), channel, q)
+			}
+			next += item.Bytes
+		}
+	}
+}
+
+func TestWatchingSeesEveryByteAndChangesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		job := randomJob(t)
+		watched := runWith(trace.With(t.Context(), &auditor{t: t, job: job}), t, job, model.Options{})
+		requireSame(t, watched, run(t, job))
+	})
+}
