@@ -3,8 +3,8 @@
 //
 // An event is either a call, which happens once, or the firing of a [Timer],
 // which its owner sets again and again. At one instant calls come first, in the
-// order of scheduling, and then timers, in the order of their making. Neither
-// allocates.
+// order of scheduling, and then timers, in the order of their making; but a
+// timer that is woken goes before both. None of this allocates.
 package sim
 
 import (
@@ -21,10 +21,12 @@ type Clock struct {
 	// reached is the highest rank that has fired at now.
 	reached int
 	// firing is the timer whose handler runs, until that sets it again.
-	firing   int
-	handlers []func() // by rank
-	timers   tournament
-	calls    calls
+	firing    int
+	handlers  []func() // by rank
+	timers    tournament
+	calls     calls
+	woken     []int // ranks, of which those from nextWoken on have yet to fire
+	nextWoken int
 }
 
 // The calls take their turn as the timer of rank 0.
@@ -52,6 +54,10 @@ func (c *Clock) After(d time.Duration, f func()) { c.schedule(c.now+d, f, nil) }
 // Step runs the next event if it is due by limit, and reports whether it was.
 // If not, it moves the clock on to limit.
 func (c *Clock) Step(limit time.Duration) bool {
+	if len(c.woken) > 0 {
+		c.fireWoken()
+		return true
+	}
 	at, rank := c.timers.first()
 	if at > limit || at == Never {
 		if limit >= c.now {
@@ -69,6 +75,14 @@ func (c *Clock) Step(limit time.Duration) bool {
 		c.set(rank, Never)
 	}
 	return true
+}
+
+func (c *Clock) fireWoken() {
+	rank := c.woken[c.nextWoken]
+	if c.nextWoken++; c.nextWoken == len(c.woken) {
+		c.woken, c.nextWoken = c.woken[:0], 0
+	}
+	c.handlers[rank]()
 }
 
 func (c *Clock) set(rank int, t time.Duration) {
@@ -108,6 +122,10 @@ func (c *Clock) NewTimer(f func()) Timer {
 
 // Set makes the timer fire at t, and not when it was due. [Never] stops it.
 func (t Timer) Set(at time.Duration) { t.clock.set(t.rank, at) }
+
+// Wake fires a stopped timer right after the current event, and after the timers
+// that were woken before it. That is cheaper than to set it for now.
+func (t Timer) Wake() { t.clock.woken = append(t.clock.woken, t.rank) }
 
 // Passed is the latest time at which the timer would have fired by now, had it
 // been set for then. An owner that skips over events uses it to tell which of

@@ -1,6 +1,9 @@
 package sim
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Scope is a clock whose events can all be dropped at once.
 type Scope struct {
@@ -13,6 +16,9 @@ type Scope struct {
 func (c *Clock) NewScope() *Scope {
 	return &Scope{clock: c, firstRank: len(c.handlers)}
 }
+
+// Clock is the clock that the scope is on.
+func (s *Scope) Clock() *Clock { return s.clock }
 
 // Now is [Clock.Now].
 func (s *Scope) Now() time.Duration { return s.clock.now }
@@ -34,6 +40,8 @@ func (s *Scope) Close() {
 		c.handlers[rank] = nil
 	}
 	c.handlers = c.handlers[:s.firstRank]
+	c.woken = slices.DeleteFunc(c.woken[c.nextWoken:], func(rank int) bool { return rank >= s.firstRank })
+	c.nextWoken = 0
 	c.calls.drop(s)
 	c.set(callsRank, c.calls.first())
 }

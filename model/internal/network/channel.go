@@ -12,25 +12,22 @@ import (
 //
 // Invariant: consumed <= taken <= arrived <= sent <= written.
 type Channel struct {
-	net    *Network
-	writer *Writer
-	gate   *Gate
-	remote bool
-
 	// The subpartition.
+	writer         *Writer
+	out            list // all entries but the open buffer
+	sent           int64
+	lateAt         time.Duration // when lateCredit becomes the sender's
+	lane           int32
+	finished       int32 // data buffers in out
+	credit         int32
+	lateCredit     int32
+	remote         bool
 	open           bool // the lane's open buffer is its last entry
 	flushRequested bool
 	blocked        bool
 	onLink         bool // it waits for its turn on a limited link
 	lateAwaited    bool // it will look again at lateAt
-	lane           int32
-	finished       int32 // data buffers in out
-	desired        int32 // the buffer size that debloating asks for
-	credit         int32
-	lateCredit     int32 // granted, and the sender's from lateAt on
-	lateAt         time.Duration
-	sent           int64
-	out            list // all entries but the open buffer
+	noExclusive    bool // it is remote, and has floating buffers only
 
 	// The input channel.
 	inTurn    bool // it is in the gate's queue, under ticket
@@ -41,29 +38,33 @@ type Channel struct {
 	exclusive int32 // empty buffers of each kind
 	floating  int32
 	required  int32
+	desired   int32 // the buffer size that debloating has asked the sender for
+	gate      *Gate
+	net       *Network
 	in        list
 	arrived   int64
 	taken     int64 // by the deserialiser
 	consumed  int64 // in whole records
-	marks     []Mark
+	nextMark  int64 // the position of marks[0]
 
+	// What only checkpoints and samples touch.
+	marks       []Mark
 	lastBarrier barrier.ID
 	barrierPos  int64 // where lastBarrier cut the stream
-
-	ID    int // in the whole job
-	Input int // among the receiver's channels
+	ID          int   // in the whole job
+	Input       int   // among the receiver's channels
 }
 
 // Connect adds c to a writer and a gate. It passes nothing until the gate asks.
 func (n *Network) Connect(c *Channel, w *Writer, g *Gate) {
-	c.net, c.writer, c.gate = n, w, g
+	c.net, c.writer, c.gate, c.nextMark = n, w, g, noMark
 	c.remote = w.taskManager != g.taskManager
 	c.blocked, c.desired = true, int32(n.cfg.startingSize())
 	if !w.router.Broadcast {
 		c.lane = int32(len(w.Channels))
 	}
 	if c.remote {
-		c.exclusive, c.credit = g.exclusive, g.exclusive
+		c.exclusive, c.credit, c.noExclusive = g.exclusive, g.exclusive, g.exclusive == 0
 	}
 	w.Channels = append(w.Channels, c)
 	g.Channels = append(g.Channels, c)

@@ -35,9 +35,18 @@ type meter struct {
 	announced int64
 }
 
-func newMeter(size int64) meter { return meter{average: float64(size), announced: size} }
+// newMeter is nil without debloating, and counts nothing then.
+func newMeter(d *Debloat) *meter {
+	if d == nil {
+		return nil
+	}
+	return &meter{average: float64(d.Starting), announced: d.Starting}
+}
 
 func (m *meter) count(bytes int64, n *Network) {
+	if m == nil {
+		return
+	}
 	m.bytes += bytes
 	if !m.running {
 		m.running, m.since = true, n.clock.Now()
@@ -45,7 +54,7 @@ func (m *meter) count(bytes int64, n *Network) {
 }
 
 func (m *meter) pause(n *Network) {
-	if m.running {
+	if m != nil && m.running {
 		m.running = false
 		m.measured += n.clock.Now() - m.since
 	}

@@ -19,17 +19,17 @@ type Gate struct {
 	reading *slice
 	records int64 // whole ones that are left of it
 
-	exclusive int32 // buffers of each remote channel
-	floating  int32 // in the gate's pool
-	waiters   ring.Queue[*Channel]
-
 	// Taken is the bytes of all the data slices that have been polled.
 	Taken int64
-	meter meter
+	meter *meter // nil without debloating
 
-	Channels []*Channel
-	capture  barrier.ID
+	exclusive int32 // buffers of each remote channel
+	floating  int32 // in the gate's pool
 	recovery
+	waiters ring.Queue[*Channel]
+
+	Channels             []*Channel
+	capture              barrier.ID
 	forced               bool
 	subtask, taskManager int
 }
@@ -62,7 +62,7 @@ func (n *Network) NewGate(cfg GateConfig, owner Consumer) *Gate {
 		recordSize:  cfg.RecordSize,
 		exclusive:   int32(min(exclusive, MaxBuffers)),
 		floating:    int32(min(max(1, floating), MaxBuffers)),
-		meter:       newMeter(n.cfg.startingSize()),
+		meter:       newMeter(n.cfg.Debloat),
 		Channels:    make([]*Channel, 0, cfg.Channels),
 		forced:      cfg.Forced,
 		subtask:     cfg.Subtask,
@@ -142,33 +142,39 @@ func (g *Gate) releaseSlice() {
 	}
 }
 
-// Take deserialises the record that Fetch found, and returns its mark, if any.
-// A slice that ends with it is released before the record is processed.
-func (g *Gate) Take() (mark Mark, marked bool) {
+// Take deserialises the record that Fetch found. If that has a mark, it reports
+// so and stores it.
+func (g *Gate) Take(mark *Mark) bool {
 	c := g.current
-	if marked = len(c.marks) > 0 && c.marks[0].pos == c.consumed; marked {
-		mark, c.marks = c.marks[0], c.marks[1:]
+	marked := c.nextMark == c.consumed
+	if marked {
+		*mark = c.popMark()
 	}
 	g.Skip(1)
-	if c.consumed == c.taken {
-		g.releaseSlice()
-	}
-	return mark, marked
+	return marked
 }
 
-// Quiet is how many next records [Gate.Skip] may stand in for: those whose
-// reading neither polls nor releases a slice, and that carry no mark.
-func (g *Gate) Quiet() int64 {
+// ReleaseIfRead releases a slice that has ended with a whole record. One that
+// ends inside a record is held until the next Fetch.
+func (g *Gate) ReleaseIfRead() {
+	if g.reading != nil && g.current.consumed == g.current.taken {
+		g.releaseSlice()
+	}
+}
+
+// Quiet is how many next records [Gate.Skip] may stand in for: those that need
+// no poll and carry no mark. One that ends its slice counts only withLast.
+func (g *Gate) Quiet(withLast bool) int64 {
 	n := g.records
 	if n == 0 {
 		return 0
 	}
 	c := g.current
-	if c.consumed+n*g.recordSize == c.taken {
+	if !withLast && c.consumed+n*g.recordSize == c.taken {
 		n--
 	}
-	if len(c.marks) > 0 && c.marks[0].pos < c.taken {
-		n = min(n, (c.marks[0].pos-c.consumed)/g.recordSize)
+	if c.nextMark < c.taken {
+		n = min(n, (c.nextMark-c.consumed)/g.recordSize)
 	}
 	return n
 }

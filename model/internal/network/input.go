@@ -31,7 +31,7 @@ func (c *Channel) receiveEvent(s *slice) {
 	if e.Kind == Barrier {
 		c.report(trace.BarrierReceived, e, c.arrived-c.taken)
 	}
-	if e.blocks() && c.gate.exclusive == 0 {
+	if e.blocks() && c.noExclusive {
 		c.required = 0 // a blocked channel must not keep buffers from the others
 		for ; c.floating > 0; c.floating-- {
 			c.gate.recycleFloating()
@@ -103,12 +103,9 @@ func (c *Channel) release(s *slice) {
 	c.net.free(s)
 }
 
-// PollPriority takes the priority event at the head of the channel, if any. The
-// channel then loses its place in the gate's queue, as after any other poll.
+// PollPriority takes the priority event that the channel has. The channel then
+// loses its place in the gate's queue, as after any other poll.
 func (c *Channel) PollPriority() *Event {
-	if !c.HasPriority() {
-		return nil
-	}
 	s := c.take()
 	c.inTurn = false
 	c.ticket++

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"math"
 	"time"
 
 	"github.com/ckptsim/ckptsim/sim"
@@ -25,5 +26,21 @@ func (w *Writer) Mark(m Mark, d sim.Draw) {
 	readers := w.readers(w.router.target(w.emitted, len(w.lanes)))
 	c := readers[d.Below(int64(len(readers)))]
 	m.pos = c.Written()
+	c.pushMark(m)
+}
+
+// noMark is the position of the next mark when there is none.
+const noMark = math.MaxInt64
+
+func (c *Channel) pushMark(m Mark) {
 	c.marks = append(c.marks, m)
+	c.nextMark = c.marks[0].pos
+}
+
+func (c *Channel) popMark() Mark {
+	m := c.marks[0]
+	if c.marks, c.nextMark = c.marks[1:], noMark; len(c.marks) > 0 {
+		c.nextMark = c.marks[0].pos
+	}
+	return m
 }

@@ -3,8 +3,8 @@ package network
 // After a restore, a channel gives its recovered input, then the sender's
 // recovered output, then a marker, and only then new data.
 type recovery struct {
-	unread    int // chunks of recovered input that storage has yet to give
 	connected bool
+	unread    int // chunks of recovered input that storage has yet to give
 	markers   int
 }
 
@@ -16,7 +16,7 @@ func (c *Channel) Rewind(read, written int64) bool {
 	c.consumed, c.taken, c.arrived, c.sent = read, read, read, read
 	c.writer.limit[c.lane] = written
 	if read < written {
-		c.marks = append(c.marks, Mark{LastRecovered: true, pos: written - c.gate.recordSize})
+		c.pushMark(Mark{LastRecovered: true, pos: written - c.gate.recordSize})
 	}
 	return read < written
 }

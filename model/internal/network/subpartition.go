@@ -45,9 +45,11 @@ func (c *Channel) flush() {
 	case c.flushRequested:
 	case c.several():
 		c.flushRequested = true
-		if c.remote && c.gate.exclusive == 0 {
+		if c.noExclusive {
 			c.send() // the backlog has grown
 		}
+	case c.out.head == nil && c.remote && !c.blocked && c.net.links == nil && c.credit > 0:
+		c.sendOpen()
 	case c.eventFirst() || c.writer.position(c.lane) > c.sent:
 		c.flushRequested = true
 		c.notify()
@@ -72,7 +74,7 @@ func (c *Channel) poll(hold bool) *slice {
 		c.finished--
 		s.pos, s.size, c.sent = c.sent, int32(s.end()-c.sent), s.end()
 		// Without exclusive buffers even an empty one is sent, to use up its credit.
-		sends := s.size > 0 || c.remote && c.gate.exclusive == 0
+		sends := s.size > 0 || c.noExclusive
 		if !sends || !hold {
 			s.segment.release()
 			s.segment = nil
@@ -91,7 +93,10 @@ func (c *Channel) pollOpen(hold bool) *slice {
 	if !c.open {
 		return nil
 	}
-	written := c.Written()
+	return c.cutOpen(c.Written(), hold)
+}
+
+func (c *Channel) cutOpen(written int64, hold bool) *slice {
 	if written == c.sent {
 		return nil
 	}
@@ -176,7 +181,7 @@ func (c *Channel) overtake(b, behind *slice) {
 // unblock is the sender's side of a resume.
 func (c *Channel) unblock() {
 	c.blocked = false
-	if c.gate.exclusive == 0 {
+	if c.noExclusive {
 		c.credit, c.lateCredit = 0, 0 // the receiver gave those buffers up at the barrier
 	}
 	c.notify()

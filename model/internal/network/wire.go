@@ -84,9 +84,18 @@ func (c *Channel) send() {
 	}
 }
 
+// sendOpen is what send comes to for most flushes of a wide job, where a channel
+// has credit and nothing but its open buffer.
+func (c *Channel) sendOpen() {
+	if s := c.cutOpen(c.writer.position(c.lane), false); s != nil {
+		c.credit--
+		c.net.wire.carry(c, s, c.net.clock.Now()+c.net.cfg.Latency)
+	}
+}
+
 // sendable reports whether nextMessage may have something to give.
 func (c *Channel) sendable() bool {
-	return c.readable() && (c.eventFirst() || c.hasCredit() || c.gate.exclusive == 0)
+	return c.readable() && (c.eventFirst() || c.hasCredit() || c.noExclusive)
 }
 
 // nextMessage polls the subpartition. A channel with no exclusive buffers and

@@ -29,7 +29,7 @@ func (t *Task) upload(p *part) {
 		p.UploadedBytes = min(p.StateBytes, changed)
 	}
 	t.report(trace.UploadStarted, p.cp.ID, 0)
-	t.clock.After(t.env.LeastAsync, func() {
+	t.env.Clock.After(t.env.LeastAsync, func() {
 		t.env.Storage.State(p.UploadedBytes, func() {
 			p.uploaded = true
 			t.report(trace.UploadEnded, p.cp.ID, p.UploadedBytes)

@@ -144,7 +144,7 @@ func (h handle) After(d time.Duration, tag int) (cancel func()) {
 		return func() {}
 	}
 	t.env.PolicyTimers++
-	t.clock.After(min(max(0, d), fixed.Huge), func() {
+	t.env.Clock.After(min(max(0, d), fixed.Huge), func() {
 		if cancelled {
 			return
 		}

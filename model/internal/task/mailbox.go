@@ -18,10 +18,9 @@ type mail struct {
 	action   func()
 }
 
-func (m *mailbox) empty() bool { return m.urgent.Len() == 0 && m.ordinary.Len() == 0 }
-
 func (t *Task) post(queue *ring.Queue[mail], m mail) {
 	queue.Push(m)
+	t.mails++
 	switch {
 	case t.doing == trace.Idle || t.doing == trace.SoftBlocked:
 		t.wake()
@@ -37,13 +36,13 @@ func (t *Task) runMail() {
 	if queue.Len() == 0 {
 		queue = &t.mailbox.ordinary
 	}
-	c := queue.Peek().priority
-	if c == nil {
-		queue.Pop().action()
-	} else if e := c.PollPriority(); e != nil {
-		t.onEvent(c, e) // the mail stays, as the channel may have more
-	} else {
-		queue.Pop()
+	if c := queue.Peek().priority; c != nil && c.HasPriority() {
+		t.onEvent(c, c.PollPriority()) // the mail stays, as the channel may have more
+		return
+	}
+	t.mails--
+	if m := queue.Pop(); m.action != nil {
+		m.action()
 	}
 }
 
@@ -78,7 +77,7 @@ func (t *Task) startDebloating() {
 		for _, g := range t.gates {
 			g.Debloat()
 		}
-		t.clock.After(period, post)
+		t.env.Clock.After(period, post)
 	}
-	t.clock.After(period, post)
+	t.env.Clock.After(period, post)
 }

@@ -10,9 +10,9 @@ import (
 
 // Meter counts what a subtask does, across restarts.
 type Meter struct {
-	Spent              [trace.Activities]time.Duration
-	Processed, Emitted int64
 	since              time.Duration
+	Processed, Emitted int64
+	Spent              [trace.Activities]time.Duration
 }
 
 // wasIdle corrects for a source's waits within a run.

@@ -103,7 +103,7 @@ func (t *Task) restoreOutput() {
 		}
 	}
 	t.env.Storage.State(stateBytes, func() {
-		t.clock.After(t.opening, func() { t.enter(opened) })
+		t.env.Clock.After(t.opening, func() { t.enter(opened) })
 	})
 }
 
@@ -112,7 +112,7 @@ func (t *Task) open() {
 	if t.cfg.Window != nil && t.from == nil {
 		t.openWindow()
 	} else if t.cfg.Window != nil {
-		t.clock.At(max(t.clock.Now(), t.state.WindowEnd), t.windowEnded)
+		t.env.Clock.At(max(t.clock.Now(), t.state.WindowEnd), t.windowEnded)
 	}
 	if len(t.input) > 0 && !t.from.InlineFile {
 		t.env.Storage.File(0, t.restoreInput) // opening it costs the latency

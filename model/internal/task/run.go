@@ -17,10 +17,10 @@ type run struct {
 	free   time.Duration // when the last settled one ended, or the run began
 	quiet  time.Duration // no quiet one ends before this
 	taken  int64         // input records beyond the first, of which the gates know nothing yet
-	active []int         // the gates that give them, in turn
 	timers bool
 	marked bool // the one input record carries mark
 	mark   network.Mark
+	active []int // of several gates, those that take turns in the run
 }
 
 // Bounds on a run. One of random costs is short because planning it draws them.
@@ -28,6 +28,11 @@ const (
 	maxRun       = 1 << 20
 	maxRandomRun = 1 << 7
 )
+
+// maxLateRelease is the model's one shortcut. Flink releases a slice before it
+// processes the last record, which takes an event of its own. A task with one
+// input whose records cost less than this releases it after that record.
+const maxLateRelease = 200 * time.Microsecond
 
 // readInput starts a run or handles an event. It reports false if there is neither.
 func (t *Task) readInput() bool {
@@ -52,7 +57,10 @@ func (t *Task) readInput() bool {
 		case e != nil:
 			t.onEvent(c, e)
 		default:
-			t.run.mark, t.run.marked = g.Take()
+			t.run.marked = g.Take(&t.run.mark)
+			if !t.lateRelease {
+				g.ReleaseIfRead()
+			}
 			t.startRun(1 + t.quietInput())
 		}
 		return true
@@ -63,7 +71,7 @@ func (t *Task) readInput() bool {
 // quietInput is how many more records the gates can give in turn, with no poll.
 func (t *Task) quietInput() int64 {
 	if len(t.gates) == 1 {
-		return t.gates[0].Quiet()
+		return t.gates[0].Quiet(t.lateRelease)
 	}
 	r := &t.run
 	r.active = r.active[:0]
@@ -73,7 +81,7 @@ func (t *Task) quietInput() int64 {
 		if t.gates[at].Dry() {
 			continue
 		}
-		if quiet := t.gates[at].Quiet(); quiet < rounds {
+		if quiet := t.gates[at].Quiet(false); quiet < rounds {
 			rounds, before = quiet, len(r.active)
 		}
 		r.active = append(r.active, at)
@@ -123,7 +131,7 @@ func (t *Task) startRun(n int64) {
 
 func (t *Task) plan(doing trace.Activity, n int64) {
 	switch {
-	case t.env.RecordByRecord:
+	case t.singly:
 		n = 1
 	case t.cfg.Exponential && !t.run.timers:
 		n = min(n, maxRandomRun)
@@ -152,7 +160,9 @@ func (t *Task) advance(s stretch) {
 	if s.n == 0 {
 		return
 	}
-	t.meter.wasIdle(s.end - r.free - s.work)
+	if t.cfg.Log != nil {
+		t.meter.wasIdle(s.end - r.free - s.work)
+	}
 	r.n, r.free = r.n-s.n, s.end
 	if !r.timers && !t.IsSource() {
 		r.taken += s.n // as each one ends, the next is read
@@ -175,14 +185,22 @@ func (t *Task) count(n int64) (outputs int64) {
 // finishRun ends the last record, whose output may do anything.
 func (t *Task) finishRun() {
 	r, now := &t.run, t.clock.Now()
-	if r.n > 1 {
+	switch {
+	case t.cfg.Log != nil:
 		t.advance(t.endedBy(now, r.n-1))
+		t.skipWait()
+	case r.n > 1: // with no waits to account for, the times do not matter any more
+		t.advance(stretch{n: r.n - 1, end: r.free})
 	}
-	t.skipWait()
 	t.takeInput()
 	r.n = 0
+	if t.lateRelease {
+		t.gates[0].ReleaseIfRead()
+	}
 	t.emitter.owed = t.count(1)
-	t.sample()
+	if r.marked || t.carried != nil || t.IsSource() {
+		t.sample()
+	}
 	if !r.timers && t.cfg.Window != nil && now >= t.state.WindowEnd {
 		t.endWindow()
 	}
@@ -202,7 +220,7 @@ func (t *Task) cutRun() {
 	case waiting:
 		r.n = 0
 		t.become(trace.Idle)
-		t.until = sim.Never
+		t.setUntil(sim.Never)
 		t.wake()
 	case r.n > 1:
 		var end time.Duration

@@ -15,7 +15,6 @@ type sampler struct {
 	drawn int64
 
 	next, stride int64 // a source samples its record next, which stands for stride
-	carried      *carried
 }
 
 // carried is a sample that waits for an output record to ride on.

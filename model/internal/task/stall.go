@@ -18,7 +18,7 @@ func (t *Task) scheduleStall(s Stall) {
 	if s.For == 0 || s.At+s.For <= now {
 		return
 	}
-	t.clock.At(max(now, s.At), func() {
+	t.env.Clock.At(max(now, s.At), func() {
 		t.stall(s.At + s.For)
 		if s.Every > 0 {
 			t.scheduleStall(Stall{s.At + s.Every, s.For, s.Every})
@@ -39,7 +39,7 @@ func (t *Task) stall(end time.Duration) {
 	if t.run.n > 0 || t.doing == trace.Syncing {
 		t.setUntil(t.until + more)
 	}
-	t.clock.At(end, func() {
+	t.env.Clock.At(end, func() {
 		if t.stalledUntil == end {
 			t.account()
 			t.stalled = false

@@ -14,16 +14,16 @@ import (
 
 // Config is one subtask's share of its vertex.
 type Config struct {
-	ID     int // in the whole job
-	Vertex string
-	Index  int
-
 	Cost        time.Duration // at least 1, so that time moves between records
 	Exponential bool
 	Selectivity Selectivity
 	Log         *Partition // of a source with a rate
 	Window      *Window
 	Stalls      []Stall
+
+	ID     int // in the whole job
+	Vertex string
+	Index  int
 
 	StateBytes    int64
 	StateChanged  int64 // bytes a second, if Incremental
@@ -70,31 +70,36 @@ type Job interface {
 
 // Task is a subtask in one deployment. A restart makes a new one.
 type Task struct {
-	env   *Env
-	clock *sim.Scope
+	// What every step touches comes first, in few cache lines.
+	clock *sim.Clock // for the time alone; events go through env, so that a failure drops them
 	timer sim.Timer
 	meter *Meter
-
-	doing trace.Activity
 	// until is when the run or the sync phase ends, or when the thread wakes;
-	// Never while it sleeps. The timer is set for it.
-	until    time.Duration
-	stepping bool // it will see for itself what a wake would tell it
-	run      run
-	state    State
-	emitter  emitter
-	mailbox  mailbox
+	// Never while it sleeps.
+	until time.Duration
+
+	doing        trace.Activity
+	stepping     bool // it will see for itself what a wake would tell it
+	stalled      bool
+	initializing bool
+	lateRelease  bool // see maxLateRelease
+	singly       bool // Env.RecordByRecord
+	mails        int32
 
 	gates   []*network.Gate
 	turn    int // the gate to read next
 	writers []*network.Writer
+	emitter emitter
+	carried *carried
+	state   State
+	run     run
+	cfg     Config
 
-	cfg   Config
-	costs sim.Stream
-	sampler
-	stalled      bool
+	env          *Env
+	costs        sim.Stream
+	mailbox      mailbox
 	stalledUntil time.Duration
-	initializing bool
+	sampler
 	recovery
 
 	inputs, outputs []*network.Channel
@@ -103,7 +108,7 @@ type Task struct {
 
 // New returns a task that is down, and has no edges yet.
 func New(cfg Config, env *Env, meter *Meter, file *storage.ChannelStateWriter, draws sim.Stream) *Task {
-	t := &Task{env: env, clock: env.Clock, meter: meter, cfg: cfg, until: sim.Never, initializing: true}
+	t := &Task{env: env, clock: env.Clock.Clock(), singly: env.RecordByRecord, meter: meter, cfg: cfg, until: sim.Never, initializing: true}
 	t.timer = env.Clock.NewTimer(t.step)
 	t.costs, t.sampler.draws = draws.Named("cost"), draws.Named("sample")
 	t.file = file
@@ -113,6 +118,7 @@ func New(cfg Config, env *Env, meter *Meter, file *storage.ChannelStateWriter, d
 // AddInput adds a gate whose channels are all connected.
 func (t *Task) AddInput(g *network.Gate) {
 	t.gates = append(t.gates, g)
+	t.lateRelease = len(t.gates) == 1 && t.cfg.Cost < maxLateRelease
 	for _, c := range g.Channels {
 		c.Input = len(t.inputs)
 		t.inputs = append(t.inputs, c)
@@ -157,9 +163,9 @@ func (t *Task) loop() {
 		case t.emitter.owed > 0 && !t.emit():
 			t.become(trace.HardBlocked)
 			return
-		case t.state.Timers > 0 && (!t.cfg.Window.Interruptible || t.mailbox.empty()):
+		case t.state.Timers > 0 && (!t.cfg.Window.Interruptible || t.mails == 0):
 			t.fireTimers()
-		case !t.mailbox.empty():
+		case t.mails > 0:
 			t.runMail()
 		case !t.outputAvailable():
 			t.become(trace.SoftBlocked)
@@ -186,7 +192,8 @@ func (t *Task) setUntil(at time.Duration) {
 // so that no task runs inside another's step.
 func (t *Task) wake() {
 	if t.until == sim.Never && !t.stepping {
-		t.setUntil(t.clock.Now())
+		t.until = t.clock.Now()
+		t.timer.Wake()
 	}
 }
 

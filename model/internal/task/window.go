@@ -24,7 +24,7 @@ func (t *Task) endWindow() {
 func (t *Task) openWindow() {
 	w, now := t.cfg.Window, t.clock.Now()
 	t.state.WindowEnd = now + w.Every - (now+w.Phase)%w.Every
-	t.clock.At(t.state.WindowEnd, t.windowEnded)
+	t.env.Clock.At(t.state.WindowEnd, t.windowEnded)
 }
 
 // windowEnded makes the next record to end a run's last, so that it can fire the timers.
