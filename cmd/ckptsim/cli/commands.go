@@ -16,7 +16,7 @@ var commands = []command{
 
 	checkCommand,
 
-	// explain, advise
+	explainCommand,
 
 	// report
 

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ckptsim/ckptsim/internal/charts"
+	"github.com/ckptsim/ckptsim/internal/explain"
 	"github.com/ckptsim/ckptsim/internal/runs"
 	"github.com/ckptsim/ckptsim/internal/tables"
 )
@@ -68,6 +69,11 @@ func (c *compareFlags) compare(ctx context.Context, env *env, operand string) er
 	case formatCSV:
 		return comparison.WriteCSV(env.stdout)
 	}
+	explained, err := explain.Runs(ctx, comparison.Runs, 0, options)
+	if err != nil {
+		return err
+	}
 	tables.WriteComparison(env.stdout, comparison)
+	explain.WriteSummaries(env.stdout, explained)
 	return nil
 }

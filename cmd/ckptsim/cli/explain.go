@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/ckptsim/ckptsim/internal/explain"
+	"github.com/ckptsim/ckptsim/internal/runs"
+	"github.com/ckptsim/ckptsim/internal/units"
+)
+
+var explainCommand = command{
+	name:    "explain",
+	operand: "SCENARIO",
+	summary: "say why a checkpoint took as long as it did",
+	help: `
+Follows one checkpoint of each variant along its critical path, from the trigger to the last
+acknowledgement: which subtask, which phase, and why. The steps add up to its duration.
+It takes a checkpoint that expired, or else the p90 after the warm-up, unless you choose another.`,
+	examples: []string{
+		"ckptsim explain slow-keyed",
+		"ckptsim explain restart-loop --variant aligned",
+		"ckptsim explain my-job.yaml --checkpoint 7 --format json",
+	},
+	setup: func(flags *pflag.FlagSet) action {
+		x := &explainFlags{
+			checkpoint: countFlag(flags, "checkpoint", "explain checkpoint `ID`"),
+			format:     formatFlag(flags, formatTable, formatJSON),
+			scenario:   addScenarioFlags(flags),
+		}
+		return x.explain
+	},
+}
+
+type explainFlags struct {
+	checkpoint *int64
+	format     *string
+	scenario   *scenarioFlags
+}
+
+func (x *explainFlags) explain(ctx context.Context, env *env, operand string) error {
+	scenario, err := x.scenario.load(env, operand)
+	if err != nil {
+		return err
+	}
+	options := x.scenario.runOptions(env)
+	all, err := runs.All(ctx, scenario.Variants, options)
+	if err != nil {
+		return err
+	}
+	if err := checkChosen(env, all, *x.checkpoint); err != nil {
+		return err
+	}
+	explained, err := explain.Runs(ctx, all, *x.checkpoint, options)
+	if err != nil {
+		return err
+	}
+	const mend = "set execution.checkpointing.interval to less than the duration"
+	if len(explained) == 0 {
+		return usagef("no checkpoint was triggered, so there is none to explain; %s", mend)
+	}
+	for _, run := range all {
+		if len(run.Checkpoints) == 0 && *x.checkpoint == 0 {
+			env.warn("variant " + units.Quote(run.Variant) + " triggered no checkpoint; " + mend)
+		}
+	}
+	if *x.format == formatJSON {
+		return env.writeJSON(explain.Document{Header: runs.NewHeader(scenario.Name, all[0].Job.Seed), Explanations: explained})
+	}
+	explain.Write(env.stdout, explained)
+	return nil
+}

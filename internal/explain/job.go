@@ -1,0 +1,75 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+func (r *recorder) vertex(subtask int) model.Vertex {
+	return r.job.Vertices[r.Subtasks[subtask].Vertex]
+}
+
+func (r *recorder) name(subtask int) string {
+	if subtask == trace.None {
+		return ""
+	}
+	return fmt.Sprintf("%s[%d]", r.vertex(subtask).Name, r.Subtasks[subtask].Index)
+}
+
+func (r *recorder) edge(ch int) model.Input {
+	return r.vertex(r.Channels[ch].To).Inputs[r.Channels[ch].Input]
+}
+
+func (r *recorder) recordSize(ch int) model.Bytes { return r.vertex(r.Channels[ch].From).RecordSize }
+
+// inputSize is the size of a subtask's input records, if they all have the same.
+func (r *recorder) inputSize(subtask int) (size model.Bytes, same bool) {
+	for _, in := range r.vertex(subtask).Inputs {
+		from := r.job.Vertices[slices.IndexFunc(r.job.Vertices, func(v model.Vertex) bool { return v.Name == in.From })]
+		if size != 0 && size != from.RecordSize {
+			return 0, false
+		}
+		size = from.RecordSize
+	}
+	return size, true
+}
+
+// own picks a subtask's value from none, one for all, or one for each.
+func own(values []time.Duration, index int) time.Duration {
+	if len(values) == 0 {
+		return 0
+	}
+	return values[min(index, len(values)-1)]
+}
+
+// during is what a subtask did from the trigger to the checkpoint's end.
+func (r *recorder) during(subtask int) work {
+	return between(r.subtasks[subtask].atStart, r.subtasks[subtask].atEnd)
+}
+
+// bottleneck is the busiest subtask downstream of a backpressured one. It is
+// None if even that one mostly waited, as behind a slow network.
+func (r *recorder) bottleneck(subtask int) int {
+	below := make([]bool, len(r.Subtasks))
+	below[subtask] = true
+	// Vertices are in any order, so one pass may not reach them all.
+	for grew := true; grew; {
+		grew = false
+		for _, c := range r.Channels {
+			if below[c.From] && !below[c.To] {
+				below[c.To], grew = true, true
+			}
+		}
+	}
+	busiest, most := trace.None, 0.5
+	for i := range below {
+		if busy := r.during(i).busy(); below[i] && i != subtask && busy > most {
+			busiest, most = i, busy
+		}
+	}
+	return busiest
+}

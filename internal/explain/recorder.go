@@ -1,0 +1,179 @@
+package explain
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// recorder is the [trace.Observer] that links up the moments of one checkpoint.
+type recorder struct {
+	job  model.Job
+	id   int64
+	stop func() // ends the run
+
+	trace.Topology
+	view     trace.View
+	subtasks []subtask
+	channels []channel
+	files    []file
+
+	trigger, lastAck *moment
+	end              *moment // the last of the critical path, once the checkpoint is over
+}
+
+type subtask struct {
+	// cue is the last thing that its policy was told of the checkpoint, and so
+	// what the policy's next act follows from. A timer that fired since is in timer.
+	cue, timer *moment
+	// progress is the last moment of its own line: trigger, sync, upload and ack.
+	progress *moment
+	next     wait    // what that line waits for now
+	left     *moment // the last timeoutable barrier to leave it
+	fileDone *moment
+
+	due                    *sample // when its last timer fell due
+	latest, atStart, atEnd *sample
+
+	firstBarrier, lastBarrier, snapshot, released, uploaded time.Duration // 0 until then
+	firstChannel                                            int
+	acked                                                   bool
+	persistedInput, persistedOutput                         int64
+}
+
+type channel struct {
+	barrier *moment // its last moment, while it is on its way
+	since   *sample // the receiver, then
+	style   trace.Style
+	// onWire says that an overtaking barrier has yet to reach a remote receiver.
+	onWire bool
+
+	// An earlier checkpoint has blocked it since heldSince, unless that is 0, and
+	// before that for held, counted from the barrier's last moment.
+	heldSince, held time.Duration
+}
+
+// file is a channel-state file.
+type file struct {
+	members, released, writers int
+	last                       *moment // the last release
+	opened                     time.Duration
+	bytes                      int64
+}
+
+func (r *recorder) Begin(t trace.Topology, view trace.View) {
+	r.Topology, r.view = t, view
+	r.subtasks = make([]subtask, len(t.Subtasks))
+	r.channels = make([]channel, len(t.Channels))
+	r.files = make([]file, len(t.Subtasks))
+	for _, s := range t.Subtasks {
+		r.files[s.File].members++
+	}
+}
+
+func (r *recorder) Event(e trace.Event) {
+	switch {
+	case r.end != nil:
+	case e.Checkpoint != r.id:
+		r.onOther(e)
+	case e.Subtask == trace.None:
+		r.onCoordinator(e)
+	case e.Channel != trace.None && e.Kind <= trace.CancelProcessed:
+		r.onBarrier(e)
+	default:
+		r.onSubtask(e)
+	}
+}
+
+// sample looks at a thread, once for each instant.
+func (r *recorder) sample(i int) *sample {
+	s := &r.subtasks[i]
+	if now := r.view.Now(); s.latest == nil || s.latest.at != now {
+		s.latest = &sample{now, r.view.Subtask(i)}
+	}
+	return s.latest
+}
+
+// after is the moment, now, at which a subtask's wait since another one ends.
+func (r *recorder) after(before *moment, w wait, subtask int) *moment {
+	return &moment{at: r.view.Now(), before: before, wait: w, subtask: subtask, channel: trace.None}
+}
+
+// onOther follows what belongs to no checkpoint, or to another.
+func (r *recorder) onOther(e trace.Event) {
+	switch {
+	case e.Kind == trace.BarrierProcessed && e.Style.Blocks:
+		r.channels[e.Channel].heldSince = e.At
+	case e.Kind == trace.ChannelResumed:
+		c := &r.channels[e.Channel]
+		c.held, c.heldSince = c.heldUntil(e.At), 0
+	case r.trigger == nil && e.Kind == trace.JobFailed:
+		clear(r.channels)
+	case r.trigger == nil:
+	case e.Kind == trace.TimerDue:
+		r.subtasks[e.Subtask].due = r.sample(e.Subtask)
+	case e.Kind == trace.TimerProcessed:
+		s := &r.subtasks[e.Subtask]
+		s.timer = r.timerSince(cmp.Or(s.cue, r.trigger), e.Subtask)
+	}
+}
+
+func (c *channel) heldUntil(now time.Duration) time.Duration {
+	if c.barrier == nil || c.heldSince == 0 {
+		return c.held
+	}
+	return c.held + now - max(c.heldSince, c.barrier.at)
+}
+
+// timerSince is the moment at which a subtask reads its timer: after a wait for
+// the timer, and then one for the thread.
+func (r *recorder) timerSince(before *moment, i int) *moment {
+	due := cmp.Or(r.subtasks[i].due, r.subtasks[i].atStart)
+	fired := r.after(before, forTimer, i)
+	fired.at = max(before.at, due.at)
+	read := r.after(fired, forMail, i)
+	read.from, read.to = due, r.sample(i)
+	return read
+}
+
+// motive is the moment that a subtask's policy acts on now. If it was told
+// nothing at this instant, the time between is the policy's own.
+func (r *recorder) motive(i int) *moment {
+	s := &r.subtasks[i]
+	m := cmp.Or(s.timer, s.cue, r.trigger)
+	if m.at < r.view.Now() {
+		return r.after(cmp.Or(s.cue, r.trigger), forPolicy, i)
+	}
+	return m
+}
+
+func (s *subtask) told(m *moment) { s.cue, s.timer, s.left = m, nil, nil }
+
+func (r *recorder) onCoordinator(e trace.Event) {
+	switch e.Kind {
+	case trace.Triggered:
+		r.trigger = r.after(nil, forNothing, trace.None)
+		for i := range r.subtasks {
+			r.subtasks[i].atStart = r.sample(i)
+		}
+		r.view.At(r.job.Duration, func() { r.finish(r.unfinished) })
+	case trace.Completed:
+		r.finish(func() *moment { return r.lastAck })
+	case trace.Aborted:
+		r.finish(r.unfinished)
+	default:
+	}
+}
+
+func (r *recorder) finish(last func() *moment) {
+	if r.end != nil {
+		return
+	}
+	for i := range r.subtasks {
+		r.subtasks[i].atEnd = r.sample(i)
+	}
+	r.end = last()
+	r.stop()
+}
