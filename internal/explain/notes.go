@@ -110,12 +110,14 @@ func (r *reading) unalignedNote(e *Explanation, worst Step) string {
 	case cause.Queued() && r.Channels[worst.ChannelAt].Forced:
 		return fmt.Sprintf("Unaligned checkpoints do not help here: from %s to %s is %s.",
 			r.edge(worst.ChannelAt).From, r.vertex(worst.SubtaskAt).Name, r.forcedEdge(worst.ChannelAt))
+	case cause == Timers && r.vertex(worst.SubtaskAt).Window.Interruptible && r.job.Checkpointing.InterruptibleTimers && r.job.Checkpointing.Unaligned:
+		return "Interruptible timers let a barrier in between two timers, but not while one of them waits for a buffer."
 	case cause == Timers && r.vertex(worst.SubtaskAt).Window.Interruptible:
 		return "Unaligned checkpoints alone do not help here: a barrier gets in between two timers only with interruptible timers on as well."
 	case cause == Timers:
 		return "Unaligned checkpoints do not help here: this operator's timers cannot be interrupted."
 	case cause == BlockedThread:
-		return "Unaligned checkpoints do not end this wait: a thread reads a barrier only between two records."
+		return "Unaligned checkpoints skip the queue, but not the record in hand: a thread reads a barrier only between two records."
 	case cause == Sync || cause == Stall:
 		return "Unaligned checkpoints do not help here: the time goes to the thread itself, not to a queue."
 	default:

@@ -8,6 +8,10 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
+// fewRecords is the longest queue that is blamed on the thread that blocks on each
+// of them: even with no queue, a good part of the wait would be left.
+const fewRecords = 10
+
 // findQueue explains the wait of a barrier that keeps its place behind the data.
 func (r *reading) findQueue(m *moment) finding {
 	w := between(m.from, m.to)
@@ -41,6 +45,8 @@ func (r *reading) findQueue(m *moment) finding {
 	case m.forced:
 		return found(ForcedAligned, bottleneck, "%s cannot overtake on %s, so it waited %s %s",
 			r.subject(m), r.forcedEdge(m.channel), units.Duration(m.took()), behind)
+	case blocked && w.records <= fewRecords:
+		return found(BlockedThread, bottleneck, "%s %s", waited, behind)
 	case r.phase(m) == PhaseAlignment && (s.snapshot == 0 || s.snapshot >= m.at):
 		return found(Alignment, bottleneck, "%s had its first barrier, from %s, after %s, but %s %s", r.name(m.subtask),
 			r.name(r.Channels[s.firstChannel].From), units.Duration(s.firstBarrier-r.trigger.at), waited, behind)
@@ -87,10 +93,19 @@ func (r *reading) findSlowLink(m *moment, w work) finding {
 
 // forcedEdge names an edge that Flink keeps aligned.
 func (r *reading) forcedEdge(ch int) string {
-	if edge := r.edge(ch); !edge.ForceAligned {
+	switch edge := r.edge(ch); {
+	case edge.ForceAligned:
+		return "an edge that Flink keeps aligned"
+	case KeptAligned(edge.Partition):
 		return fmt.Sprintf("a %s edge, which Flink keeps aligned", edge.Partition)
+	default:
+		return "an edge that Flink keeps aligned because another input of that vertex must be"
 	}
-	return "an edge that Flink keeps aligned"
+}
+
+// KeptAligned reports whether Flink keeps the barriers of such an edge aligned.
+func KeptAligned(p model.Partition) bool {
+	return p == model.Forward || p == model.Rescale || p == model.Broadcast
 }
 
 func plural(n int64, noun string) string {
