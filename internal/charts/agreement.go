@@ -73,7 +73,7 @@ func (f Pairs) draw(area draw.Canvas) {
 	y := x
 	x.label, y.label = "Measured", "Simulated"
 	area.FillText(centred(headingStyle), vg.Point{X: area.Center().X + 18, Y: area.Max.Y - lineHeight/2}, f.Figure)
-	drawPanel(draw.Crop(area, 0, 0, 0, -lineHeight), x, y, func(p panel) {
+	drawPanel(draw.Crop(area, 0, 0, 0, -titleHeight), x, y, func(p panel) {
 		p.StrokeLines(draw.LineStyle{Color: grey, Width: 0.6}, []vg.Point{p.at(x.min, y.min), p.at(x.max, y.max)})
 		place := func(pair Pair) vg.Point { return p.at(max(pair.Measured, f.Floor), max(pair.Simulated, f.Floor)) }
 		for _, pair := range f.Pairs {
