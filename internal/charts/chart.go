@@ -51,7 +51,7 @@ func (c Chart) SVG() []byte {
 	c.draw(draw.New(canvas))
 	var b bytes.Buffer
 	_, _ = canvas.WriteTo(&b) // to memory
-	svg := b.Bytes()[bytes.Index(b.Bytes(), []byte("<svg")):]
+	_, svg, _ := bytes.Cut(b.Bytes(), []byte("-->\n")) // the prolog ends with a comment
 	svg = bytes.Replace(svg, []byte(">"), []byte(` role="img"><title>`+html.EscapeString(plain.Text(c.Title))+"</title>"), 1)
 	// Few machines have Liberation Sans; Arial and Helvetica have its widths.
 	const family = `style="font-family:Liberation Sans`

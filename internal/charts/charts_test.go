@@ -52,6 +52,9 @@ func compare(t *testing.T, s runs.Source, seeds int64) *runs.Comparison {
 func read(t *testing.T, c Chart) (text string, rows [][]string) {
 	t.Helper()
 	svg := c.SVG()
+	if !bytes.HasPrefix(svg, []byte("<svg ")) {
+		t.Fatalf("%s starts with %.40q", c.Name, svg)
+	}
 	if bytes.Contains(svg, []byte("NaN")) || bytes.Contains(svg, []byte("Inf")) {
 		t.Errorf("%s has a coordinate that is no number", c.Name)
 	}

@@ -17,7 +17,7 @@ func TestText(t *testing.T) {
 
 func TestCell(t *testing.T) {
 	for in, want := range map[string]string{
-		"=1+1": "'=1+1", " @SUM(A1)": "' @SUM(A1)", "+cmd": "'+cmd", "-1-1": "'-1-1", "\t=1": `\t=1`,
+		"=1+1": "'=1+1", "  @SUM(A1)": "'  @SUM(A1)", "+cmd": "'+cmd", "-1-1": "'-1-1", "\t=1": `\t=1`,
 		"-inf": "'-inf", "-1.5": "-1.5", "a=b": "a=b", "": "",
 	} {
 		if got := Cell(in); got != want {

@@ -3,7 +3,6 @@ package runs
 import (
 	"encoding/csv"
 	"io"
-	"runtime/debug"
 	"slices"
 	"strconv"
 
@@ -27,8 +26,6 @@ var (
 // WriteCSV writes a row for each subtask of each checkpoint. A subtask that did
 // not acknowledge has its phase and no figures.
 func WriteCSV(w io.Writer, all []Run) error {
-	// The result is most of the heap, which the cells' garbage would otherwise double.
-	defer debug.SetGCPercent(debug.SetGCPercent(20))
 	out := csv.NewWriter(w)
 	row := slices.Concat(checkpointColumns, subtaskColumns)
 	write := func(subtask ...string) {

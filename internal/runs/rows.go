@@ -3,6 +3,7 @@ package runs
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/units"
@@ -13,8 +14,13 @@ import (
 // MaxRows bounds the subtask rows of one result, over all its variants.
 const MaxRows = 5_000_000
 
-// pilotRows is the most that the pilot runs of checkRows produce.
-const pilotRows = 100_000
+const (
+	// pilotRows is the most that the pilot runs of checkRows produce.
+	pilotRows = 100_000
+	// Past manyRows the result is most of the heap, which garbage would double. For
+	// the rest of the process it may add only thriftyGC percent.
+	manyRows, thriftyGC = 1_000_000, 25
+)
 
 // checkRows refuses, before they fill the memory, variants that would pass MaxRows
 // together; the model does that for one alone. The interval only bounds the rows,
@@ -27,6 +33,9 @@ func checkRows(ctx context.Context, variants []scenarios.Variant, options Option
 				most += float64(v.Job.Duration/interval) * float64(vertex.Parallelism)
 			}
 		}
+	}
+	if most > manyRows {
+		debug.SetGCPercent(thriftyGC)
 	}
 	if len(variants) == 1 || most <= MaxRows {
 		return nil

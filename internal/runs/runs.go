@@ -107,4 +107,3 @@ func All(ctx context.Context, variants []scenarios.Variant, options Options) ([]
 		})
 	return all, err
 }
-
