@@ -78,11 +78,10 @@ func (g *graphCheck) input(at string, to Vertex, in Input) {
 
 // hint compares a name with all the others, so only the first few faults get one.
 func (g *graphCheck) hint(name, reader string) string {
-	others := slices.DeleteFunc(slices.Clone(g.names), func(n string) bool { return n == reader || len(n) > maxNameLength })
-	if g.unknown++; g.unknown > 10 || len(others) == 0 {
+	if g.unknown++; g.unknown > 10 || len(g.names) < 2 {
 		return "add one of that name"
 	}
-	return suggest.Hint(name, others)
+	return suggest.Hint(name, slices.DeleteFunc(slices.Clone(g.names), func(n string) bool { return n == reader }))
 }
 
 func (g *graphCheck) routing(at string, in Input, parallelism int) {

@@ -27,6 +27,8 @@ var badFiles = []struct {
 	{small + "duration: 1s\n", 9, `duplicate key "duration", already at f.yaml:1`},
 	{small + "cluster: {taskmanagers: 2}\ncluster.taskmanagers: 3\n", 10, "duplicate key"},
 	{withOption("execution: {checkpointing: {interval: 1s}}"), 4, "duplicate key"},
+	{"```yaml\n" + small + "```\n", 1, "Markdown"},
+	{edited("duration: ", "duration:\u00a0"), 2, "no-break space"},
 	{small + "\tcost: 1ms\n", 9, "tabs"},
 	{small + "  cost:1ms\n  sync: 1ms\n", 9, "space after the colon"},
 	{small + "  sync: [1ms, 2ms\n  cost: 1ms\n", 9, "close each bracket"},
@@ -124,6 +126,7 @@ func TestLimits(t *testing.T) {
 	oneError(t, small+strings.Repeat("#", scenarios.MaxFileSize), 0, "1 MiB")
 	oneError(t, small+numbered("- {name: v%d-%d}\n", 999), 4, "1001 vertices")
 	oneError(t, small+numbered("- {name: v%d-%d, parallelism: 32768}\n", 4), 4, "100,000")
+	oneError(t, small+"  cost: ["+strings.Repeat("1s, ", 32769)+"]", 9, "32,768")
 	oneError(t, small+"variants:\n"+numbered("  v%d-%d: {}\n", 1001), 1010, "1,000")
 	oneError(t, small+numbered("- {name: v%d-%d}\n", 998)+"variants:\n"+numbered("  v%d-%d: {}\n", 1000), 0, "1,000,000 values")
 	oneError(t, "a0: &a0 [x]\n"+numbered("a%[2]d: &a%[2]d [*a%[1]d, *a%[1]d, *a%[1]d, *a%[1]d]\n", 40), 11, "aliases expand")

@@ -33,6 +33,14 @@ type File struct {
 // ReadFile tells a file's format from its name or else its text, and reads it as
 // Flink would.
 func ReadFile(name string, data []byte, problems *problem.List) File {
+	file := readFile(name, data, problems)
+	if len(file.Settings) == 0 && file.Format != Scenario {
+		problems.Warnf(problem.Pos{File: name}, "the file sets no option; is it empty, or cut off?")
+	}
+	return file
+}
+
+func readFile(name string, data []byte, problems *problem.List) File {
 	text, ok := yamlfile.Text(name, data, problems)
 	if !ok {
 		return File{}

@@ -61,8 +61,8 @@ func TestReadFile(t *testing.T) {
 	const deployment = "apiVersion: v1\nkind: FlinkDeployment\nspec:\n  flinkConfiguration: {pipeline.name: a}\n"
 	for _, c := range []struct{ name, text, want string }{
 		{"prod-flink-conf.yaml", "rest.port: 1#x\n\tio.a : \"b: c\"\nio.b:2\n", `rest.port=1@1 io.a="b: c"@2 f:3: Flink skips`},
-		{"config.yaml", "", ""},
-		{"config.yaml", "---\n# nothing\n", ""},
+		{"config.yaml", "", "sets no option"},
+		{"config.yaml", "---\n# nothing\n", "sets no option"},
 		{"config.yaml", "io:\n  a: 1\n  b.c: {d: 2}\n", "io.a=1@2 io.b.c.d=2@3"},
 		{"config.yaml", "io.a:\n", "f:1: io.a has no value"},
 		{"config.yaml", "io.a: 1\n---\n", "second YAML document"},
@@ -92,7 +92,7 @@ func TestReadFile(t *testing.T) {
 		for _, p := range problems.All() {
 			parts = append(parts, strings.Replace(p.String(), c.name, "f", 1))
 		}
-		if got := strings.Join(parts, " "); got != c.want && (len(problems.All()) == 0 || c.want == "" || !strings.Contains(got, c.want)) {
+		if got := strings.Join(parts, " "); got != c.want && (len(problems.All()) == 0 || !strings.Contains(got, c.want)) {
 			t.Errorf("%s with %q:\n got %s\nwant %s", c.name, c.text, got, c.want)
 		}
 	}

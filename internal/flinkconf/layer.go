@@ -95,8 +95,8 @@ func (o *Option) rank(key string) int { return slices.Index(o.Deprecated, key) }
 
 func warnUnknown(s Setting, problems *problem.List) {
 	if o, ok := Nearest(s.Key); ok {
-		problems.Warnf(s.Pos, "unknown option %s has no effect; did you mean `%s`?", s.Key, o.Key)
+		problems.Warnf(s.Pos, "unknown option %.200s has no effect; did you mean `%s`?", s.Key, o.Key)
 	} else if isRelated(s.Key) {
-		problems.Warnf(s.Pos, "%s is unknown or not modelled, so it has no effect on the simulation", s.Key)
+		problems.Warnf(s.Pos, "%.200s is unknown or not modelled, so it has no effect on the simulation", s.Key)
 	}
 }

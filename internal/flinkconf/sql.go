@@ -58,8 +58,16 @@ func statements(at problem.Pos, text string, problems *problem.List) []statement
 func readSQL(start problem.Pos, text string, problems *problem.List) []Setting {
 	var settings []Setting
 	var lastJob problem.Pos
+	changes := 0
 	for _, s := range statements(start, text, problems) {
-		switch verb := strings.ToUpper(sqlVerb.FindString(s.text)); verb {
+		verb := strings.ToUpper(sqlVerb.FindString(s.text))
+		if verb == "SET" || verb == "RESET" {
+			if changes++; changes > MaxSettings {
+				problems.Errorf(s.pos, "there are more SET and RESET statements than the limit of 5,000")
+				return nil
+			}
+		}
+		switch verb {
 		case "SET":
 			if setting, ok := readSet(s, problems); ok {
 				settings = append(settings, setting)
@@ -74,9 +82,6 @@ func readSQL(start problem.Pos, text string, problems *problem.List) []Setting {
 			settings = slices.DeleteFunc(settings, func(old Setting) bool { return key == "" || old.Key == key })
 		case "INSERT", "EXECUTE", "SELECT":
 			lastJob = s.pos
-		}
-		if tooMany(settings, problems) {
-			return nil
 		}
 	}
 	for _, s := range settings {

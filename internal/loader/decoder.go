@@ -57,10 +57,17 @@ func (d *decoder) required(parent place, key, field, example string) place {
 	return p
 }
 
+// maxItems lets a list have a value for each subtask at Flink's greatest parallelism.
+const maxItems = 1 << 15
+
 // items returns the items of a list. Paths name them by their field id, if any.
 func (d *decoder) items(list place, id string) []place {
 	if !list.node.Expect(yamlfile.List, list.path, d.problems) {
 		d.faulty[list.field] = list.node != nil || d.faulty[list.field]
+		return nil
+	}
+	if n := len(list.node.Items); n > maxItems {
+		d.fail(list, "the list has %d items, which is past the limit of 32,768", n)
 		return nil
 	}
 	items := make([]place, len(list.node.Items))

@@ -55,7 +55,12 @@ func (d *decoder) job(top place, job *model.Job) {
 	for _, at := range d.moments(d.child(top, "savepoints", "Savepoints"), job.Duration) {
 		job.Savepoints = append(job.Savepoints, model.Savepoint{At: at})
 	}
-	for _, p := range d.items(d.required(top, "vertices", "Vertices", "[{name: source}]"), "name") {
+	vertices := d.required(top, "vertices", "Vertices", "[{name: source}]")
+	if n := vertices.node; n != nil && len(n.Items) > maxItems { // the model's limit is the one to name
+		job.Vertices = make([]model.Vertex, len(n.Items))
+		return
+	}
+	for _, p := range d.items(vertices, "name") {
 		job.Vertices = append(job.Vertices, d.vertex(p))
 	}
 }

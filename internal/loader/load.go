@@ -68,6 +68,7 @@ type loader struct {
 	keys     int // of config and the variants, so far
 
 	root        *yamlfile.Node    // without config and variants
+	isVertex    map[string]bool   // by name
 	optionsOnly bool              // of a config file, which describes no job
 	layers      []flinkconf.Layer // those below the variant
 	confVersion *yamlfile.Node    // the Flink version that --flink-conf names
@@ -79,7 +80,7 @@ func newLoader(file File, opts Options) *loader {
 	if name == "-" || name == "" {
 		name = "stdin"
 	}
-	return &loader{opts: opts, file: problem.Pos{File: name}, problems: &problem.List{}, budget: maxValues}
+	return &loader{opts: opts, file: problem.Pos{File: name}, problems: &problem.List{}, budget: maxValues, isVertex: map[string]bool{}}
 }
 
 func (l *loader) scenario(data []byte) (*Scenario, error) {
@@ -128,6 +129,9 @@ func (l *loader) readTop(top *yamlfile.Node) bool {
 	l.root.Mapping("top level", known, l.problems)
 	l.root.Entries = slices.DeleteFunc(l.root.Entries, func(e yamlfile.Entry) bool { return !slices.Contains(known, e.Key) })
 	l.readDotted(l.flatten(dotted, nil))
+	for _, name := range itemIDs(l.root.Get("vertices"), "name") {
+		l.isVertex[name] = true
+	}
 	return true
 }
 

@@ -97,7 +97,6 @@ func (l *loader) meantPath(key string) string {
 	path := steps(key)
 	first, rest := path[0], key[min(len(path[0]), len(key)):]
 	meant := func(path string) string { return "did you mean `" + path + "`?" }
-	vertices := itemIDs(l.root.Get("vertices"), "name")
 	if near, ok := suggest.Within(first, rootShape.names(), min(len(first)/3, 3)); ok {
 		return meant(near + rest)
 	}
@@ -106,9 +105,9 @@ func (l *loader) meantPath(key string) string {
 		return meant("vertices" + rest)
 	case clusterShape.field(first) != nil:
 		return meant("cluster." + key)
-	case len(path) > 1 && slices.Contains(vertices, first) && vertexShape.field(path[1]) != nil:
+	case len(path) > 1 && l.isVertex[first] && vertexShape.field(path[1]) != nil:
 		return meant("vertices." + key)
-	case len(path) > 2 && slices.Contains(vertices, path[1]) && vertexShape.field(path[2]) != nil:
+	case len(path) > 2 && l.isVertex[path[1]] && vertexShape.field(path[2]) != nil:
 		return meant("vertices" + rest)
 	case len(path) > 1:
 		return ""

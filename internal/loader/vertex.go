@@ -65,8 +65,7 @@ func list[T any](d *decoder, p place, parse func(string) (T, error)) []T {
 // outgrown reports whether a list of n values was written for a parallelism that
 // an override has replaced, and so is to be resized.
 func (d *decoder) outgrown(v model.Vertex, n int) bool {
-	const flinkLimit = 1 << 15 // the model refuses more
-	return n != v.Parallelism && v.Parallelism >= 1 && v.Parallelism <= flinkLimit &&
+	return n != v.Parallelism && v.Parallelism >= 1 && v.Parallelism <= maxItems &&
 		slices.Contains(d.earlier[v.Name], n) && d.budget.spend(v.Parallelism/copiesPerValue)
 }
 

@@ -42,9 +42,13 @@ type List struct {
 	errors int
 }
 
-// Add adds p unless it is there already.
+// Add adds p unless it is there already, or its kind is at a thousand.
 func (l *List) Add(p Problem) {
-	if l.seen[p] {
+	kept := l.errors
+	if p.Warning {
+		kept = len(l.all) - l.errors
+	}
+	if kept >= 10*mostShown || l.seen[p] {
 		return
 	}
 	if l.seen == nil {

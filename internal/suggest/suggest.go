@@ -15,10 +15,13 @@ func fold(name string) string { return dashes.Replace(strings.ToLower(name)) }
 // Within returns the first of the names nearest to word, if it is at most so
 // many edits away. Letter case and the kind of dash cost nothing.
 func Within(word string, names []string, edits int) (name string, found bool) {
-	word = fold(word)
+	const longest = 80 // a comparison takes the square of the length
+	if word = fold(word); utf8.RuneCountInString(word) > longest {
+		edits = 0
+	}
 	for _, candidate := range names {
 		folded := fold(candidate)
-		if gap := utf8.RuneCountInString(word) - utf8.RuneCountInString(folded); max(gap, -gap) > edits {
+		if gap := utf8.RuneCountInString(word) - utf8.RuneCountInString(folded); max(gap, -gap) > edits || edits == 0 && word != folded {
 			continue
 		}
 		if d := levenshtein.ComputeDistance(word, folded); d <= edits {

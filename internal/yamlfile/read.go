@@ -120,12 +120,14 @@ var tightColon = regexp.MustCompile(`^[\s-]*[\pL][\pL\d._-]*(:\S|\s*=)`)
 // syntaxHint guesses the mend from the faulty line and the one before it.
 func syntaxHint(err *yaml.LoadError, lines []string) string {
 	last := lines[len(lines)-1]
-	indent := last[:len(last)-len(strings.TrimLeft(last, " \t\u00a0\u3000"))]
+	indent := last[:len(last)-len(strings.TrimLeft(last, " \t"))]
 	switch {
 	case strings.Contains(indent, "\t") || strings.Contains(err.Message, "tab"):
 		return "indent with spaces, not tabs"
-	case strings.Trim(indent, " ") != "":
-		return "the indent has a no-break or wide space; retype it with plain spaces"
+	case strings.ContainsAny(lines[0]+last, "\u00a0\u202f\u3000："):
+		return "this line or the one above has a no-break space, or a wide space or colon; retype it with plain ones"
+	case strings.HasPrefix(last, "```"):
+		return "remove the Markdown fence, the lines of ``` around the text"
 	case strings.Contains(last, "{{"):
 		return "if this is a template, render it first"
 	case strings.Contains(err.ContextMsg, "flow"), strings.Contains(err.ContextMsg, "quoted"):
