@@ -161,6 +161,22 @@ func TestOtherSpellingsGiveTheSameJobs(t *testing.T) {
 	}
 }
 
+func TestWeightsInAnyScaleGiveTheSameRuns(t *testing.T) {
+	for _, parallelism := range []string{"2", "3", "7"} {
+		var results []*model.Result
+		for _, weights := range []string{"[2, 3]", "[0.4, 0.6]", "[40%, 60%]"} {
+			s := load(t, edited("[2, 3]", weights)+"  cost: 1ms\n", scenarios.Options{Set: []string{"vertices.count.parallelism=" + parallelism}})
+			result, err := model.Run(t.Context(), s.Variants[0].Job, model.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if results = append(results, result); !reflect.DeepEqual(result, results[0]) {
+				t.Errorf("at parallelism %s, %s gives another run", parallelism, weights)
+			}
+		}
+	}
+}
+
 func BenchmarkLoad(b *testing.B) {
 	data, _ := scenarios.Builtin("slow-keyed")
 	for b.Loop() {

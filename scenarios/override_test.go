@@ -87,6 +87,8 @@ func TestBadOverrides(t *testing.T) {
 		"operators.count.cost=1ms":              "did you mean `vertices.count.cost`?",
 		"storage.latency=1s":                    "did you mean `cluster.storage.latency`?",
 		"parallelism=4":                         "did you mean `vertices.NAME.parallelism`?",
+		"state.total=1gb":                       "did you mean `vertices.NAME.state.total`?",
+		"events.rate=5":                         "did you mean `vertices.events.rate`?", // Flink has events.* keys too
 		"interval=1s":                           "did you mean `execution.checkpointing.interval`?",
 		"nonsense=1":                            "neither a path",
 		"vertices.cuont.cost=1ms":               "there is no vertex \"cuont\"; did you mean `count`?",
@@ -106,7 +108,7 @@ func TestBadOverrides(t *testing.T) {
 		"vertices.count.parallelism=40000":      "32768",
 		"execution.checkpointing.timeout=1.5s":  "write 1500ms",
 	} {
-		_, err := scenarios.Load("f.yaml", []byte(small), scenarios.Options{Set: []string{set}})
+		_, err := scenarios.Load("f.yaml", []byte(small+"- {name: events}\n"), scenarios.Options{Set: []string{set}})
 		if err == nil || !strings.HasPrefix(err.Error(), "--set "+set+": ") || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("--set %s: got %v, want one error at the flag with %q", set, err, want)
 		}

@@ -31,7 +31,7 @@ var modelled = []*Option{
 	{Key: keyInterval, Kind: Duration, field: "Checkpointing.Interval", optional: true,
 		Doc: "Time between triggers, at least 10 ms. Without it there are no checkpoints."},
 	{Key: keyMode, Kind: Text, Words: []string{"EXACTLY_ONCE", "AT_LEAST_ONCE"}, field: "Checkpointing.Mode",
-		Doc: "AT_LEAST_ONCE blocks no channel, and repeats records after a restore."},
+		Doc: "At-least-once blocks no channel, and repeats records after a restore."},
 	{Key: checkpointing + "timeout", Kind: Duration, field: "Checkpointing.Timeout",
 		Doc: "A checkpoint expires after this long, at least 10 ms."},
 	{Key: checkpointing + "min-pause", Kind: Duration, field: "Checkpointing.MinPause",
@@ -56,7 +56,7 @@ var modelled = []*Option{
 		Kind: Size, field: "Checkpointing.InlineThreshold",
 		Doc: "State up to this size, at most 1mb, travels in the acknowledgement."},
 	{Key: keyBackend, Deprecated: []string{"state.backend"}, Kind: Text, fixed: Value{Kind: Text, Text: "hashmap"},
-		Doc: "Set to hashmap, it turns incremental checkpoints off. It changes nothing else."},
+		Doc: "Only hashmap, when it is set, changes anything: it turns incremental checkpoints off."},
 
 	{Key: keyDebloat, Kind: Bool, field: "Debloat.Enabled",
 		Doc: "Size buffers to the consumer's throughput."},

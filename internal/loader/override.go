@@ -70,7 +70,7 @@ func (l *loader) sort(settings []flinkconf.Setting, fixed ...string) overrides {
 		case inConfig:
 			s.Key = option
 			options = append(options, s)
-		case flinkconf.IsFlinkKey(s.Key) && (s.Key != first || first == "restart-strategy" || first == "high-availability"):
+		case l.isOption(s.Key):
 			options = append(options, s)
 		case first == "config":
 			if !s.Value.Is(yamlfile.Map) {
@@ -91,6 +91,20 @@ func (l *loader) sort(settings []flinkconf.Setting, fixed ...string) overrides {
 	return overrides{paths, flinkconf.NewLayer(options, l.problems)}
 }
 
+// isOption reports whether a key is surely Flink's. Its first word does not settle
+// that: events.rate and state.total are paths that lack their beginning.
+func (l *loader) isOption(key string) bool {
+	if _, known := flinkconf.Lookup(key); known || key == "high-availability" {
+		return true
+	}
+	path := steps(key)
+	return flinkconf.IsFlinkKey(key) && len(path) > 1 && vertexShape.at(path) == nil && !l.namesVertexField(path)
+}
+
+func (l *loader) namesVertexField(path []string) bool {
+	return len(path) > 1 && l.isVertex[path[0]] && vertexShape.field(path[1]) != nil
+}
+
 // meantPath returns the mend of a key that nearly spells a path, and "" for one
 // that may be an unknown Flink option.
 func (l *loader) meantPath(key string) string {
@@ -105,14 +119,14 @@ func (l *loader) meantPath(key string) string {
 		return meant("vertices" + rest)
 	case clusterShape.field(first) != nil:
 		return meant("cluster." + key)
-	case len(path) > 1 && l.isVertex[first] && vertexShape.field(path[1]) != nil:
+	case l.namesVertexField(path):
 		return meant("vertices." + key)
-	case len(path) > 2 && l.isVertex[path[1]] && vertexShape.field(path[2]) != nil:
+	case l.namesVertexField(path[1:]):
 		return meant("vertices" + rest)
+	case vertexShape.at(path) != nil:
+		return meant("vertices.NAME." + key)
 	case len(path) > 1:
 		return ""
-	case vertexShape.field(first) != nil:
-		return meant("vertices.NAME." + key)
 	}
 	if option, ok := flinkconf.Nearest(key); ok {
 		return meant(option.Key)
