@@ -56,7 +56,7 @@ func (v *validator) perSubtask(at string, values []time.Duration, parallelism in
 
 func (v *validator) stall(at string, s Stall, parallelism int) {
 	v.duration(at+".At", s.At, 0)
-	if v.duration(at+".For", s.For, time.Nanosecond) && s.Every != 0 && v.duration(at+".Every", s.Every, 0) {
+	if v.duration(at+".For", s.For, time.Nanosecond) && s.Every != 0 && v.duration(at+".Every", s.Every, time.Millisecond) {
 		v.require(s.Every > s.For, at+".Every", "a stall of %v every %v never ends; the period must be longer than the stall", s.For, s.Every)
 	}
 	if s.Subtask != nil && validParallelism(parallelism) {

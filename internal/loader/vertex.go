@@ -53,7 +53,7 @@ func list[T any](d *decoder, p place, parse func(string) (T, error)) []T {
 	for i, item := range items {
 		ok = read(d, item, parse, &values[i]) && ok
 	}
-	if p.node.Is(yamlfile.List) && len(items) == 0 {
+	if p.node.Is(yamlfile.List) && len(p.node.Items) == 0 {
 		d.fail(p, "the list is empty; give one value for each subtask, or remove it")
 	}
 	if !ok {
