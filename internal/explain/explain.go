@@ -7,9 +7,7 @@
 package explain
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/summary"
@@ -101,13 +99,11 @@ func Choose(job model.Job, result *model.Result) (model.Checkpoint, bool) {
 // Checkpoint explains c, which is one of the checkpoints in job's result. It
 // costs a run of the job up to the end of c.
 func Checkpoint(ctx context.Context, job model.Job, result *model.Result, c model.Checkpoint, options model.Options) (*Explanation, error) {
-	watching, stop := context.WithCancel(ctx)
-	defer stop()
-	r := &recorder{job: job, id: c.ID, stop: stop}
-	if _, err := model.Run(trace.With(watching, r), job, options); r.end == nil {
-		return nil, cmp.Or(err, fmt.Errorf("checkpoint %d did not come again: does the policy keep state between runs?", c.ID))
+	explained, err := Checkpoints(ctx, job, result, []model.Checkpoint{c}, options)
+	if err != nil {
+		return nil, err
 	}
-	return (&reading{recorder: r, result: result, checkpoint: c}).explain(), nil
+	return explained[0], nil
 }
 
 // reading turns a finished recording into words.
