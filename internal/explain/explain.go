@@ -35,6 +35,8 @@ type Explanation struct {
 	Steps     []Step      `json:"steps"`
 	Persisted []Persisted `json:"persisted"`
 	Notes     []string    `json:"notes"`
+	// NoCure is the note, if there is one, on why unaligned checkpoints would not help.
+	NoCure string `json:"-"`
 
 	// Subtasks and Channels are those on the path, in its order, as positions in
 	// the run's [trace.Topology]. They include those that took no time.
@@ -132,6 +134,7 @@ func (r *reading) explain() *Explanation {
 		}
 	}
 	worst := r.conclude(e)
+	e.NoCure = r.unalignedNote(e, worst)
 	e.Notes = r.notes(e, worst)
 	return e
 }

@@ -16,7 +16,7 @@ import (
 // notes are what else an engineer would want to know: what follows from the
 // cause, what lies behind it, and which figures in the web UI only echo it.
 func (r *reading) notes(e *Explanation, worst Step) []string {
-	all := []string{r.restartNote(), r.backlogNote(worst), r.skewNote(worst), r.unalignedNote(e, worst), r.alignmentNote(worst), r.fileNote()}
+	all := []string{r.restartNote(), r.backlogNote(worst), r.skewNote(worst), e.NoCure, r.alignmentNote(worst), r.fileNote()}
 	return slices.DeleteFunc(all, func(note string) bool { return note == "" })
 }
 

@@ -17,6 +17,7 @@ var commands = []command{
 	checkCommand,
 
 	explainCommand,
+	adviseCommand,
 
 	// report
 

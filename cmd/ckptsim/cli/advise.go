@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/ckptsim/ckptsim/internal/advise"
+	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+var adviseCommand = command{
+	name:    "advise",
+	operand: "SCENARIO",
+	summary: "find the fewest changes that meet your goals, and their price",
+	help: `
+Searches, by simulation, for the fewest changes that meet the goals, starting from --variant or the
+first. A goal bounds the p90 after the warm-up. No checkpoint may fail, which is the goal if you
+give none. Options rank before smaller buffers, and those before changes to the job. Each answer is
+checked on other seeds, and with the guessed inputs halved and doubled.
+The status is 1 if nothing meets the goals.`,
+	examples: []string{
+		"ckptsim advise restart-loop",
+		"ckptsim advise slow-keyed --max-duration 1s --max-size 100kb",
+		"ckptsim advise my-job.yaml --max-duration 30s --forbid unaligned --forbid parallelism",
+	},
+	setup: func(flags *pflag.FlagSet) action {
+		a := &adviseFlags{}
+		goalFlag(flags, "max-duration", "let a checkpoint take at most `D`, such as 30s", &a.duration, units.ParseDuration)
+		goalFlag(flags, "max-size", "let a checkpoint's full size be at most `B`, such as 500mb", &a.size, units.ParseSize)
+		goalFlag(flags, "max-recovery", "let a restore and the replay of its in-flight data take at most `D`", &a.recovery, units.ParseDuration)
+		a.forbid = flags.StringArray("forbid", nil, "never change `KEY`: an option, a path, or a word such as unaligned; repeatable")
+		a.effort = countFlag(flags, "effort", "let the search of a large job do `N` times the usual work")
+		a.jobs = jobsFlag(flags)
+		a.format = formatFlag(flags, formatTable, formatJSON)
+		a.scenario = addScenarioFlags(flags)
+		return a.advise
+	},
+}
+
+type adviseFlags struct {
+	duration, recovery time.Duration
+	size               model.Bytes
+	forbid             *[]string
+	effort, jobs       *int64
+	format             *string
+	scenario           *scenarioFlags
+}
+
+// goalFlag declares a bound, which is 0 when it is not given.
+func goalFlag[T ~int64](flags *pflag.FlagSet, name, usage string, bound *T, parse func(string) (T, error)) {
+	flags.Func(name, usage, func(text string) (err error) {
+		if *bound, err = parse(text); err == nil && *bound <= 0 {
+			return fmt.Errorf("%s is too small; a goal must be above 0", units.Quote(text))
+		}
+		return err
+	})
+}
+
+func (a *adviseFlags) advise(ctx context.Context, env *env, operand string) error {
+	source, err := a.scenario.source(env, operand)
+	if err != nil {
+		return err
+	}
+	scenario, err := env.loaded(source.Load())
+	if err != nil {
+		return err
+	}
+	forbidden, warnings, err := advise.ParseForbidden(*a.forbid, scenario.Variants[0].Job)
+	if err != nil {
+		return badInput(err)
+	}
+	env.warn(warnings...)
+	options := a.scenario.runOptions(env)
+	options.Jobs = int(*a.jobs)
+	report, err := advise.Search(ctx, advise.Request{
+		Source: source, Scenario: scenario, Goals: advise.NewGoals(a.duration, a.size, a.recovery),
+		Forbid: forbidden, Effort: *a.effort, Options: options,
+	})
+	if errors.Is(err, advise.ErrNoCheckpoints) {
+		return badInput(err)
+	} else if err != nil {
+		return err
+	}
+	if *a.format == formatJSON {
+		err = env.writeJSON(report)
+	} else {
+		report.Write(env.stdout)
+	}
+	if err == nil && len(report.Advice) == 0 {
+		return errSaid
+	}
+	return err
+}
