@@ -84,7 +84,7 @@ func readConfig(docs []*yamlfile.Node, problems *problem.List) []Setting {
 	if !root.Expect(yamlfile.Map, "not a Flink config file", problems) {
 		return nil
 	}
-	settings := Flatten(root, nil, problems)
+	settings := Flatten(unmerged(root, problems), nil, problems)
 	if len(settings) > 0 && !slices.ContainsFunc(settings, meantForFlink) {
 		problems.Errorf(root.Pos, "this is not a Flink config file, since none of its keys, such as %s, is Flink's; %s", units.Quote(settings[0].Key), whatIsRead)
 		return nil
@@ -95,6 +95,21 @@ func readConfig(docs []*yamlfile.Node, problems *problem.List) []Setting {
 		}
 	}
 	return settings
+}
+
+// unmerged drops what merge keys brought in, since Flink's YAML reader has none.
+func unmerged(n *yamlfile.Node, problems *problem.List) *yamlfile.Node {
+	own := *n
+	own.Entries = nil
+	for _, e := range n.Entries {
+		if e.Merged {
+			problems.Warnf(n.Pos, "Flink does not apply a merge key, <<, so it has no effect; write the options out")
+			continue
+		}
+		e.Value = unmerged(e.Value, problems)
+		own.Entries = append(own.Entries, e)
+	}
+	return &own
 }
 
 func meantForFlink(s Setting) bool {

@@ -64,6 +64,7 @@ func TestReadFile(t *testing.T) {
 		{"config.yaml", "", "sets no option"},
 		{"config.yaml", "---\n# nothing\n", "sets no option"},
 		{"config.yaml", "io:\n  a: 1\n  b.c: {d: 2}\n", "io.a=1@2 io.b.c.d=2@3"},
+		{"config.yaml", "io: &x {a: 1}\nfs: {<<: *x, b: 2}\n", "io.a=1@1 fs.b=2@2 f:2: Flink does not apply a merge key"},
 		{"config.yaml", "io.a:\n", "f:1: io.a has no value"},
 		{"config.yaml", "io.a: 1\n---\n", "second YAML document"},
 		{"compose.yaml", "services: {db: {image: x}}\n", "not a Flink config file"},

@@ -102,14 +102,14 @@ func (o *Option) set(job *model.Job, v Value) {
 	if o.field == "" {
 		return
 	}
-	switch field := o.in(job); {
-	case o.Kind == Duration:
+	switch field := o.in(job); o.Kind {
+	case Duration:
 		field.SetInt(min(v.N, longest.Milliseconds()) * int64(time.Millisecond))
-	case o.Kind == Size, o.Kind == Int:
+	case Size, Int:
 		field.SetInt(v.N)
-	case o.Kind == Float:
+	case Float:
 		field.SetFloat(v.Float)
-	case o.Kind == Bool:
+	case Bool:
 		field.SetBool(v.Bool)
 	default:
 		field.SetString(v.Text)

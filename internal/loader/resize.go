@@ -9,7 +9,7 @@ import (
 func median[T time.Duration | float64](values []T) T {
 	sorted := slices.Sorted(slices.Values(values))
 	low, high := sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]
-	return low + T((high-low)/2)
+	return low + T((high-low)/2) //nolint:unconvert // it keeps arm64 from fusing the two
 }
 
 // resizeTimes keeps a straggler: the largest time stays on one subtask, and the

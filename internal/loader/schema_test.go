@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -273,7 +274,7 @@ func TestSchemaRefusesWhatTheLoaderRefuses(t *testing.T) {
 		for key, old := range maps.Clone(mapping) {
 			at := join(path, key)
 			spoilt := []any{object{"unknown": []any{1}}, []any{[]any{}}}
-			if !strings.Contains(" name label description from flink-version policy ", " "+key+" ") {
+			if !slices.Contains([]string{"name", "label", "description", "from", "flink-version", "policy"}, key) {
 				spoilt = append(spoilt, -1, "-1s", "soon")
 			}
 			if fieldDocs[at].required {

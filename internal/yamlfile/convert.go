@@ -117,6 +117,7 @@ func (c *converter) entries(y *yaml.Node, depth int) []Entry {
 	for _, e := range merged {
 		if _, taken := first[e.Key]; !taken {
 			first[e.Key] = e.Pos
+			e.Merged = true
 			inherited = append(inherited, e)
 		}
 	}

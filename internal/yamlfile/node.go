@@ -46,9 +46,10 @@ type Node struct {
 
 // Entry is a key of a mapping, and its value.
 type Entry struct {
-	Key   string
-	Pos   problem.Pos
-	Value *Node
+	Key    string
+	Pos    problem.Pos
+	Value  *Node
+	Merged bool // it came through a merge key, <<
 }
 
 // Is reports whether n is present and of that kind.
