@@ -98,7 +98,7 @@ func (t *Task) Stage(id barrier.ID) Stage {
 func (t *Task) onTrigger(cp barrier.Checkpoint) {
 	t.begin(cp)
 	t.report(trace.TriggerProcessed, cp.ID, 0)
-	t.policy.Handle(barrier.Event{Kind: barrier.Trigger, Checkpoint: cp})
+	t.tell(barrier.Event{Kind: barrier.Trigger, Checkpoint: cp})
 }
 
 func (t *Task) onEvent(c *network.Channel, e *network.Event) {
@@ -111,7 +111,7 @@ func (t *Task) onEvent(c *network.Channel, e *network.Event) {
 		kind = barrier.Announced
 	default:
 	}
-	t.policy.Handle(barrier.Event{
+	t.tell(barrier.Event{
 		Kind:       kind,
 		Checkpoint: e.Checkpoint,
 		Input:      c.Input,
@@ -178,7 +178,7 @@ func (t *Task) onAbortNotice(id barrier.ID) {
 		t.aborted = append(t.aborted[max(0, len(t.aborted)+1-maxAborted):], id)
 	}
 	t.drop(id)
-	t.policy.Handle(barrier.Event{Kind: barrier.AbortNotice, Checkpoint: barrier.Checkpoint{ID: id}})
+	t.tell(barrier.Event{Kind: barrier.AbortNotice, Checkpoint: barrier.Checkpoint{ID: id}})
 }
 
 func (t *Task) drop(id barrier.ID) {

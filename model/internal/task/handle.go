@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
@@ -22,6 +23,25 @@ const maxPolicyTimers = 10_000
 
 func (t *Task) fault(format string, args ...any) {
 	t.env.Job.PolicyFault(fmt.Errorf("%s[%d] %s", t.cfg.Vertex, t.cfg.Index, fmt.Sprintf(format, args...)))
+}
+
+func (t *Task) newPolicy() {
+	defer t.catch()
+	if t.policy = t.env.Policy.New(handle{t: t}); t.policy == nil {
+		t.fault("got no policy from Spec.New")
+	}
+}
+
+func (t *Task) tell(e barrier.Event) {
+	defer t.catch()
+	t.policy.Handle(e)
+}
+
+// catch turns a policy's panic into a fault, with the stack that its author needs.
+func (t *Task) catch() {
+	if cause := recover(); cause != nil {
+		t.fault("panicked: %v\n%s", cause, debug.Stack())
+	}
 }
 
 func (t *Task) mayPersist(p *part, did string) bool {
@@ -154,7 +174,7 @@ func (h handle) After(d time.Duration, tag int) (cancel func()) {
 				cancelled = true
 				t.policyTimers--
 				t.report(trace.TimerProcessed, 0, 0)
-				t.policy.Handle(barrier.Event{Kind: barrier.Timer, Tag: tag})
+				t.tell(barrier.Event{Kind: barrier.Timer, Tag: tag})
 			}
 		})
 	})

@@ -47,10 +47,7 @@ func (t *Task) Restore(from *Snapshot, channels []network.Channel) {
 // Start begins INITIALIZING. The draws set the flushers' phases.
 func (t *Task) Start(opening time.Duration, phases sim.Stream) {
 	t.opening = opening
-	t.policy = t.env.Policy.New(handle{t: t})
-	if t.policy == nil {
-		t.fault("got no policy from Spec.New")
-	}
+	t.newPolicy()
 	for i, w := range t.writers {
 		w.StartFlusher(phases.Draw(int64(i)))
 	}

@@ -99,5 +99,5 @@ func (t *Task) finishSync() {
 		t.asyncQueue.Push(p)
 		t.nextAsync()
 	}
-	t.policy.Handle(barrier.Event{Kind: barrier.SyncDone, Checkpoint: cp})
+	t.tell(barrier.Event{Kind: barrier.SyncDone, Checkpoint: cp})
 }

@@ -1,0 +1,115 @@
+package model_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/ckptsim/ckptsim/model"
+)
+
+func failAt(job *model.Job, seconds ...float64) {
+	for _, s := range seconds {
+		job.Failures = append(job.Failures, model.Failure{At: time.Duration(s * float64(time.Second))})
+	}
+}
+
+func restored(r *model.Result) model.Checkpoint { return r.Checkpoints[r.Recoveries[0].Checkpoint-1] }
+
+func TestSourcesRewindToTheCheckpoint(t *testing.T) {
+	job, _, _ := healthy()
+	failAt(job, 30)
+	r := run(t, *job)
+	within(t, "redone", r.Restarts[0].RedoneRecords-int64(30_000-restored(r).Trigger)/10, -1, 1)
+	equal(t, "duplicates", r.Restarts[0].DuplicateRecords, 0)
+	within(t, "replay", r.Recoveries[0].Replay, 20, 40)
+	equal(t, "drain", r.Recoveries[0].Drain, 0)
+	within(t, "records in effect", r.Vertices["sink"].Records, 5990, 6000)
+}
+
+func TestPersistedRecordsTakeTheirCostToDrain(t *testing.T) {
+	job, _, _ := pipeline()
+	job.Checkpointing.Unaligned = true
+	failAt(job, 30)
+	r := run(t, *job)
+	c, recovery := restored(r), r.Recoveries[0]
+	within(t, "replay, less the sink's own input", recovery.Replay-model.Millis(c.Subtasks[1].PersistedBytes/128), 20, 45)
+	within(t, "drain, less all persisted records", recovery.Drain-model.Millis(c.PersistedBytes/128), 20, 45)
+	equal(t, "finished", recovery.Finished, true)
+
+	failAt(job, 32)
+	equal(t, "finished despite a second failure", run(t, *job).Recoveries[0].Finished, false)
+}
+
+func TestStateIsReadBack(t *testing.T) {
+	job, _, sink := healthy()
+	sink.State.Total = 800 * model.MiB
+	failAt(job, 30)
+	within(t, "replay", run(t, *job).Recoveries[0].Replay, 2020, 2045)
+}
+
+// One source's barrier comes at once and the other's behind a queue. What the
+// sink reads of the first in between is in its state, and comes again.
+func TestAtLeastOnceRepeatsWhatWasReadDuringAlignment(t *testing.T) {
+	job, _, sink := pipeline()
+	job.Checkpointing.Mode, job.Duration = model.AtLeastOnce, 40*time.Second
+	sink.Inputs = append(sink.Inputs, model.Input{From: "trickle", Partition: model.Hash})
+	trickle := model.NewVertex("trickle", 1)
+	trickle.Rate = []model.Phase{{Rate: 100}}
+	job.Vertices = append(job.Vertices, trickle)
+	failAt(job, 30)
+	r := run(t, *job)
+	near(t, "duplicates", r.Restarts[0].DuplicateRecords, int64(restored(r).Subtasks[1].Alignment/10), 5)
+	equal(t, "the handling", restored(r).Subtasks[1].Barrier, model.HandledAtLeastOnce)
+}
+
+func TestRestartStrategies(t *testing.T) {
+	backoff := model.NewJob(0).Restart.ExponentialDelay
+	backoff.Jitter, backoff.Multiplier, backoff.Max = 0, 2, 3*time.Second
+	resets, givesUp := backoff, backoff
+	resets.ResetAfter, givesUp.Attempts = 12*time.Second, 2
+	exponential := func(e model.ExponentialDelay) model.RestartStrategy {
+		return model.RestartStrategy{ExponentialDelay: e}
+	}
+
+	for name, c := range map[string]struct {
+		strategy model.RestartStrategy
+		delays   []model.Millis // fewer than the failures, and the job has failed
+	}{
+		"none": {model.RestartStrategy{Type: model.RestartNone}, nil},
+		"fixed": {
+			model.RestartStrategy{Type: model.RestartFixedDelay, FixedDelay: model.FixedDelay{Attempts: 2, Delay: 500 * ms}},
+			[]model.Millis{500, 500},
+		},
+		"rate": {
+			model.RestartStrategy{
+				Type:        model.RestartFailureRate,
+				FailureRate: model.FailureRate{MaxFailures: 1, Interval: 8 * time.Second, Delay: 200 * ms},
+			},
+			[]model.Millis{200, 200, 200},
+		},
+		"exponential":          {exponential(backoff), []model.Millis{1000, 2000, 3000, 3000}},
+		"exponential, reset":   {exponential(resets), []model.Millis{1000, 2000, 1000, 2000}},
+		"exponential, bounded": {exponential(givesUp), []model.Millis{1000, 2000}},
+	} {
+		job, _, _ := healthy()
+		job.Restart = c.strategy
+		failAt(job, 10, 20, 40, 45)
+		r := run(t, *job)
+		equal(t, name+": failed", r.Outcome == model.JobFailed, len(c.delays) < 4)
+		if len(r.Restarts) != len(c.delays) {
+			t.Fatalf("%s: %d restarts, want %d", name, len(r.Restarts), len(c.delays))
+		}
+		for i, delay := range c.delays {
+			equal(t, name+": delay and deployment", r.Recoveries[i].At-r.Restarts[i].At, delay+200)
+		}
+	}
+}
+
+func TestWithoutCheckpointsAFailureIsFinal(t *testing.T) {
+	job, _, _ := healthy()
+	job.Checkpointing.Interval = 0
+	failAt(job, 30)
+	r := run(t, *job)
+	equal(t, "the outcome", r.Outcome, model.JobFailed)
+	equal(t, "lag", r.Lag["source"].End, 6000)
+}
