@@ -18,38 +18,35 @@ const Never time.Duration = math.MaxInt64 - 1
 // Clock is virtual time, from 0. Make one with [NewClock].
 type Clock struct {
 	now time.Duration
-	// reached is the highest rank that has fired at now.
+	// reached is the latest-made timer that has fired at now.
 	reached int
-	// firing is the timer whose handler runs, until that sets it again.
-	firing    int
-	handlers  []func() // by rank
-	timers    tournament
-	calls     calls
-	woken     []int // ranks, of which those from nextWoken on have yet to fire
+	timers  tournament
+	calls   calls
+
+	woken     []int // timers, of which those from nextWoken on have yet to fire
 	nextWoken int
 }
 
-// The calls take their turn as the timer of rank 0.
-const (
-	callsRank = 0
-	noRank    = -1
-)
-
 // NewClock returns a clock with no events.
 func NewClock() *Clock {
-	c := &Clock{firing: noRank}
-	c.NewTimer(c.runCall)
-	return c
+	return &Clock{reached: noSlot, timers: newTournament(), calls: calls{tournament: newTournament()}}
 }
 
 // Now is the time of the current event.
 func (c *Clock) Now() time.Duration { return c.now }
 
 // At calls f at time t, which must not be in the past.
-func (c *Clock) At(t time.Duration, f func()) { c.schedule(t, f, nil) }
+func (c *Clock) At(t time.Duration, f func()) { c.calls.push(c.future(t), f, nil) }
 
 // After calls f when d has passed.
-func (c *Clock) After(d time.Duration, f func()) { c.schedule(c.now+d, f, nil) }
+func (c *Clock) After(d time.Duration, f func()) { c.At(c.now+d, f) }
+
+func (c *Clock) future(t time.Duration) time.Duration {
+	if t < c.now {
+		panic("sim: an event in the past")
+	}
+	return min(t, Never)
+}
 
 // Step runs the next event if it is due by limit, and reports whether it was.
 // If not, it moves the clock on to limit.
@@ -58,80 +55,55 @@ func (c *Clock) Step(limit time.Duration) bool {
 		c.fireWoken()
 		return true
 	}
-	at, rank := c.timers.first()
+	call, timer := c.calls.first(), c.timers.first()
+	at := min(call.at, timer.at)
 	if at > limit || at == Never {
 		if limit >= c.now {
-			c.now, c.reached = limit, len(c.handlers)
+			c.now, c.reached = limit, len(c.timers.handlers)
 		}
 		return false
 	}
-	if at != c.now || rank > c.reached {
-		c.now, c.reached = at, rank
+	if at != c.now {
+		c.now, c.reached = at, noSlot
 	}
-	// Most handlers set their timer again, so stopping it first would be wasted.
-	c.firing = rank
-	c.handlers[rank]()
-	if c.firing != noRank {
-		c.set(rank, Never)
+	if call.at == at {
+		c.calls.run(call.slot())
+	} else {
+		c.reached = max(c.reached, timer.slot())
+		c.timers.fire(timer.slot(), c.timers.handlers[timer.slot()])
 	}
 	return true
 }
 
 func (c *Clock) fireWoken() {
-	rank := c.woken[c.nextWoken]
+	slot := c.woken[c.nextWoken]
 	if c.nextWoken++; c.nextWoken == len(c.woken) {
 		c.woken, c.nextWoken = c.woken[:0], 0
 	}
-	c.handlers[rank]()
-}
-
-func (c *Clock) set(rank int, t time.Duration) {
-	if t < c.now {
-		panic("sim: an event in the past")
-	}
-	if rank == c.firing {
-		c.firing = noRank
-	}
-	c.timers.set(rank, min(t, Never))
-}
-
-func (c *Clock) schedule(t time.Duration, f func(), s *Scope) {
-	if c.calls.push(t, f, s) {
-		c.set(callsRank, t)
-	}
-}
-
-func (c *Clock) runCall() {
-	next := c.calls.pop()
-	c.set(callsRank, c.calls.first())
-	next.f()
+	c.timers.handlers[slot]()
 }
 
 // Timer is an event that is pending at most once. Moving it is cheap.
 type Timer struct {
 	clock *Clock
-	rank  int
+	slot  int
 }
 
 // NewTimer returns a stopped timer that calls f each time that it fires.
-func (c *Clock) NewTimer(f func()) Timer {
-	c.handlers = append(c.handlers, f)
-	c.timers.grow(len(c.handlers))
-	return Timer{c, len(c.handlers) - 1}
-}
+func (c *Clock) NewTimer(f func()) Timer { return Timer{c, c.timers.add(f)} }
 
 // Set makes the timer fire at t, and not when it was due. [Never] stops it.
-func (t Timer) Set(at time.Duration) { t.clock.set(t.rank, at) }
+func (t Timer) Set(at time.Duration) { t.clock.timers.set(entry{t.clock.future(at), uint64(t.slot)}) }
 
 // Wake fires a stopped timer right after the current event, and after the timers
 // that were woken before it. That is cheaper than to set it for now.
-func (t Timer) Wake() { t.clock.woken = append(t.clock.woken, t.rank) }
+func (t Timer) Wake() { t.clock.woken = append(t.clock.woken, t.slot) }
 
 // Passed is the latest time at which the timer would have fired by now, had it
 // been set for then. An owner that skips over events uses it to tell which of
 // them are behind it, ties included.
 func (t Timer) Passed() time.Duration {
-	if t.rank <= t.clock.reached {
+	if t.slot <= t.clock.reached {
 		return t.clock.now
 	}
 	return t.clock.now - 1
