@@ -1,0 +1,3 @@
+module example.com/lookahead
+
+go 1.26.0
