@@ -21,7 +21,7 @@ var commands = []command{
 
 	// report
 
-	// lab
+	labCommand,
 
 	listCommand,
 	showCommand,

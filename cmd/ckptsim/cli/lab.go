@@ -1,0 +1,234 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/ckptsim/ckptsim/internal/lab"
+	"github.com/ckptsim/ckptsim/internal/lab/class"
+	"github.com/ckptsim/ckptsim/internal/plain"
+	"github.com/ckptsim/ckptsim/internal/runs"
+	"github.com/ckptsim/ckptsim/internal/suggest"
+	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+var labCommand = command{
+	name:    "lab",
+	operand: "[NAME|FILE]",
+	summary: "learn with exercises that mark themselves: predict, run, explain",
+	help: `
+Lists the labs, or poses one: by its name, its number, or a file of your own. A seed gives each
+student their own numbers. Answers are marked by simulating; a wrong one has exit status 1, and is
+told what it overlooked. In a tuning question, any setting that meets the goals is right.`,
+	examples: []string{
+		"ckptsim lab",
+		"ckptsim lab aligned-time --seed 7",
+		"ckptsim lab aligned-time --seed 7 --answer wait=2.5 --answer duration=3.1s",
+		"ckptsim lab aligned-time --seed 7 --scenario | ckptsim explain -",
+		"ckptsim lab --mark class.csv --format csv > marks.csv",
+		"ckptsim lab my-lab.yaml --check",
+	},
+	setup: func(flags *pflag.FlagSet) action {
+		l := &labFlags{flags: flags, seed: 1}
+		flags.Func("seed", "draw the numbers from seed `N` (default 1)", func(text string) (err error) {
+			l.seed, err = units.ParseUint(text)
+			return err
+		})
+		flags.BoolVar(&l.hint, "hint", false, "add a hint to each question")
+		flags.StringArrayVar(&l.answers, "answer", nil, "mark the answer `ID=VALUE`; repeatable")
+		flags.BoolVar(&l.solve, "solve", false, "show the working on paper, beside the simulated answers")
+		flags.BoolVar(&l.scenario, "scenario", false, "print this seed's scenario, for run, explain or report")
+		l.mark = pathFlag(flags, "mark", "mark a class: a CSV `FILE` with a seed and answers for each student")
+		flags.BoolVar(&l.source, "source", false, "print the lab's own file, to copy and edit")
+		flags.BoolVar(&l.check, "check", false, "test a lab, or the whole course, on many seeds")
+		l.seeds = countFlag(flags, "seeds", "with --check, try `N` seeds (default 50)")
+		l.format = formatFlag(flags, formatTable, formatJSON, formatCSV)
+		l.maxEvents = maxEventsFlag(flags)
+		return l.run
+	},
+}
+
+const checkedSeeds = 50
+
+type labFlags struct {
+	flags                                *pflag.FlagSet
+	seed                                 uint64
+	answers                              []string
+	hint, solve, scenario, source, check bool
+	mark, format                         *string
+	seeds, maxEvents                     *int64
+}
+
+func (l *labFlags) run(ctx context.Context, env *env, operand string) error {
+	err := l.vet(operand)
+	if err == nil {
+		err = l.dispatch(ctx, env, operand)
+	}
+	if errors.Is(err, errSaid) || errors.Is(err, model.ErrPolicy) || errors.As(err, new(outputError)) {
+		return err
+	}
+	return badInput(err) // any other is a fault of the lab, the class or the command line
+}
+
+// vet refuses flags that contradict each other, or that would be passed over.
+func (l *labFlags) vet(operand string) error {
+	var modes []string
+	for _, name := range []string{"answer", "solve", "scenario", "source", "mark", "check"} {
+		if l.flags.Changed(name) {
+			modes = append(modes, "--"+name)
+		}
+	}
+	many := l.check || *l.mark != ""
+	switch {
+	case len(modes) > 1:
+		return fmt.Errorf("%s and %s do different things; use one at a time", modes[0], modes[1])
+	case operand == "" && !many && (len(modes) > 0 || l.hint):
+		return fmt.Errorf("name a lab, as in `ckptsim lab %s`; `ckptsim lab` lists them", lab.Names()[0])
+	case many && l.flags.Changed("seed"):
+		return fmt.Errorf("%s takes many seeds, so --seed has no place; remove it", modes[0])
+	case *l.seeds != 0 && !l.check:
+		return errors.New("--seeds is for --check; did you mean `--seed`?")
+	case *l.seeds > runs.MaxRuns:
+		return fmt.Errorf("--seeds: the limit is %s", units.Count(runs.MaxRuns))
+	case *l.format == formatCSV && *l.mark == "":
+		return errors.New("--format csv is for --mark; use table or json")
+	case *l.format == formatJSON && (l.scenario || l.source):
+		return fmt.Errorf("%s prints YAML; remove --format", modes[0])
+	case operand == "-" && *l.mark == "-":
+		return errors.New("standard input can give the lab or --mark, but not both")
+	}
+	return nil
+}
+
+func (l *labFlags) dispatch(ctx context.Context, env *env, operand string) error {
+	labs, err := readLabs(env, operand)
+	options := lab.Options{MaxEvents: *l.maxEvents, Policies: env.policies}
+	switch {
+	case err != nil:
+		return err
+	case l.check:
+		return l.checkLabs(ctx, env, labs, options)
+	case *l.mark != "":
+		return l.markClass(ctx, env, labs, options)
+	case operand == "":
+		listing := lab.List()
+		return l.print(env, listing, func() { listing.Write(env.stdout) })
+	case l.source:
+		_, err := env.stdout.Write(labs[0].Source)
+		return err
+	}
+	exercise, err := labs[0].Exercise(l.seed, options)
+	if err != nil {
+		return err
+	}
+	env.warn(exercise.Warnings...)
+	return l.work(ctx, env, exercise, operand)
+}
+
+func (l *labFlags) work(ctx context.Context, env *env, exercise *lab.Exercise, operand string) error {
+	switch {
+	case l.scenario:
+		fmt.Fprint(env.stdout, plain.Lines(exercise.Scenario))
+		return nil
+	case l.solve:
+		solution, err := exercise.Solve(ctx)
+		if err != nil {
+			return err
+		}
+		return l.print(env, solution, func() { solution.Write(env.stdout, operand) })
+	case len(l.answers) == 0:
+		sheet, err := exercise.Pose(ctx, l.hint)
+		if err != nil {
+			return err
+		}
+		return l.print(env, sheet, func() { sheet.Write(env.stdout, operand) })
+	}
+	answers, err := exercise.Lab.ParseAnswers(l.answers)
+	if err != nil {
+		return fmt.Errorf("--answer: %w", err)
+	}
+	marking, err := exercise.Mark(ctx, answers)
+	if err != nil {
+		return err
+	}
+	if err := l.print(env, marking, func() { marking.Write(env.stdout, operand) }); err != nil || marking.Passed {
+		return err
+	}
+	return errSaid
+}
+
+func (l *labFlags) markClass(ctx context.Context, env *env, labs []*lab.Lab, options lab.Options) error {
+	name, data, err := env.read(*l.mark, class.MaxFileSize)
+	if err != nil {
+		return err
+	}
+	c, err := class.Read(name, data, labs)
+	if err != nil {
+		return err
+	}
+	env.warn(c.Warnings...)
+	marks, err := c.Mark(ctx, options, env.progress.update)
+	switch {
+	case err != nil:
+		return err
+	case *l.format == formatCSV:
+		return marks.WriteCSV(env.stdout)
+	}
+	return l.print(env, marks, func() { marks.Write(env.stdout) })
+}
+
+func (l *labFlags) checkLabs(ctx context.Context, env *env, labs []*lab.Lab, options lab.Options) error {
+	seeds := checkedSeeds
+	if *l.seeds != 0 {
+		seeds = int(*l.seeds)
+	}
+	checked, err := lab.Check(ctx, labs, seeds, options, env.progress.update)
+	if err != nil {
+		return err
+	}
+	if err := l.print(env, checked, func() { checked.Write(env.stdout) }); err != nil || checked.Passed {
+		return err
+	}
+	return errSaid
+}
+
+func (l *labFlags) print(env *env, document any, asText func()) error {
+	if *l.format == formatJSON {
+		return env.writeJSON(document)
+	}
+	asText()
+	return nil
+}
+
+// readLabs returns the lab that operand names, or for none the whole course. A
+// file wins over a built-in lab of the same name.
+func readLabs(env *env, operand string) ([]*lab.Lab, error) {
+	if operand == "" {
+		return lab.Course(), nil
+	}
+	if info, err := os.Stat(operand); operand != "-" && (err != nil || info.IsDir()) {
+		if l, ok := lab.Builtin(operand); ok {
+			return []*lab.Lab{l}, nil
+		}
+		if os.IsNotExist(err) {
+			mend := "`ckptsim lab` lists the built-in ones"
+			if near, ok := suggest.Nearest(strings.TrimSuffix(filepath.Base(operand), filepath.Ext(operand)), lab.Names()); ok {
+				mend = "did you mean `" + near + "`?"
+			}
+			return nil, fmt.Errorf("no file or built-in lab is named %q; %s", operand, mend)
+		}
+	}
+	name, data, err := env.read(operand, lab.MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	l, err := lab.Read(name, data)
+	return []*lab.Lab{l}, err
+}

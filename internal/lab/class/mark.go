@@ -1,0 +1,167 @@
+package class
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/batch"
+	"github.com/ckptsim/ckptsim/internal/lab"
+	"github.com/ckptsim/ckptsim/internal/plain"
+	"github.com/ckptsim/ckptsim/internal/tables"
+)
+
+// Marks is a marked class.
+type Marks struct {
+	Format int `json:"format"`
+	// Details are the headings of the columns that were carried over.
+	Details   []string   `json:"details"`
+	Questions []Question `json:"questions"`
+	Students  []Student  `json:"students"`
+}
+
+// Question is how the class did on one question.
+type Question struct {
+	Lab   string `json:"lab"`
+	ID    string `json:"id"`
+	Right int    `json:"right"`
+}
+
+// Student is one row of the file.
+type Student struct {
+	Line    int      `json:"line"`
+	Details []string `json:"details"`
+	Seed    uint64   `json:"seed"`
+	Right   int      `json:"right"`
+	Answers []Answer `json:"answers"` // one for each of the class's questions
+}
+
+// Answer is one cell, marked.
+type Answer struct {
+	ID       string  `json:"id"`
+	Given    string  `json:"given"`
+	Outcome  Outcome `json:"outcome"`
+	Feedback string  `json:"feedback,omitempty"` // on a wrong one
+}
+
+// Outcome is the mark of one answer.
+type Outcome string
+
+// The outcomes.
+const (
+	Right      Outcome = "right"
+	Wrong      Outcome = "wrong"
+	Missing    Outcome = "missing"
+	Unreadable Outcome = "unreadable"
+)
+
+// Mark simulates each student's exercises, and tells progress of each that is done.
+func (c *Class) Mark(ctx context.Context, options lab.Options, progress func(i, n int, share float64)) (*Marks, error) {
+	m := &Marks{Format: lab.Format, Details: []string{}}
+	for _, col := range c.details {
+		m.Details = append(m.Details, col.heading)
+	}
+	for _, col := range c.answers {
+		m.Questions = append(m.Questions, Question{Lab: col.lab.Name, ID: col.question.ID})
+	}
+	err := batch.Each(ctx, len(c.students), runtime.GOMAXPROCS(0),
+		func(ctx context.Context, i int) (Student, error) { return c.markStudent(ctx, c.students[i], options) },
+		func(i int, s Student) error {
+			for j, a := range s.Answers {
+				if a.Outcome == Right {
+					s.Right++
+					m.Questions[j].Right++
+				}
+			}
+			m.Students = append(m.Students, s)
+			progress(i, len(c.students), 1)
+			return nil
+		})
+	return m, err
+}
+
+func (c *Class) markStudent(ctx context.Context, s student, options lab.Options) (Student, error) {
+	marked := Student{Line: s.at.Line, Seed: s.seed, Details: []string{}}
+	for _, col := range c.details {
+		marked.Details = append(marked.Details, s.cell(col.index))
+	}
+	for _, col := range c.answers {
+		a := Answer{ID: col.question.ID, Given: s.cell(col.index), Outcome: Unreadable}
+		if a.Given == "" {
+			a.Outcome = Missing
+		}
+		marked.Answers = append(marked.Answers, a)
+	}
+	for _, l := range c.labs {
+		e, err := l.Exercise(s.seed, options)
+		if err != nil {
+			return marked, err
+		}
+		marking, err := e.Mark(ctx, s.given)
+		if err != nil {
+			return marked, err
+		}
+		for _, mark := range marking.Marks {
+			a := &marked.Answers[slices.IndexFunc(c.answers, func(col column) bool { return col.lab == l && col.question.ID == mark.ID })]
+			if a.Outcome = Right; !mark.Right {
+				a.Outcome, a.Feedback = Wrong, strings.Join(strings.Fields(mark.Verdict+". "+strings.Join(mark.Feedback, " ")), " ")
+			}
+		}
+	}
+	return marked, nil
+}
+
+// Write prints each student's score, and how many got each question right.
+func (m *Marks) Write(w io.Writer) {
+	students := tables.New()
+	for _, heading := range m.Details {
+		students.Columns = append(students.Columns, tables.Left(heading))
+	}
+	students.Columns = append(students.Columns, tables.Right("Seed"), tables.Right("Right"), tables.Left("Not right"))
+	for _, s := range m.Students {
+		var lost []string
+		for _, a := range s.Answers {
+			if a.Outcome == Wrong {
+				lost = append(lost, a.ID)
+			} else if a.Outcome != Right {
+				lost = append(lost, fmt.Sprintf("%s (%s)", a.ID, a.Outcome))
+			}
+		}
+		students.Row(slices.Concat(s.Details, []string{fmt.Sprint(s.Seed), fmt.Sprintf("%d/%d", s.Right, len(s.Answers)), strings.Join(lost, ", ")})...)
+	}
+	questions := tables.New(tables.Left("Lab"), tables.Left("Question"), tables.Right("Right"))
+	for _, q := range m.Questions {
+		questions.Row(q.Lab, q.ID, fmt.Sprintf("%d/%d", q.Right, len(m.Students)))
+	}
+	fmt.Fprint(w, students, "\n", questions)
+}
+
+// WriteCSV writes a row for each student, with the feedback to hand back.
+func (m *Marks) WriteCSV(w io.Writer) error {
+	header := append(slices.Clone(m.Details), "seed", "right", "questions")
+	for _, q := range m.Questions {
+		header = append(header, q.ID)
+	}
+	rows := [][]string{append(header, "feedback")}
+	for _, s := range m.Students {
+		row := append(slices.Clone(s.Details), strconv.FormatUint(s.Seed, 10), strconv.Itoa(s.Right), strconv.Itoa(len(s.Answers)))
+		var feedback []string
+		for _, a := range s.Answers {
+			if row = append(row, string(a.Outcome)); a.Feedback != "" {
+				feedback = append(feedback, a.ID+": "+a.Feedback)
+			}
+		}
+		rows = append(rows, append(row, strings.Join(feedback, " ")))
+	}
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = plain.Cell(cell)
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

@@ -1,0 +1,237 @@
+package lab
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/lab/formula"
+	"github.com/ckptsim/ckptsim/internal/plain"
+	"github.com/ckptsim/ckptsim/internal/suggest"
+	"github.com/ckptsim/ckptsim/internal/tables"
+	"github.com/ckptsim/ckptsim/internal/units"
+)
+
+const indent = "   "
+
+// passage is a drawing's line, which is indented, or else a list item or a paragraph.
+var passage = regexp.MustCompile(`(?m)^- .*(?:\n  \S.*)*|^[ \t]+\S.*|^\S.*(?:\n(?:[^-\s]|-\S).*)*|^[ \t]*$`)
+
+// writeProse wraps paragraphs and list items, and leaves drawings as they are.
+func writeProse(w io.Writer, lead, prose string) {
+	if prose == "" {
+		return
+	}
+	for _, p := range passage.FindAllString(prose, -1) {
+		switch item, listed := strings.CutPrefix(p, "- "); {
+		case strings.TrimSpace(p) == "":
+			fmt.Fprintln(w)
+		case listed:
+			fmt.Fprint(w, tables.Paragraph(lead+"- ", item))
+		case strings.TrimLeft(p, " \t") != p:
+			fmt.Fprintln(w, lead+plain.Text(p))
+		default:
+			fmt.Fprint(w, tables.Paragraph(lead, p))
+		}
+		lead = strings.Repeat(" ", len(lead))
+	}
+}
+
+func (h Heading) write(w io.Writer) {
+	title := strings.TrimSuffix(h.Lab+": "+h.Title, ": ")
+	fmt.Fprint(w, tables.Paragraph("", fmt.Sprintf("%s (seed %d)", title, h.Seed)))
+}
+
+func writeLesson(w io.Writer, lesson string) {
+	if lesson != "" {
+		fmt.Fprint(w, "\nWhat to take away\n")
+		writeProse(w, indent, lesson)
+	}
+}
+
+var safeInShell = regexp.MustCompile(`^[\pL\d_./:\\-]+$`)
+
+// command is how the student asks for this exercise again. The lab is named as they named it.
+func (h Heading) command(operand string) string {
+	if !safeInShell.MatchString(operand) {
+		operand = "'" + strings.ReplaceAll(plain.Text(operand), "'", `'\''`) + "'"
+	}
+	return fmt.Sprintf("ckptsim lab %s --seed %d", operand, h.Seed)
+}
+
+func (h Heading) writeWaysToRun(w io.Writer, operand string) {
+	fmt.Fprintf(w, "\nRun it, and see why:\n%s%s --scenario > job.yaml\n", indent, h.command(operand))
+	for _, command := range []string{"compare job.yaml", "explain job.yaml", "report job.yaml --out job.html"} {
+		fmt.Fprintf(w, "%sckptsim %s\n", indent, command)
+	}
+}
+
+// Write prints the problem. Its commands name the lab as operand.
+func (s *Sheet) Write(w io.Writer, operand string) {
+	s.write(w)
+	fmt.Fprintln(w)
+	writeProse(w, "", s.Story)
+	for _, e := range s.FlinkUI {
+		fmt.Fprint(w, "\n", e.table)
+	}
+	for _, q := range s.Questions {
+		q.write(w)
+	}
+	fmt.Fprint(w, "\nPredict on paper first. Then mark an answer, or several; --hint nudges, and --solve tells:\n")
+	fmt.Fprintf(w, "%s%s --answer %s=...\n", indent, s.command(operand), s.Questions[0].ID)
+	s.writeWaysToRun(w, operand)
+}
+
+func (q Posed) write(w io.Writer) {
+	var terms []string
+	if q.Unit != "" {
+		terms = append(terms, "in "+q.Unit)
+	}
+	if q.Tolerance != "" {
+		terms = append(terms, "within "+q.Tolerance)
+	}
+	if q.Range != nil {
+		terms = append(terms, fmt.Sprintf("from %s to %s", q.Range.From, q.Range.To))
+	}
+	described := slices.ContainsFunc(q.Choices, func(c Choice) bool { return c.Means != "" })
+	var words []string
+	for _, c := range q.Choices {
+		words = append(words, c.Word)
+	}
+	if described {
+		terms = append(terms, "one word")
+	} else if len(words) > 0 {
+		terms = append(terms, suggest.Or(words))
+	}
+	fmt.Fprint(w, "\n", tables.Paragraph("", q.ID+" ("+strings.Join(terms, ", ")+")"))
+	writeProse(w, indent, q.Ask)
+	for _, c := range q.Choices {
+		if width := len(slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })); described {
+			fmt.Fprint(w, tables.Paragraph(fmt.Sprintf("%s  %-*s  ", indent, width, c.Word), c.Means))
+		}
+	}
+	for _, goal := range q.Goals {
+		writeProse(w, indent+"Goal: ", goal)
+	}
+	writeProse(w, indent+"Hint: ", q.Hint)
+}
+
+// Write prints the verdicts.
+func (m *Marking) Write(w io.Writer, operand string) {
+	m.write(w)
+	right := 0
+	for _, mark := range m.Marks {
+		verdict := "wrong"
+		if mark.Right {
+			verdict, right = "right", right+1
+		}
+		fmt.Fprint(w, "\n", tables.Paragraph("", fmt.Sprintf("%s = %s is %s: %s", mark.ID, mark.question.Spell(mark.Answer), verdict, sentence(mark.Verdict))))
+		for _, feedback := range mark.Feedback {
+			writeProse(w, indent, feedback)
+		}
+	}
+	score := fmt.Sprintf("%d of %d right.", right, len(m.Marks)+len(m.Unanswered))
+	if len(m.Unanswered) > 0 {
+		score += " Still to answer: " + strings.Join(m.Unanswered, ", ") + "."
+	}
+	fmt.Fprint(w, "\n", tables.Paragraph("", score))
+	writeLesson(w, m.Lesson)
+	if m.Passed && len(m.Unanswered) == 0 {
+		m.writeWaysToRun(w, operand)
+	}
+}
+
+func sentence(s string) string {
+	if strings.HasSuffix(s, "?") {
+		return s
+	}
+	return s + "."
+}
+
+// Write prints each paper method beside what was simulated.
+func (s *Solution) Write(w io.Writer, operand string) {
+	s.write(w)
+	for _, q := range s.Working {
+		fmt.Fprint(w, "\n", tables.Paragraph("", q.ID+" = "+q.question.Spell(q.Simulated)))
+		writeProse(w, indent, q.Ask)
+		for _, step := range q.Steps {
+			fmt.Fprint(w, tables.Paragraph(indent+"- ", step.String()))
+		}
+		fmt.Fprint(w, tables.Paragraph(indent, q.comparison()))
+		writeProse(w, indent, q.Because)
+	}
+	writeLesson(w, s.Lesson)
+	s.writeWaysToRun(w, operand)
+}
+
+func (s Step) String() string {
+	switch {
+	case s.Value.Kind == formula.Truth:
+		return strings.TrimSpace(s.Label+" "+s.Arithmetic) + map[bool]string{true: ": yes", false: ": no"}[s.Value.Truth]
+	case s.Arithmetic == "":
+		return s.Label + ": " + s.Value.String()
+	}
+	return s.Label + ": " + s.Arithmetic + " = " + s.Value.String()
+}
+
+func (w Working) comparison() string {
+	q := w.question
+	simulated := "Simulated: " + q.Spell(w.Simulated) + "."
+	if q.tuning() {
+		simulated = "Simulated, the goals are met by " + w.spellPassing() + "."
+	}
+	if w.Paper == nil {
+		return simulated
+	}
+	line := "On paper: " + q.Spell(*w.Paper) + ". " + simulated
+	if !w.PaperPasses {
+		line += " The paper method misses here."
+	}
+	return line
+}
+
+func (w Working) spellPassing() string {
+	var words []string
+	for _, v := range w.Passing {
+		words = append(words, v.String())
+	}
+	q, n := w.question, len(w.Passing)
+	between := span{w.Passing[0].Number, w.Passing[n-1].Number, q.span.step}
+	if q.kind() == formula.Number && n > 2 && between.count() == float64(n) {
+		return fmt.Sprintf("%s to %s, tried in steps of %s", words[0], q.Spell(w.Passing[n-1]), formula.OfNumber(q.span.step))
+	}
+	return strings.TrimSpace(suggest.Or(words) + " " + q.Unit)
+}
+
+// Write prints the course.
+func (l *Listing) Write(w io.Writer) {
+	t := tables.New(tables.Right("#"), tables.Left("Lab"), tables.Right("Minutes"), tables.Left("Aim"))
+	for i, lab := range l.Labs {
+		t.Row(strconv.Itoa(i+1), lab.Name, fmt.Sprint(lab.Minutes), lab.Aim)
+	}
+	fmt.Fprint(w, t, "\nStart with `ckptsim lab ", l.Labs[0].Name, " --seed N`, where N is a number of your own.\n")
+}
+
+// Write prints how each question fared, and the faults.
+func (c *Checked) Write(w io.Writer) {
+	t := tables.New(tables.Left("Question"), tables.Right("Different\nanswers"), tables.Right("Paper method\npasses"),
+		tables.Right("Its worst\nerror"), tables.Right("Tolerance"))
+	for _, r := range c.Labs {
+		t.Section(r.Name)
+		for _, q := range r.Questions {
+			miss, tolerance := tables.None, tables.None
+			if q.Tolerance != "" {
+				miss, tolerance = units.Percent(q.WorstMiss), q.Tolerance
+			}
+			t.Row("  "+q.ID, strconv.Itoa(q.Distinct), fmt.Sprintf("%d/%d", q.PaperPasses, c.Seeds), miss, tolerance)
+		}
+		t.Notes = append(t.Notes, r.Faults...)
+	}
+	if c.Passed {
+		t.Notes = []string{"Fit to hand out."}
+	}
+	fmt.Fprint(w, t)
+}
