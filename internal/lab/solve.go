@@ -70,8 +70,7 @@ func (f *frame) work(q *Question) []Step {
 	steps := []Step{}
 	for _, s := range q.paper {
 		step := Step{Label: f.say(s.label), Value: f.eval(s.value)}
-		// Neither a figure's name nor a chain of conditions reads as arithmetic.
-		if worked := s.value.Worked(f.env()); len(s.value.Calls) == 0 && s.value.Kind != formula.Word && worked != step.Value.String() {
+		if worked := s.value.Worked(f.env()); s.value.Arithmetic() && worked != step.Value.String() {
 			step.Arithmetic = worked
 		}
 		if s.name != "" {

@@ -168,13 +168,20 @@ func (s *Solution) Write(w io.Writer, operand string) {
 }
 
 func (s Step) String() string {
-	switch {
-	case s.Value.Kind == formula.Truth:
-		return strings.TrimSpace(s.Label+" "+s.Arithmetic) + map[bool]string{true: ": yes", false: ": no"}[s.Value.Truth]
-	case s.Arithmetic == "":
-		return s.Label + ": " + s.Value.String()
+	label, equals, value := s.Label+": ", " = ", s.Value.String()
+	if s.Value.Kind == formula.Truth {
+		equals, value = ": ", "no"
+		if s.Value.Truth {
+			value = "yes"
+		}
 	}
-	return s.Label + ": " + s.Arithmetic + " = " + s.Value.String()
+	if strings.HasSuffix(s.Label, "?") {
+		label = s.Label + " "
+	}
+	if s.Arithmetic == "" {
+		return label + value
+	}
+	return label + s.Arithmetic + equals + value
 }
 
 func (w Working) comparison() string {

@@ -30,7 +30,7 @@ told what it overlooked. In a tuning question, any setting that meets the goals 
 	examples: []string{
 		"ckptsim lab",
 		"ckptsim lab aligned-time --seed 7",
-		"ckptsim lab aligned-time --seed 7 --answer wait=2.5 --answer duration=3.1s",
+		"ckptsim lab aligned-time --seed 7 --answer wait=4.4 --answer end-to-end=5.9s",
 		"ckptsim lab aligned-time --seed 7 --scenario | ckptsim explain -",
 		"ckptsim lab --mark class.csv --format csv > marks.csv",
 		"ckptsim lab my-lab.yaml --check",

@@ -6,6 +6,7 @@ package class
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -65,16 +66,11 @@ func Read(file string, data []byte, labs []*lab.Lab) (*Class, error) {
 	return c, nil
 }
 
-var withUnit = regexp.MustCompile(`^(.+?) ?[(\[](?:in )?(.*)[)\]]$`)
-
 func (c *Class) readHeader(header row, labs []*lab.Lab, problems *problem.List) {
 	known, ids := questions(labs)
 	taken := map[*lab.Question]bool{} // nil stands for the seed
 	for i, heading := range header.cells {
-		name, unit := heading, ""
-		if parts := withUnit.FindStringSubmatch(heading); parts != nil {
-			name, unit = parts[1], parts[2]
-		}
+		name, unit := splitHeading(heading)
 		col, isAnswer := known[lab.Fold(name)]
 		col.index, col.heading, col.unit = i, heading, unit
 		switch {
@@ -89,7 +85,7 @@ func (c *Class) readHeader(header row, labs []*lab.Lab, problems *problem.List) 
 			}
 			taken[col.question], c.answers = true, append(c.answers, col)
 		default:
-			if near, ok := suggest.Within(name, ids, min(2, (len(name)-1)/4+len(name)/8)); ok {
+			if near, ok := suggest.Within(name, ids, min(2, len(name)/4)); ok {
 				problems.Warnf(header.at, "column %s is no question, and is not marked; did you mean `%s`?", units.Quote(heading), near)
 			}
 			c.details = append(c.details, col)
@@ -125,6 +121,11 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 	decimalCommas := s.delimiter != ',' && slices.ContainsFunc(s.rows, func(r row) bool {
 		return slices.ContainsFunc(c.answers, func(col column) bool { return decimalComma.MatchString(r.cell(col.index)) })
 	})
+	// Every row may end in a delimiter. If only one is longer, its cells have shifted.
+	width := math.MaxInt
+	for _, r := range s.rows {
+		width = min(width, max(len(r.cells), len(s.header.cells)))
+	}
 	for _, r := range s.rows {
 		seed, err := parseSeed(r.cell(seedColumn))
 		answered := slices.ContainsFunc(c.answers, func(col column) bool { return r.cell(col.index) != "" })
@@ -134,8 +135,8 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 			problems.Warnf(r.at, "this row has neither a seed nor an answer, and is left out")
 		case err != nil:
 			problems.Errorf(r.at, "%v", err)
-		case strings.Join(r.cells[min(len(r.cells), len(s.header.cells)):], "") != "":
-			problems.Errorf(r.at, "this row has more cells than the header; put a cell that holds %q in quotes, or write 2.5 for 2,5", s.delimiter)
+		case len(r.cells) > width || strings.Join(r.cells[min(len(r.cells), len(s.header.cells)):], "") != "":
+			problems.Errorf(r.at, "this row has more cells than the header; put a cell that holds %q in quotes, write 2.5 for 2,5, or remove the delimiter at its end", s.delimiter)
 		default:
 			c.students = append(c.students, student{r, seed, c.readAnswers(r, decimalCommas, problems)})
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ckptsim/ckptsim/internal/lab"
 	"github.com/ckptsim/ckptsim/internal/problem"
@@ -39,7 +40,20 @@ type sheet struct {
 	delimiter rune
 }
 
-func isSeed(heading string) bool { return lab.Fold(heading) == "seed" }
+var bracketed = regexp.MustCompile(`^(.+?) ?[(\[](?:in )?(.*)[)\]]$`)
+
+// splitHeading parts "wait (in ms)" into a name and a unit.
+func splitHeading(heading string) (name, unit string) {
+	if parts := bracketed.FindStringSubmatch(heading); parts != nil {
+		return parts[1], parts[2]
+	}
+	return heading, ""
+}
+
+func isSeed(heading string) bool {
+	name, _ := splitHeading(heading)
+	return lab.Fold(name) == "seed"
+}
 
 // readSheet finds the header, which is the first row with a cell "seed", and so
 // the delimiter. Titles above it are passed over.
@@ -52,6 +66,10 @@ func readSheet(file string, data []byte, problems *problem.List) (sheet, bool) {
 	text, ok := yamlfile.Text(file, data, problems)
 	if !ok {
 		return sheet{}, false
+	}
+	if i := strings.IndexRune(text, utf8.RuneError); i >= 0 {
+		problems.Warnf(problem.Pos{File: file, Line: 1 + strings.Count(text[:i], "\n")},
+			"this is not UTF-8, so letters with accents are garbled; save the file as CSV UTF-8")
 	}
 	for _, delimiter := range delimiters {
 		rows, open := split(file, text, delimiter)

@@ -153,6 +153,12 @@ func (f *Formula) Eval(env Env) (Value, error) {
 	return v, nil
 }
 
+// Arithmetic reports whether the formula has only numbers in it, and so reads
+// well when it is [Formula.Worked].
+func (f *Formula) Arithmetic() bool {
+	return f.Kind != Word && !strings.ContainsAny(f.source, `"'`) && len(f.Calls) == 0
+}
+
 var token = regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL\d_]+|\*`)
 
 // Worked is the formula as on paper, with numbers in place of names.

@@ -51,7 +51,7 @@ story: |
   - Each sender has a queue of its own, made of buffers of 32 KiB (32768 bytes).
   - Flink stops a sender when it opens its tenth buffer. That is backpressure. Nine are then full,
     and the first is half read, on average. So a full queue holds 8.5 buffers: keep that number,
-    for every lab uses it.
+    for the other labs use it too.
 
 questions:
 - id: wait
@@ -74,7 +74,7 @@ questions:
     say: A barrier is tiny, but it may not pass the records in front of it.
   because: The barrier itself costs nothing. All this time goes to records that were sent before the checkpoint began.
 
-- id: duration
+- id: end-to-end
   ask: How long does the whole checkpoint take?
   unit: s
   hint: Can the upload start before the last barrier is in?

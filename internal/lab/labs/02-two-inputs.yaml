@@ -51,7 +51,7 @@ story: |
   - While both inputs are open it takes turns: one ad, one click, one ad, one click.
 
 questions:
-- id: first
+- id: winner
   ask: Both barriers set out together, behind the same number of bytes. Whose arrives first?
   choices: [ads, clicks]
   hint: The join takes turns by the record, not by the byte.

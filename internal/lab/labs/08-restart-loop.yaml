@@ -90,7 +90,7 @@ questions:
     missed: ${failed(answer)} fail, and the job restarts ${restarts(answer)} times.
   hint: The barrier must get through in time. Labs 5 and 6 say when each cure works.
   paper:
-    Unaligned needs an edge that allows overtaking. Is this ${edge} edge one?: jumps = edge == "hash"
+    May an unaligned barrier overtake on a ${edge} edge?: jumps = edge == "hash"
     Is a debloated queue through in time?: shrinks = 1000 < timeout
     Is twice the timeout enough?: wait < 2 * timeout
     One that works: choose(jumps, "unaligned", shrinks, "debloat", "timeout")

@@ -76,6 +76,7 @@ story: |
 
   You have what you would have at work, which is Flink's web UI. Two columns are new to you. In the
   sync phase a subtask stops to take its snapshot. In the async phase it uploads that, and works on.
+  Mind that the shares of time are means: one busy subtask among three shows as 33%.
 
 questions:
 - id: fault
@@ -99,7 +100,7 @@ questions:
     The longest async phase, in ms: async = async_p50_ms("today")
     The largest vertex's share of the data size: >
       bulk = max(size_bytes("today", "enrich"), size_bytes("today", "score"), size_bytes("today", "store")) / size_p50_bytes("today")
-    The busiest vertex's busy share, which one busy subtask cannot bring near 1: >
+    The busiest vertex's busy share, which is near 1 only if all its subtasks are busy: >
       load = max(busy("today", "enrich"), busy("today", "score"), busy("today", "store"))
     So the fault is: >
       found = choose(sync > 500, "slow-sync", async > 500 and bulk > 0.6, "big-state", async > 500, "slow-storage",
@@ -129,12 +130,14 @@ questions:
     smallest("enrich", duration_p50_ms("old-enrich"), "score", duration_p50_ms("old-score"),
     "store", duration_p50_ms("old-store"), "storage", duration_p50_ms("old-storage"))
   paper:
-    The vertex with the longest sync phase: >
-      by_sync = largest("enrich", sync_ms("today", "enrich"), "score", sync_ms("today", "score"), "store", sync_ms("today", "store"))
-    The one with the most data: >
-      by_size = largest("enrich", size_bytes("today", "enrich"), "score", size_bytes("today", "score"), "store", size_bytes("today", "store"))
-    The first that is not backpressured: >
-      by_load = choose(backpressured("today", "enrich") < 0.02, "enrich", backpressured("today", "score") < 0.02, "score", "store")
+    The vertex with a long sync phase: >
+      by_sync = largest("none", 500, "enrich", sync_ms("today", "enrich"), "score", sync_ms("today", "score"), "store", sync_ms("today", "store"))
+    The one with over half of the data: >
+      by_size = largest("none", size_p50_bytes("today") / 2,
+      "enrich", size_bytes("today", "enrich"), "score", size_bytes("today", "score"), "store", size_bytes("today", "store"))
+    The one just after the last that is backpressured: >
+      by_load = choose(backpressured("today", "score") > 0.1, "store", backpressured("today", "enrich") > 0.1, "score",
+      backpressured("today", "trades") > 0.1, "enrich", "none")
     For ${found}, that points to: >
       choose(found == "slow-storage", "storage", found == "slow-sync", by_sync, found == "big-state", by_size, by_load)
   slips:

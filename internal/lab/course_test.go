@@ -1,0 +1,202 @@
+package lab
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	gotext "github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/ckptsim/ckptsim/internal/lab/formula"
+	"github.com/ckptsim/ckptsim/internal/tables"
+)
+
+func quietly(int, int, float64) {}
+
+func exercise(t testing.TB, l *Lab, seed uint64) *Exercise {
+	t.Helper()
+	e, err := l.Exercise(seed, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+// Check itself is shown to find each kind of fault in TestCheckFindsFaults.
+func TestEveryLabHoldsFor50Seeds(t *testing.T) {
+	const seeds = 50
+	course := Course()
+	checked, err := Check(t.Context(), course, seeds, Options{}, quietly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, report := range checked.Labs {
+		for _, fault := range report.Faults {
+			t.Error(fault)
+		}
+		for j, tally := range report.Questions {
+			least := 5
+			if course[i].Questions[j].kind() == formula.Word {
+				least = 2
+			}
+			if tally.Distinct < least || tally.PaperPasses != seeds {
+				t.Errorf("%s: %+v; want at least %d answers, and a paper method that always passes", report.Name, tally, least)
+			}
+		}
+	}
+}
+
+func TestCourseFitsTwoHoursAndOneSheet(t *testing.T) {
+	var minutes int64
+	var ids []string
+	for i, l := range Course() {
+		if minutes += l.Minutes; l.Name != Names()[i] || l.Aim == "" {
+			t.Errorf("the file of %s has the name %q and the aim %q", Names()[i], l.Name, l.Aim)
+		}
+		for _, q := range l.Questions {
+			if slices.Contains(ids, q.ID) {
+				t.Errorf("two labs ask %s, so a class's column would be ambiguous", q.ID)
+			}
+			if ids = append(ids, q.ID); q.hint == nil || q.because == nil || len(q.slips) == 0 {
+				t.Errorf("%s lacks a hint, a reason or a slip", q.ID)
+			}
+		}
+	}
+	if minutes > 120 {
+		t.Errorf("the course takes %d minutes", minutes)
+	}
+}
+
+// A slip is of use only if the answer that it gives is marked wrong, and gets
+// its own words. Under some numbers two slips meet, so most seeds must do.
+func TestSlipsAreRecognised(t *testing.T) {
+	const seeds = 12
+	for _, l := range Course() {
+		recognised := map[*text]int{}
+		for seed := range uint64(seeds) {
+			f := exercise(t, l, seed).frame(t.Context())
+			for _, q := range l.Questions {
+				f.work(q)
+				for _, s := range q.slips {
+					if s.gives == nil {
+						continue
+					}
+					recognised[s.say] += 0
+					if m := f.mark(t.Context(), q, f.eval(s.gives)); !m.Right && slices.Contains(m.Feedback, f.say(s.say)) {
+						recognised[s.say]++
+					}
+				}
+			}
+			if f.err != nil {
+				t.Fatal(f.err)
+			}
+		}
+		for say, n := range recognised {
+			if n < seeds*2/3 {
+				t.Errorf("%s: this slip is recognised on %d of %d seeds", say.at, n, seeds)
+			}
+		}
+	}
+}
+
+func TestPosingTellsNoAnswer(t *testing.T) {
+	for _, l := range Course() {
+		if l.flinkUI != nil {
+			continue
+		}
+		e := exercise(t, l, 1)
+		if _, err := e.Pose(t.Context(), true); err != nil || len(e.world.done) > 0 {
+			t.Errorf("posing %s ran %d simulations, with the error %v", l.Name, len(e.world.done), err)
+		}
+	}
+}
+
+func TestPuzzleDiffersOnlyInItsFigures(t *testing.T) {
+	puzzle, _ := Builtin("find-the-fault")
+	sheets, faults := map[string]bool{}, map[formula.Value]bool{}
+	for seed := range uint64(20) {
+		e := exercise(t, puzzle, seed)
+		sheet, err := e.Pose(t.Context(), true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		shown, _ := json.Marshal(sheet.FlinkUI)
+		for _, secret := range append(puzzle.Questions[0].words(), "today", "old-", "Barrier", "Lag") {
+			if bytes.Contains(shown, []byte(secret)) {
+				t.Errorf("seed %d: Flink's UI would not show %q", seed, secret)
+			}
+		}
+		sheet.Seed, sheet.FlinkUI = 0, nil
+		rest, _ := json.Marshal(sheet)
+		sheets[string(rest)], faults[e.numbers["fault"]] = true, true
+	}
+	if len(sheets) != 1 || len(faults) != 5 {
+		t.Errorf("%d faults gave %d different sheets; want 5 and 1", len(faults), len(sheets))
+	}
+}
+
+func TestEveryPageFitsATerminal(t *testing.T) {
+	for _, l := range Course() {
+		e := exercise(t, l, 3)
+		sheet, err := e.Pose(t.Context(), true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		solution, err := e.Solve(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var page strings.Builder
+		sheet.Write(&page, l.Name)
+		solution.Write(&page, l.Name)
+		if n := gotext.LongestLineLen(page.String()); n > tables.Width || strings.Contains(page.String(), "(none)") || len(e.Warnings) > 0 {
+			t.Errorf("%s has a line of %d columns, a missing figure or the warnings %q:\n%s", l.Name, n, e.Warnings, &page)
+		}
+	}
+}
+
+// Students keep their seeds, and instructors their marks. A lab whose numbers
+// must change is a new lab, with a new name.
+func TestASeedGivesTheSameNumbersForever(t *testing.T) {
+	want := map[string]string{
+		"aligned-time":   "9e2240ec4c62",
+		"two-inputs":     "17e5682c4051",
+		"in-flight":      "22d76eaa7c8b",
+		"timeout":        "298e058a3aff",
+		"debloat":        "e9a4a61e70f7",
+		"no-help":        "7c80b626da03",
+		"recovery":       "0513e72347ec",
+		"restart-loop":   "46b8db3774a6",
+		"find-the-fault": "96e9c02f950c",
+	}
+	for name, want := range want {
+		l, ok := Builtin(name)
+		if !ok {
+			t.Fatalf("%s is gone", name)
+		}
+		h := sha256.New()
+		for seed := range uint64(50) {
+			numbers, _ := json.Marshal(exercise(t, l, seed).numbers)
+			h.Write(numbers)
+		}
+		if got := fmt.Sprintf("%x", h.Sum(nil)[:6]); got != want {
+			t.Errorf("%s: its numbers hash to %s, not %s", name, got, want)
+		}
+	}
+}
+
+func BenchmarkSolve(b *testing.B) {
+	for _, l := range Course() {
+		b.Run(l.Name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := exercise(b, l, 1).Solve(b.Context()); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
