@@ -47,7 +47,9 @@ func (c command) writeHelp(w io.Writer, flags *pflag.FlagSet) {
 	if c.operand == "SCENARIO" {
 		fmt.Fprintf(w, "\n%s\n", scenarioHelp)
 	}
-	fmt.Fprintf(w, "\nFlags:\n%s\nExamples:\n", flags.FlagUsagesWrapped(tables.Width))
+	const switchValues = "[=true|false]" // pflag shows this after each switch, where nobody types it
+	usages := strings.ReplaceAll(flags.FlagUsagesWrapped(tables.Width), switchValues, strings.Repeat(" ", len(switchValues)))
+	fmt.Fprintf(w, "\nFlags:\n%s\nExamples:\n", usages)
 	for _, example := range c.examples {
 		fmt.Fprintf(w, "  %s\n", example)
 	}

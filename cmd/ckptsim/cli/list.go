@@ -13,7 +13,7 @@ import (
 var listCommand = command{
 	name:     "list",
 	summary:  "list the built-in scenarios",
-	help:     "Lists the built-in scenarios. Each shows one thing, and any command takes its name in place of a file.",
+	help:     "Lists the built-in scenarios. Each shows one thing, and its name serves in place of a file.",
 	examples: []string{"ckptsim list", "ckptsim list --format json"},
 	setup: func(flags *pflag.FlagSet) action {
 		format := formatFlag(flags, formatTable, formatJSON)
