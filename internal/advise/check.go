@@ -77,7 +77,7 @@ func (s *search) harmful(f Figures) bool {
 // mostAdvice is how many answers a report gives.
 const mostAdvice = 4
 
-// ranked is the best answers, one for each set of levers.
+// ranked is the best answers, without those that only add to a better one.
 func (s *search) ranked() (best []*trial) {
 	worse := func(bad bool) int {
 		if bad {
@@ -99,7 +99,7 @@ func (s *search) ranked() (best []*trial) {
 			simpler(a, b))
 	})
 	for _, t := range answers {
-		repeated := slices.ContainsFunc(best, func(b *trial) bool { return b.family() == t.family() })
+		repeated := slices.ContainsFunc(best, func(b *trial) bool { return b.family() == t.family() || b != s.now && b.within(t) })
 		// What fails on another seed is worth naming only when nothing holds, or as
 		// the reason for changing a job that seems to be fine.
 		if !repeated && len(best) < mostAdvice && (t.verdict.holds || !answers[0].verdict.holds || t == s.now) {

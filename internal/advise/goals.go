@@ -55,6 +55,7 @@ type Figures struct {
 	Failed   int `json:"failed"`
 	Restarts int `json:"restarts"`
 
+	lost          int // checkpoints under way when the job failed
 	backpressured float64
 	// atLeast is Duration with the checkpoints that did not complete counted in.
 	atLeast model.Millis
@@ -93,7 +94,9 @@ func (f *Figures) countFailures(job model.Job, result *model.Result) {
 		} else {
 			f.longest = max(f.longest, c.Duration)
 		}
-		if c.Status == model.Failed && c.FailureReason != model.ReasonJobFailed {
+		if c.FailureReason == model.ReasonJobFailed {
+			f.lost++
+		} else if c.Status == model.Failed {
 			f.Failed++
 		}
 		if c.Status != model.Completed && c.Type == model.TypeCheckpoint && c.Duration > f.Duration {

@@ -97,7 +97,7 @@ func (s *search) notes(ctx context.Context, best *trial) ([]string, error) {
 			left = "What is left in the nearest miss: " + left
 		}
 	}
-	all := []string{left, s.sizeNote(best), unaligned, s.backpressureNote(best), s.doubtsNote(best), s.budgetNote(best)}
+	all := []string{left, s.sizeNote(best), lostNote(best), unaligned, s.backpressureNote(best), s.doubtsNote(best), s.budgetNote(best)}
 	return slices.DeleteFunc(all, func(note string) bool { return note == "" }), err
 }
 
@@ -152,6 +152,14 @@ func (s *search) sizeNote(best *trial) string {
 		return ""
 	}
 	return fmt.Sprintf("The job's state alone is %s, so no setting meets the goal for size.", units.Size(state))
+}
+
+func lostNote(best *trial) string {
+	if best.figures.lost == 0 || best.figures.Restarts > 0 {
+		return ""
+	}
+	return fmt.Sprintf("Not counted as failed: %s under way at one of the scenario's own failures, which no setting prevents.",
+		plural(best.figures.lost, "checkpoint"))
 }
 
 // backpressured is the share of the time from which a job counts as such, as in the web UI.

@@ -173,8 +173,7 @@ func (s *search) needless(t *trial) bool {
 	}
 	checked := 0
 	for _, a := range s.answers {
-		within := !slices.ContainsFunc(a.changes, func(c change) bool { return !t.changesKey(c.key) })
-		if within && a.verdict.safe() && (len(a.changes) < len(t.changes) || a.verdict.robust) {
+		if a.within(t) && a.verdict.safe() && (len(a.changes) < len(t.changes) || a.verdict.robust) {
 			return true
 		}
 		if a.family() == t.family() {

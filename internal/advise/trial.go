@@ -51,6 +51,11 @@ func (t *trial) changesKey(key string) bool {
 	return slices.ContainsFunc(t.changes, func(c change) bool { return c.key == key })
 }
 
+// within reports whether other changes all the keys that t does.
+func (t *trial) within(other *trial) bool {
+	return !slices.ContainsFunc(t.changes, func(c change) bool { return !other.changesKey(c.key) })
+}
+
 func (t *trial) pulls(l *lever) bool {
 	return slices.ContainsFunc(t.moves, func(m move) bool { return m.lever == l })
 }
