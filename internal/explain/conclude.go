@@ -22,7 +22,7 @@ func (r *reading) conclude(e *Explanation) Step {
 	switch m := r.end; {
 	case !m.open || m.wait != forQueue || worst.Start+worst.Duration < e.Duration-0.0005 || m.bytes == 0:
 	case m.left > 0 && e.Cause.Queued():
-		why += fmt.Sprintf(", with %s, or about %s, still to go", units.Size(model.Bytes(m.bytes)), units.Duration(time.Duration(units.Round(float64(m.left), 2))))
+		why += fmt.Sprintf(", with %s, or about %s, still to go in that queue", units.Size(model.Bytes(m.bytes)), units.Duration(time.Duration(units.Round(float64(m.left), 2))))
 	default:
 		why += fmt.Sprintf(", with %s still ahead of it", units.Size(model.Bytes(m.bytes)))
 	}

@@ -20,7 +20,7 @@ func (r *reading) findSync(m *moment) finding {
 	}
 	why := fmt.Sprintf("the sync phase of its snapshot blocked %s for %s", name, units.Duration(m.took()))
 	if rest := m.took() - fixed; v.SyncPerRecord > 0 && rest > 0 && !m.open {
-		why += fmt.Sprintf(", of which %s is %s for each record since the last one", units.Duration(rest), units.Duration(v.SyncPerRecord))
+		why += fmt.Sprintf(", to flush %s since the last one at %s each", plural(int64(rest/v.SyncPerRecord), "record"), units.Duration(v.SyncPerRecord))
 	}
 	return finding{Sync, why, m.subtask}
 }

@@ -1,0 +1,141 @@
+// Package randomjob draws jobs for property tests.
+package randomjob
+
+import (
+	"fmt"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/ckptsim/ckptsim/model"
+)
+
+const (
+	us = time.Microsecond
+	ms = time.Millisecond
+)
+
+// oneOf draws from a few round values, which make ties in time likely.
+func oneOf[T any](t *rapid.T, label string, values ...T) T {
+	return rapid.SampledFrom(values).Draw(t, label)
+}
+
+func sometimes(t *rapid.T, label string) bool { return oneOf(t, label, false, false, false, true) }
+
+func someTime(t *rapid.T, label string, limit time.Duration) time.Duration {
+	return time.Duration(rapid.Int64Range(0, limit.Milliseconds()-1).Draw(t, label)) * ms
+}
+
+// Draw gives a small job of any shape, with any options and mishaps.
+func Draw(t *rapid.T) model.Job {
+	job := model.NewJob(4 * time.Second)
+	job.Seed = rapid.Uint64().Draw(t, "seed")
+	for i := range rapid.IntRange(1, 5).Draw(t, "vertices") {
+		job.Vertices = append(job.Vertices, randomVertex(t, fmt.Sprint("v", i), job.Vertices))
+	}
+	randomCluster(t, &job)
+	randomCheckpointing(t, &job)
+	for range oneOf(t, "failures", 0, 1, 1, 3) {
+		job.Failures = append(job.Failures, model.Failure{At: someTime(t, "failure", job.Duration)})
+	}
+	for range oneOf(t, "savepoints", 0, 0, 1, 2) {
+		job.Savepoints = append(job.Savepoints, model.Savepoint{At: someTime(t, "savepoint", job.Duration)})
+	}
+	job.Restart.Type = model.RestartFixedDelay
+	job.Restart.FixedDelay = model.FixedDelay{Attempts: 1000, Delay: oneOf(t, "restart delay", 0, 100*ms)}
+	return job
+}
+
+func randomVertex(t *rapid.T, name string, earlier []model.Vertex) model.Vertex {
+	v := model.NewVertex(name, rapid.IntRange(1, 4).Draw(t, "parallelism"))
+	v.Cost = nil
+	for range oneOf(t, "costs", 1, 1, v.Parallelism) {
+		v.Cost = append(v.Cost, oneOf(t, "cost", 50*us, 100*us, 200*us, ms, 7*ms))
+	}
+	v.CostDistribution = oneOf(t, "distribution", model.Constant, model.Constant, model.Exponential)
+	v.RecordSize = oneOf[model.Bytes](t, "record size", 64, 100, 333, 1024, 4096, 10_000)
+	v.Selectivity = oneOf(t, "selectivity", 1, 1, 1, 0, 0.3, 2.5, 40)
+	v.State.Total = oneOf(t, "state", 0, model.KiB, model.MiB)
+	v.Sync = []time.Duration{oneOf(t, "sync", 0, 0, 20*ms, 150*ms)}
+	v.SyncPerRecord = oneOf(t, "sync per record", 0, 0, 0, us)
+	if sometimes(t, "window") {
+		v.Window = &model.Window{
+			Every:         oneOf(t, "every", 300*ms, time.Second),
+			Records:       oneOf[int64](t, "timers", 3, 2000),
+			Cost:          oneOf(t, "timer cost", 0, 100*us),
+			Interruptible: rapid.Bool().Draw(t, "interruptible"),
+		}
+	}
+	if sometimes(t, "stall") {
+		v.Stalls = []model.Stall{{At: someTime(t, "at", 2*time.Second), For: 200 * ms, Every: oneOf(t, "again", 0, 700*ms)}}
+	}
+	if len(earlier) == 0 || sometimes(t, "source") {
+		for i := range oneOf(t, "phases", 0, 0, 1, 3) {
+			rate := oneOf[model.Rate](t, "rate", 0, 10, 333.3, 2000, 10_000)
+			v.Rate = append(v.Rate, model.Phase{At: time.Duration(i) * time.Second, Rate: rate})
+			v.Backlog = oneOf[int64](t, "backlog", 0, 3001)
+		}
+		return v
+	}
+	for _, from := range rapid.Permutation(earlier).Draw(t, "from")[:min(len(earlier), oneOf(t, "inputs", 1, 1, 2, 3))] {
+		v.Inputs = append(v.Inputs, randomInput(t, from, v.Parallelism))
+	}
+	return v
+}
+
+func randomInput(t *rapid.T, from model.Vertex, parallelism int) model.Input {
+	in := model.Input{From: from.Name, Partition: oneOf(t, "partition",
+		model.Hash, model.Hash, model.Hash, model.Rebalance, model.Rebalance, model.Shuffle, model.Global,
+		model.Rescale, model.Forward, model.Broadcast)}
+	switch {
+	case in.Partition == model.Forward && from.Parallelism != parallelism:
+		in.Partition = model.Rescale
+	case in.Partition == model.Hash && sometimes(t, "keys"):
+		in.Keys = &model.Keys{Count: 20, Zipf: 1.1}
+	case in.Partition == model.Hash && sometimes(t, "weights"):
+		in.Weights = []float64{5, 1, 0, 2}[:parallelism]
+	}
+	return in
+}
+
+func randomCluster(t *rapid.T, job *model.Job) {
+	job.Cluster.TaskManagers = oneOf(t, "taskmanagers", 1, 2, 4)
+	job.Cluster.Network.Latency = oneOf(t, "latency", 200*us, 200*us, 0, 5*ms)
+	job.Cluster.Network.Bandwidth = oneOf[model.BytesPerSecond](t, "bandwidth", 0, 0, 0, 1<<20)
+	job.Cluster.Storage.Bandwidth = oneOf[model.BytesPerSecond](t, "file bandwidth", 400<<20, 2<<20)
+	job.Cluster.Storage.TotalBandwidth = oneOf[model.BytesPerSecond](t, "total bandwidth", 0, 0, 8<<20)
+
+	b := &job.Buffers
+	b.SegmentSize = oneOf(t, "segment size", 4*model.KiB, 32*model.KiB)
+	b.Timeout = oneOf(t, "buffer timeout", 100*ms, 100*ms, 10*ms, 0)
+	b.TimeoutEnabled = !sometimes(t, "no flusher")
+	if sometimes(t, "buffer counts") {
+		b.PerChannel = rapid.IntRange(0, 3).Draw(t, "per channel")
+		b.FloatingPerGate = rapid.IntRange(1, 8).Draw(t, "floating")
+		b.MaxPerChannel = rapid.IntRange(2, 10).Draw(t, "max per channel")
+		b.Overdraft = rapid.IntRange(0, 5).Draw(t, "overdraft")
+	}
+	job.Debloat.Enabled = sometimes(t, "debloat")
+	job.Debloat.Period, job.Debloat.Target = 50*ms, 200*ms
+}
+
+func randomCheckpointing(t *rapid.T, job *model.Job) {
+	c := &job.Checkpointing
+	c.Interval = oneOf(t, "interval", 100*ms, 500*ms)
+	c.MinPause = oneOf(t, "min pause", 0, 0, 200*ms)
+	c.Timeout = oneOf(t, "timeout", time.Minute, 600*ms, 60*ms)
+	c.TolerableFailures = oneOf(t, "tolerable", 1000, 1000, 2)
+	c.SubtasksPerFile = oneOf(t, "per file", 5, 1, 2)
+	c.InterruptibleTimers = rapid.Bool().Draw(t, "interruptible timers")
+	switch oneOf(t, "policy", "unaligned", "timeout", "timeout", "aligned", "at-least-once") {
+	case "unaligned":
+		c.Unaligned = true
+	case "timeout":
+		c.Unaligned, c.AlignedTimeout = true, oneOf(t, "aligned timeout", ms, 30*ms, 200*ms)
+	case "at-least-once":
+		c.Mode = model.AtLeastOnce
+		fallthrough
+	default:
+		c.MaxConcurrent = oneOf(t, "concurrent", 1, 3)
+	}
+}
