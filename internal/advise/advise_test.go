@@ -30,6 +30,12 @@ func builtin(name string, set ...string) runs.Source {
 	return runs.Source{File: scenarios.File{Name: name, Data: data}, Options: scenarios.Options{Set: set}}
 }
 
+func variant(name, variant string) runs.Source {
+	source := builtin(name)
+	source.Options.Variant = variant
+	return source
+}
+
 func request(t testing.TB, source runs.Source, goals advise.Goals, forbid ...string) advise.Request {
 	t.Helper()
 	scenario, err := source.Load()
@@ -93,9 +99,9 @@ func TestTheFirstAdviceMeetsItsGoalOnOtherSeeds(t *testing.T) {
 			[]string{unaligned, "vertices.sink.inputs.events.partition"}},
 		{"the loop", builtin("restart-loop"), advise.Goals{}, nil, []string{unaligned}},
 		{"the loop, by the timeout", builtin("restart-loop"), advise.Goals{}, []string{"unaligned", "taskmanager"}, []string{timeout}},
-		{"slow storage", builtin("slow-storage", unaligned+"=true"), advise.Goals{Duration: 2500}, nil, nil},
+		{"slow storage", variant("slow-storage", "unaligned"), advise.Goals{Duration: 2500}, nil, nil},
 		{"state", builtin("incremental-state"), advise.Goals{Duration: 5000}, nil, []string{"execution.checkpointing.incremental"}},
-		{"concurrent", builtin("slow-keyed", "execution.checkpointing.max-concurrent-checkpoints=2"), advise.Goals{Duration: 100}, []string{"taskmanager"},
+		{"concurrent", variant("min-pause", "concurrent"), advise.Goals{Duration: 100}, []string{"taskmanager"},
 			[]string{"execution.checkpointing.max-concurrent-checkpoints", unaligned}},
 		{"Flink 1's buffer counts", builtin("buffer-counts"), advise.Goals{Duration: 3000}, []string{"unaligned", "debloat", segment},
 			[]string{"taskmanager.network.memory.max-buffers-per-channel"}},
@@ -159,7 +165,7 @@ func TestItHidesNoFailure(t *testing.T) {
 }
 
 func TestItVariesWhatIsMarkedAsGuessed(t *testing.T) {
-	source := builtin("slow-storage")
+	source := builtin("slow-storage", "vertices.events.rate=100")
 	source.Data = []byte(strings.Replace(string(source.Data), "500kb/s", "500kb/s  # guessed: never measured", 1))
 	now := follow(t, source, nil, 1).Duration.P90
 	// Halving the bandwidth adds 400 ms to the upload of each subtask's 200 KiB.
