@@ -12,8 +12,7 @@ var commands = []command{
 	compareCommand,
 	sweepCommand,
 
-	// import
-
+	importCommand,
 	checkCommand,
 
 	explainCommand,

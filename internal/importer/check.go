@@ -1,0 +1,179 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/tables"
+	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// A prediction agrees within Tolerance of what was observed, or within the floor
+// of its unit.
+const (
+	Tolerance         = 0.2
+	TimeFloor seconds = 0.06
+	SizeFloor         = float64(32 * model.KiB)
+)
+
+// Check is the scenario's simulation beside the job.
+type Check struct {
+	Rows    []Row
+	Verdict string
+}
+
+// Row is one figure. Only one that is judged can be off.
+type Row struct {
+	Figure, Observed, Predicted string
+	Off                         bool
+}
+
+// Agrees reports whether figures were compared, and none is off.
+func (c Check) Agrees() bool {
+	return len(c.Rows) > 0 && !slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Off })
+}
+
+// Report is what the user reads: the check, and then the notes.
+func (i *Imported) Report() string {
+	var b strings.Builder
+	if len(i.Check.Rows) > 0 {
+		table := tables.New(tables.Left("Figure"), tables.Right("Observed"), tables.Right("Predicted"), tables.Left(""))
+		for _, r := range i.Check.Rows {
+			table.Row(r.Figure, r.Observed, r.Predicted, map[bool]string{true: "differs"}[r.Off])
+		}
+		b.WriteString(table.String() + "\n")
+	}
+	b.WriteString(tables.Paragraph("", i.Check.Verdict))
+	for _, note := range i.Notes {
+		b.WriteString(tables.Paragraph("note: ", note))
+	}
+	return b.String()
+}
+
+// outcome is a checkpoint that completed or expired, in Flink or in the model.
+type outcome struct {
+	expired         bool
+	took            seconds
+	size, persisted float64
+}
+
+func (j *job) check(ctx context.Context) (Check, error) {
+	job, err := j.load()
+	if err != nil {
+		return Check{}, err
+	}
+	predicted, result, err := j.predict(ctx, job)
+	if err != nil {
+		return Check{}, err
+	}
+	observed := mapped(j.present(), func(c dump.Checkpoint) outcome {
+		return outcome{expired(c), durationOf(c), float64(c.Size), float64(c.Persisted)}
+	})
+	if len(result.Restarts) > 0 { // Flink's counters leave out the time that the job is down
+		job.Checkpointing.TolerableFailures = math.MaxInt32
+		if result, err = simulate(ctx, job); err != nil {
+			return Check{}, err
+		}
+	}
+	check := Check{Rows: slices.Concat(j.checkpointRows(observed, predicted), j.vertexRows(result))}
+	check.Verdict = j.verdict(check, len(observed))
+	return check, nil
+}
+
+// predict pools a few seeds, if they are cheap. The result is the first one's.
+func (j *job) predict(ctx context.Context, job model.Job) (all []outcome, first *model.Result, err error) {
+	seeds := uint64(clamp(ratio(wantedWork, j.work()*job.Duration.Seconds()), 1, 3))
+	for job.Seed = seeds; job.Seed >= 1; job.Seed-- {
+		if first, err = simulate(ctx, job); err != nil {
+			return nil, nil, err
+		}
+		for _, c := range first.Checkpoints {
+			late := c.FailureReason == model.ReasonExpired
+			if late || c.Status == model.Completed && c.Trigger.Duration() >= job.Warmup {
+				all = append(all, outcome{late, c.Duration.Duration().Seconds(), float64(c.SizeBytes), float64(c.PersistedBytes)})
+			}
+		}
+	}
+	return all, first, nil
+}
+
+func (j *job) checkpointRows(observed, predicted []outcome) (rows []Row) {
+	done := func(o outcome) bool { return !o.expired }
+	seen, got := filtered(observed, done), filtered(predicted, done)
+	add := func(figure string, of func(outcome) float64, pick func([]float64) float64, spell func(float64) string, floor float64) {
+		row := Row{Figure: figure, Observed: tables.None, Predicted: tables.None}
+		if len(seen) > 0 {
+			row.Observed = spell(pick(mapped(seen, of)))
+		}
+		if len(got) > 0 {
+			row.Predicted = spell(pick(mapped(got, of)))
+		}
+		row.Off = len(seen) > 0 && len(got) > 0 && !near(pick(mapped(got, of)), pick(mapped(seen, of)), Tolerance, floor)
+		if len(seen)+len(got) > 0 {
+			rows = append(rows, row)
+		}
+	}
+	asTime := func(s seconds) string { return units.Duration(toDuration(s)) }
+	asSize := func(b float64) string { return units.Size(model.Bytes(b)) }
+	pick, which, timeFloor := median, "median", TimeFloor
+	if every := j.windowPeriod(); every > 0 {
+		// The median depends on how many meet a burst, and the largest on how early one does.
+		pick, which, timeFloor = slices.Max[[]float64], "largest", every/4
+	}
+	add("Checkpoint duration, "+which, func(o outcome) float64 { return o.took }, pick, asTime, timeFloor)
+	add("Checkpoint size, "+which, func(o outcome) float64 { return o.size }, pick, asSize, SizeFloor)
+	add("Persisted in-flight data, "+which, func(o outcome) float64 { return o.persisted }, pick, asSize, SizeFloor)
+
+	if len(observed) > 0 {
+		want, have := 1-float64(len(seen))/float64(len(observed)), 1-ratio(float64(len(got)), float64(len(predicted)))
+		row := Row{"Checkpoints that expire", units.Percent(want), units.Percent(have), !near(have, want, 0, 0.35)}
+		if len(predicted) == 0 {
+			row.Predicted, row.Off = "none ends", true
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (j *job) vertexRows(result *model.Result) (rows []Row) {
+	for _, v := range filtered(j.vertices, func(v *vertex) bool { return v.counted }) {
+		seen, got := v.total(v.handled), float64(result.Throughput[v.name])*v.share
+		if v.isSource() {
+			seen = v.emits
+		}
+		// Means over another load, or over little more than the filling of the buffers, prove nothing.
+		if j.trend == steady && (j.sampled || v.mean(span) > 5*j.drainTime()) {
+			rows = append(rows, Row{v.name + ", records", units.Rate(model.Rate(seen)), units.Rate(model.Rate(got)), !near(got, seen, Tolerance, 1)})
+		}
+		if blocked := result.Vertices[v.name].Backpressured; j.trend == steady && v.subtasks[0].backpressured.Known && max(blocked, v.mean(backpressured)) >= loaded {
+			rows = append(rows, Row{v.name + ", backpressured", units.Percent(v.mean(backpressured)), units.Percent(blocked), !near(blocked, v.mean(backpressured), 0, 0.3)})
+		}
+	}
+	return rows
+}
+
+func (j *job) verdict(c Check, checkpoints int) string {
+	off := filtered(c.Rows, func(r Row) bool { return r.Off })
+	switch {
+	case len(off) > 0:
+		mend := "Correct the values that are marked as guessed"
+		if !j.sampled {
+			mend = "Import with --sample 30s for current rates, or correct the values that are marked as guessed"
+		}
+		return fmt.Sprintf("The simulation DISAGREES with the job in %d of %d figures, so do not trust its predictions yet. %s.", len(off), len(c.Rows), mend)
+	case checkpoints == 0:
+		return "No checkpoint of the job has completed or expired, so the predicted checkpoints are NOT checked."
+	case !slices.ContainsFunc(j.present(), completed):
+		return "The simulation agrees with the job that checkpoints expire. How long they would take is not checked."
+	case j.windowPeriod() > 0:
+		return "The simulation agrees with the job, as far as a few checkpoints among bursts can show."
+	case j.fitted:
+		return "The simulation agrees with the job, but a guessed value was fitted to make it so."
+	}
+	return fmt.Sprintf("The simulation agrees with the job, to within %s (or 60 ms, or 32 KiB).", units.Percent(Tolerance))
+}

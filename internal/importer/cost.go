@@ -1,0 +1,118 @@
+package importer
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ckptsim/ckptsim/internal/units"
+)
+
+const (
+	defaultCost seconds = 1e-6
+	// overhead is the busy share that a subtask may have with no work to speak of.
+	overhead = 0.015
+	// loaded is the busy share from which the work outweighs the overhead.
+	loaded = 0.05
+)
+
+// inferCost finds the time that a record takes: busy time, less the snapshots',
+// over records.
+func (j *job) inferCost(v *vertex) {
+	if v.total(v.handled) == 0 || !v.timed() {
+		j.guessCost(v)
+		return
+	}
+	shares, mark := make([]float64, len(v.subtasks)), measured("busy time over records")
+	// Where the job has changed, only the last minute shows who is slow now. How
+	// many records that minute had is left to the fit.
+	v.scalesCost = j.trend == fellBehind && v.most(func(s subtask) float64 { return s.busyNow.Value }) > 4*loaded
+	for i, s := range v.subtasks {
+		if shares[i] = v.busyShare(s); v.scalesCost {
+			shares[i] = s.busyNow.Value
+		}
+		syncing := j.snapshotRate(s) * v.syncOf(i)
+		shares[i] = max(shares[i]-float64(syncing), shares[i]/50)
+	}
+	switch busiest := slices.Max(shares); {
+	case v.scalesCost:
+		mark = guessed("the last minute's busy time, over records at a rate fitted to the checkpoints")
+	case v.share < 1:
+		mark = guessed("busy time over all the records that its inputs write")
+	case !v.subtasks[0].busy.Known:
+		mark = guessed("it has no busy time; this is from its other times")
+	case busiest < loaded:
+		mark = guessed("an upper bound, as it is only %s%% busy, much of it overhead", units.Number(units.Round(100*busiest, 1)))
+	}
+	v.cost.set(mapped(costsOf(v, shares), func(cost seconds) seconds { return cost * v.share }), mark)
+}
+
+// timed reports whether there is a way to tell how busy a vertex is.
+func (v *vertex) timed() bool {
+	s := v.subtasks[0]
+	return s.busy.Known || s.busyNow.Known || !v.isSource() && s.idle.Known && s.backpressured.Known
+}
+
+func (v *vertex) busyShare(s subtask) float64 {
+	if share := firstKnown(s.busy, s.busyNow); share.Known || v.isSource() {
+		return share.Value
+	}
+	return max(0, 1-s.idle.Value-s.backpressured.Value)
+}
+
+// snapshotRate is how many snapshots a second a subtask's counters include.
+func (j *job) snapshotRate(s subtask) float64 {
+	rate := ratio(1, j.triggerGap())
+	if j.Checkpoints == nil {
+		return 0
+	}
+	all := ratio(float64(j.Checkpoints.Counts.Completed+j.Checkpoints.Counts.Failed), s.span)
+	if rate == 0 || all < rate+ratio(1, s.span) { // the counters cover the job's whole life
+		return all
+	}
+	return rate
+}
+
+// costsOf gives one cost for all subtasks, unless some differ by more than noise.
+func costsOf(v *vertex, shares []float64) []seconds {
+	busiest := slices.Max(shares)
+	costs := make([]seconds, len(shares))
+	var time, records float64
+	for i, s := range v.subtasks {
+		if costs[i] = ratio(shares[i], v.handled(s)); shares[i] >= busiest/2 {
+			time, records = time+shares[i], records+v.handled(s)
+		}
+	}
+	alike := func(i int, cost seconds) bool {
+		s := v.subtasks[i]
+		noise := 0.03 + ratio(overhead, shares[i]) + ratio(2, v.handled(s)*s.span)
+		return costs[i] == 0 || shares[i] < loaded && costs[i] > cost || math.Abs(costs[i]-cost) <= noise*cost
+	}
+	pooled, usual := ratio(time, records), median(filtered(costs, func(c seconds) bool { return c > 0 }))
+	each, differ := slices.Clone(costs), false
+	for i := range costs {
+		if differ = differ || !alike(i, pooled); alike(i, usual) {
+			each[i] = usual
+		}
+	}
+	if !differ || busiest < 2*loaded || slices.Min(each) == slices.Max(each) {
+		return []seconds{pooled}
+	}
+	return each
+}
+
+// guessCost does without busy time. Only the bottleneck's cost matters much, and
+// the checkpoints show which vertex that is.
+func (j *job) guessCost(v *vertex) {
+	switch hottest := v.most(v.handled); {
+	case v.counted && hottest == 0:
+		v.cost.set([]seconds{defaultCost}, byDefault("it has had no records"))
+	case v != j.slowest():
+		v.cost.set([]seconds{defaultCost}, guessed("it has no busy time, and no barrier queues for it"))
+	case hottest > 0:
+		v.cost.set([]seconds{v.share / hottest}, guessed("it has no busy time, but barriers queue for it, so it is saturated"))
+	default:
+		records := sum(mapped(v.inputs, func(e *edge) float64 { return j.capacity(e) / 2 / e.from.recordSize.value }))
+		v.scalesCost = true
+		v.cost.set([]seconds{ratio(slices.Max(j.waits(v))*v.parallelism(), records)}, guessed("it has no counters; fitted to the checkpoints"))
+	}
+}

@@ -1,0 +1,67 @@
+package dump
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/atomicfile"
+)
+
+type saved struct {
+	Format  int            `json:"format,omitempty"`
+	Rest    map[string]any `json:"rest"`
+	Earlier *saved         `json:"earlier,omitempty"`
+}
+
+// Save writes the dump to a file, whole or not at all. A name that ends in .gz
+// is gzipped.
+func (d *Dump) Save(path string) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
+		if !strings.HasSuffix(strings.ToLower(path), ".gz") {
+			return d.Write(w)
+		}
+		packed := gzip.NewWriter(w)
+		return errors.Join(d.Write(packed), packed.Close())
+	})
+}
+
+// Write writes the dump as JSON.
+func (d *Dump) Write(w io.Writer) error {
+	file := saved{Format: format, Rest: d.Now.replies()}
+	if d.Earlier != nil {
+		file.Earlier = &saved{Rest: d.Earlier.replies()}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(file)
+}
+
+func (r *Reading) replies() map[string]any {
+	all := map[string]any{overviewPath: overview{[]Listed{r.Job.Listed}}, r.path(""): r.Job}
+	put(all, "/config", r.Cluster)
+	put(all, settingsPath, r.Settings)
+	put(all, r.path("/config"), r.JobConfig)
+	put(all, r.path("/checkpoints/config"), r.CheckpointConfig)
+	put(all, r.path("/exceptions"), r.Exceptions)
+	put(all, r.path("/checkpoints"), r.Checkpoints)
+	for i, v := range r.Vertices {
+		put(all, r.vertexPath(i, ""), v.Subtasks)
+		put(all, r.vertexPath(i, "/backpressure"), v.Backpressure)
+		if len(v.Lag) > 0 {
+			all[r.metricsPath(i)], all[r.metricsPath(i, v.Lag...)] = v.Lag, v.Lag
+		}
+		for c, acks := range v.Acks {
+			put(all, r.acksPath(i, c), acks)
+		}
+	}
+	return all
+}
+
+func put[T any](all map[string]any, path string, reply *T) {
+	if reply != nil {
+		all[path] = reply
+	}
+}

@@ -1,0 +1,59 @@
+package dump
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/flinkconf"
+)
+
+// The phrases that are kept of Flink's messages. The rest can quote records,
+// paths and credentials.
+const (
+	Expired         = "Checkpoint expired before completing."
+	TooManyFailures = "Exceeded checkpoint tolerable failure threshold."
+)
+
+// StorageKey is the option whose scheme, and nothing more, is kept.
+const StorageKey = "execution.checkpointing.dir"
+
+// Unmodelled are options that change checkpoints in ways that the model lacks.
+// They are kept so that the import can say so.
+var Unmodelled = []string{
+	"execution.checkpointing.interval-during-backlog",
+	"execution.checkpointing.file-merging.enabled",
+	"execution.checkpointing.unaligned.during-recovery.enabled",
+	"execution.state-recovery.from-local",
+}
+
+var scheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]{0,15}:/`)
+
+// scrubSettings keeps the options that the import reads, by a list of what is
+// safe: no list of what is secret is ever complete.
+func scrubSettings(settings []Setting) []Setting {
+	kept := []Setting{}
+	for _, s := range settings {
+		o, known := flinkconf.Lookup(s.Key)
+		switch {
+		case !known:
+		case o.Key == StorageKey && scheme.MatchString(s.Value):
+			kept = append(kept, Setting{s.Key, scheme.FindString(s.Value) + "/"})
+		case o.Kind == flinkconf.Text && o.Words == nil: // free text
+		case o.Modelled() || slices.Contains(Unmodelled, o.Key):
+			if _, err := o.Parse(s.Value); err == nil {
+				kept = append(kept, s)
+			}
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b Setting) int { return strings.Compare(a.Key, b.Key) })
+	return kept
+}
+
+// phraseIn returns the phrase if text has it, and else nothing.
+func phraseIn(text, phrase string) string {
+	if strings.Contains(text, strings.TrimSuffix(phrase, ".")) {
+		return phrase
+	}
+	return ""
+}

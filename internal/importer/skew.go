@@ -1,0 +1,94 @@
+package importer
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// inferSkew finds the weights of a vertex's keyed inputs.
+func (j *job) inferSkew(v *vertex) {
+	keyed := filtered(v.inputs, func(e *edge) bool { return e.partition.value == model.Hash })
+	if len(keyed) == 0 || len(v.subtasks) == 1 || v.total(read) == 0 {
+		return
+	}
+	reads, doubt, mark := j.splitReads(v, keyed)
+	for i, e := range keyed {
+		// A subtask's share is what it has read and what is still queued for it.
+		// Without the queue, two saturated subtasks would look equally loaded.
+		queue := 0.0
+		if !j.sampled && v.share == 1 {
+			queue = clamp(e.from.emits-sum(reads[i]), 0, j.inFlight(e))
+		}
+		sent := slices.Clone(reads[i])
+		for k, share := range j.queueShares(v) {
+			sent[k] += float64(queue * share)
+		}
+		mean := sum(sent) / v.parallelism()
+		chance := 3.5 * math.Sqrt(ratio(mean, v.mean(span))) // of random routing
+		noise := float64(chance) + doubt + float64(0.2*queue/v.parallelism())
+		if mean > 0 && (!near(slices.Max(sent), mean, 0.002, noise) || !near(slices.Min(sent), mean, 0.002, noise)) {
+			e.weights.set(mapped(sent, func(x float64) float64 { return 100 * x / mean }), mark)
+		}
+	}
+}
+
+// queueShares splits the records in front of a vertex among its subtasks.
+func (j *job) queueShares(v *vertex) []float64 {
+	queues := j.waits(v)
+	overtaken := slices.Max(queues) < queued // then a queue shows only as a subtask that is never idle
+	for i, s := range v.subtasks {
+		if queues[i] *= s.read; overtaken {
+			queues[i] = max(1e-3, 0.03-s.idle.Value)
+		}
+	}
+	total := sum(queues)
+	return mapped(queues, func(q float64) float64 { return ratio(q, total) })
+}
+
+// splitReads tells how fast each subtask reads each keyed input, and by how much
+// that may be off. Flink counts all of a subtask's inputs together.
+func (j *job) splitReads(v *vertex, keyed []*edge) (reads [][]float64, doubt float64, _ mark) {
+	records, bytes := mapped(v.subtasks, read), mapped(v.subtasks, func(s subtask) float64 { return s.readBytes })
+	for _, e := range v.inputs {
+		if e.partition.value != model.Hash {
+			for i := range records {
+				records[i] = max(0, records[i]-e.sendsTo(i))
+				bytes[i] -= float64(e.sendsTo(i) * e.from.recordSize.value)
+			}
+			doubt += min(j.inFlight(e), e.from.emits*e.copies()) / v.parallelism()
+		}
+	}
+	if len(keyed) == 1 {
+		return [][]float64{records}, doubt, measured("records for each subtask, where 100 is the mean")
+	}
+	if a, b := keyed[0].from.recordSize.value, keyed[1].from.recordSize.value; len(keyed) == 2 && v.share == 1 && !near(a, b, 0.25, 8) {
+		// Records and bytes are two equations for the two inputs.
+		reads = [][]float64{make([]float64, len(records)), make([]float64, len(records))}
+		for i := range records {
+			reads[0][i] = clamp((bytes[i]-float64(b*records[i]))/(a-b), 0, records[i])
+			reads[1][i] = records[i] - reads[0][i]
+		}
+		bytesOff := ratio(float64(j.config.Buffers.SegmentSize), v.mean(span)) + float64(0.003*slices.Max(bytes))
+		return reads, doubt + bytesOff/math.Abs(a-b), measured("from each subtask's records and bytes, where 100 is the mean")
+	}
+	all := sum(mapped(keyed, func(e *edge) float64 { return e.from.emits }))
+	for _, e := range keyed {
+		reads = append(reads, mapped(records, func(n float64) float64 { return n * ratio(e.from.emits, all) }))
+	}
+	return reads, doubt, guessed("the skew of all keyed inputs together, which the counters do not tell apart")
+}
+
+// sendsTo is the records a second for one subtask, on an edge that is not keyed.
+func (e *edge) sendsTo(index int) float64 {
+	switch {
+	case e.partition.value == model.Forward:
+		return e.from.subtasks[index].written
+	case e.partition.value == model.Global && index == 0:
+		return e.from.emits
+	case e.partition.value == model.Global:
+		return 0
+	}
+	return e.from.emits * e.copies() / e.to.parallelism()
+}
