@@ -28,9 +28,10 @@ const (
 	// maxStuck is the events at one instant, and so many more for each channel,
 	// that mean that time has stopped.
 	maxStuck, maxStuckPerChannel = 5_000_000, 50
-	// No thread of Flink's handles maxCredibleRate records a second. A job that
-	// does gets maxIncredibleEvents, as its costs are probably a slip.
-	maxCredibleRate     = 50_000_000
+	// No thread of Flink's handles more than these in a second. A job in which
+	// one does gets maxIncredibleEvents, as its figures are probably a slip.
+	maxCredibleRecords  = 50_000_000
+	maxCredibleBytes    = 10_000_000_000
 	maxIncredibleEvents = 50_000_000
 )
 
@@ -59,28 +60,43 @@ func (s *simulation) checkBudget() error {
 		return fmt.Errorf("%w %q: it never lets time advance past %v; look for a timer of 0 that sets itself again, "+
 			"or a Snapshot on SyncDone", ErrPolicy, s.plan.Policy.Name, now)
 	case rows > maxRows || rows > rowsToJudge && inAll(rows) > maxRows+maxRows/20:
-		return fmt.Errorf("%w: the checkpoints would have about %s subtask rows, and a result holds 5,000,000; "+
-			"shorten the duration or lengthen the checkpoint interval", ErrLimit, roughly(inAll(rows)))
+		return tooManyRows(fmt.Sprintf("the checkpoints would have about %s rows", roughly(inAll(rows))))
 	case events > limit || events > eventsToJudge && inAll(events) > limit:
 		return s.tooManyEvents(inAll(events), limit)
-	case events > eventsToJudge && limit == DefaultMaxEvents && inAll(events) > maxIncredibleEvents:
-		if _, rate := s.busiest(); rate > maxCredibleRate {
-			return s.tooManyEvents(inAll(events), maxIncredibleEvents)
-		}
+	case events > eventsToJudge && limit == DefaultMaxEvents && inAll(events) > maxIncredibleEvents && s.busiest().strain() > 1:
+		return s.tooManyEvents(inAll(events), maxIncredibleEvents)
 	}
 	return nil
 }
 
+// checkRequests refuses at once a job that asks for more checkpoints than a
+// result holds, however few of them it would get to start.
+func (j Job) checkRequests() error {
+	c := j.Checkpointing
+	if c.Interval == 0 || j.Duration/max(c.Interval, c.MinPause) <= maxRows {
+		return nil
+	}
+	return tooManyRows(fmt.Sprintf("the interval asks for %s checkpoints", roughly(int64(j.Duration/max(c.Interval, c.MinPause)))))
+}
+
+func tooManyRows(cause string) error {
+	return fmt.Errorf("%w: %s, and a result holds 5,000,000 subtask rows; shorten the duration or lengthen the checkpoint interval",
+		ErrLimit, cause)
+}
+
 func (s *simulation) tooManyEvents(events, limit int64) error {
-	subtask, rate := s.busiest()
-	cause := fmt.Sprintf("%s handles %s records a second", s.plan.subtaskName(subtask), roughly(rate))
+	busiest := s.busiest()
+	cause := fmt.Sprintf("%s handles %s records a second", s.plan.subtaskName(busiest.subtask), roughly(busiest.records))
 	mend := "shorten the duration"
 	switch {
-	case rate > maxCredibleRate:
+	case busiest.records > maxCredibleRecords:
 		mend = "give it a cost, lower its selectivity, or give its source a rate"
+	case busiest.bytes > maxCredibleBytes:
+		cause = fmt.Sprintf("%s emits %s bytes a second", s.plan.subtaskName(busiest.subtask), roughly(busiest.bytes))
+		mend = "lower its record-size, or raise the cost of its records"
 	case s.current.env.PolicyTimers > s.budget.steps/8:
 		cause, mend = fmt.Sprintf("the timers of policy %q keep time from advancing", s.plan.Policy.Name), "set longer ones"
-	case float64(rate)*s.clock.Now().Seconds()*float64(len(s.meters)) < float64(s.budget.steps):
+	case float64(busiest.records)*s.clock.Now().Seconds()*float64(len(s.meters)) < float64(s.budget.steps):
 		cause = "most of them are flushes, debloating and other periodic work"
 		mend = "shorten the duration or lengthen those periods"
 	}
@@ -88,19 +104,31 @@ func (s *simulation) tooManyEvents(events, limit int64) error {
 		ErrLimit, roughly(events), roughly(limit), cause, mend)
 }
 
-// busiest is the subtask that has read or written the most records, and how many a second.
-func (s *simulation) busiest() (subtask int, rate int64) {
-	var most int64
+// pace is what a subtask has read or written, each second so far.
+type pace struct {
+	subtask        int
+	records, bytes int64
+}
+
+// strain is above 1 for a pace that no thread of Flink's has.
+func (p pace) strain() float64 {
+	return max(float64(p.records)/maxCredibleRecords, float64(p.bytes)/maxCredibleBytes)
+}
+
+func (s *simulation) busiest() (busiest pace) {
+	running := int64(max(1, s.clock.Now()-deployLatency-leastInit))
 	for i, m := range s.meters {
-		records := m.Processed
+		p := pace{subtask: i, records: fixed.MulDiv(m.Processed, int64(time.Second), running)}
 		if s.current.tasks[i].HasOutputs() {
-			records = max(records, m.Emitted)
+			size := s.plan.Vertices[s.plan.Subtasks[i].Vertex].RecordSize
+			p.records = max(p.records, fixed.MulDiv(m.Emitted, int64(time.Second), running))
+			p.bytes = fixed.MulDiv(m.Emitted, int64(size)*int64(time.Second), running)
 		}
-		if records > most {
-			subtask, most = i, records
+		if p.strain() > busiest.strain() {
+			busiest = p
 		}
 	}
-	return subtask, fixed.MulDiv(most, int64(time.Second), int64(max(1, s.clock.Now()-deployLatency-leastInit)))
+	return busiest
 }
 
 // roughly writes a large count in words.

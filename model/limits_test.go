@@ -18,9 +18,14 @@ func TestAbsurdJobsAreRefusedWithTheirCause(t *testing.T) {
 		says   string
 	}{
 		"no cost": {func(_ *model.Job, source, sink *model.Vertex) { source.Cost, sink.Cost = nil, nil }, "give it a cost"},
-		"a checkpoint every 10 ms for a month": {func(job *model.Job, source, _ *model.Vertex) {
-			job.Duration, job.Checkpointing.Interval, source.Rate = month, 10*ms, []model.Phase{{Rate: 1}}
-		}, "subtask rows"},
+		"a checkpoint every 10 ms for a month": {func(job *model.Job, _, _ *model.Vertex) {
+			job.Duration, job.Checkpointing.Interval = month, 10*ms
+		}, "259 million checkpoints"},
+		"a checkpoint of many subtasks every second": {func(job *model.Job, source, _ *model.Vertex) {
+			job.Duration, job.Checkpointing.Interval = month, time.Second
+			source.Parallelism, source.Rate = 100, []model.Phase{{Rate: 1}}
+		}, "million rows"},
+		"records of a gigabyte": {func(_ *model.Job, source, _ *model.Vertex) { source.RecordSize = model.GiB }, "record-size"},
 		"a flush every millisecond for a month": {func(job *model.Job, source, _ *model.Vertex) {
 			job.Duration, job.Buffers.Timeout, source.Rate = month, ms, []model.Phase{{Rate: 1}}
 		}, "flushes"},

@@ -36,6 +36,9 @@ func Run(ctx context.Context, job Job, opts Options) (*Result, error) {
 	if err := job.Validate(); err != nil {
 		return nil, err
 	}
+	if err := job.checkRequests(); err != nil {
+		return nil, err
+	}
 	s := newSimulation(job, opts, trace.From(ctx))
 	for more := true; more; {
 		more = s.advance()
