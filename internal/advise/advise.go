@@ -102,7 +102,7 @@ func (s *search) start(ctx context.Context) error {
 		return err
 	}
 	s.budget = newBudget(work, s.Effort)
-	figures, err := s.measure(ctx, s.job, result, s.Goals.Recovery > 0, s.Options.Model(s.job, 0, 1))
+	figures, err := s.measure(ctx, s.job, result, s.Options.Model(s.job, 0, 1))
 	if err != nil {
 		return err
 	}

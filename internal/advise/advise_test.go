@@ -171,7 +171,7 @@ func TestItVariesWhatIsMarkedAsGuessed(t *testing.T) {
 	// Halving the bandwidth adds 400 ms to the upload of each subtask's 200 KiB.
 	advice := search(t, request(t, source, advise.Goals{Duration: now + 250})).Advice[0]
 	v := advice.Variations
-	if len(advice.Set) > 0 || advice.Robust || len(v) != 2 || v[0].Name != "storage bandwidth halved" || len(v[0].Misses) != 1 || len(v[1].Misses) != 0 {
+	if len(advice.Set) > 0 || advice.Robust || len(v) != 2 || v[0].Name != "the guessed storage bandwidth halved" || len(v[0].Misses) != 1 || len(v[1].Misses) != 0 {
 		t.Errorf("%+v", advice)
 	}
 }

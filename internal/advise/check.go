@@ -36,18 +36,18 @@ func (s *search) accept(ctx context.Context, t *trial) error {
 			jobs, checks = append(jobs, job), append(checks, Check{Name: v.name})
 		}
 	}
-	all, err := s.simulate(ctx, jobs, s.Goals.Recovery > 0)
+	all, err := s.simulate(ctx, jobs)
 	if err != nil {
 		return err
 	}
-	loads := []float64{slices.Max(s.Goals.ratios(t.figures))}
+	loads := []float64{s.load(t.figures)}
 	for i, f := range all {
 		if f == nil {
 			checks[i].Misses = []string{"it was too large to simulate"}
 			continue
 		}
 		if checks[i].Misses = s.Goals.misses(*f); i < seeds {
-			loads = append(loads, slices.Max(s.Goals.ratios(*f)))
+			loads = append(loads, s.load(*f))
 		}
 	}
 	worst := slices.Max(loads)
@@ -58,6 +58,13 @@ func (s *search) accept(ctx context.Context, t *trial) error {
 	}
 	s.answers = append(s.answers, t)
 	return nil
+}
+
+// load is how near f comes to a bound, where 1 is on it. An expiry restarts the
+// job, so the timeout is given the room that the model itself may be off by.
+func (s *search) load(f Figures) float64 {
+	const room = 1.25
+	return max(room*float64(f.longest/f.timeout), slices.Max(s.Goals.ratios(f)))
 }
 
 func failed(checks []Check) []Check {

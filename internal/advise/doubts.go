@@ -13,7 +13,7 @@ import (
 // doubts are the inputs that may be wrong, and the ways to vary them.
 type doubts struct {
 	marked     bool     // the scenario marks its guesses; if not, its costs are doubted
-	varied     []string // by kind
+	varied     []string // paths
 	fixed      []string // the paths of guesses that have no half or double
 	variations []variation
 }
@@ -68,23 +68,29 @@ func doubtsOf(source runs.Source, job model.Job, together bool) doubts {
 	}
 
 	var all []knob
+	var kinds []string
 	byKind := map[string][]knob{}
 	for i, k := range knobs {
 		if doubted[i] || !d.marked && k.kind == costs {
 			if byKind[k.kind] == nil {
-				d.varied = append(d.varied, k.kind)
+				kinds = append(kinds, k.kind)
 			}
+			d.varied = append(d.varied, k.path)
 			all, byKind[k.kind] = append(all, k), append(byKind[k.kind], k)
 		}
 	}
-	if len(d.varied) == 1 || !together {
-		for _, kind := range d.varied {
+	if len(kinds) == 1 || !together {
+		for _, kind := range kinds {
+			name := kind
+			if d.marked {
+				name = "the guessed " + kind
+			}
 			d.variations = append(d.variations,
-				variation{name: kind + " halved", knobs: byKind[kind], factor: 0.5},
-				variation{name: kind + " doubled", knobs: byKind[kind], factor: 2})
+				variation{name: name + " halved", knobs: byKind[kind], factor: 0.5},
+				variation{name: name + " doubled", knobs: byKind[kind], factor: 2})
 		}
 	}
-	if len(d.varied) > 1 {
+	if len(kinds) > 1 {
 		d.variations = append(d.variations,
 			variation{name: "every guess twice as favourable", knobs: all, factor: 0.5, opposed: true},
 			variation{name: "every guess twice as bad", knobs: all, factor: 2, opposed: true})

@@ -65,10 +65,12 @@ type Figures struct {
 	// hidden says that this one would have expired at the job's own timeout.
 	hidden  bool
 	timeout model.Millis
+
+	outline *model.Result // enough of the run to measure its recovery later
 }
 
-// measure sums up a run of job. With recovery, it may take more runs.
-func (s *search) measure(ctx context.Context, job model.Job, result *model.Result, recovery bool, options model.Options) (Figures, error) {
+// measure sums up a run of job. A goal for recovery may take more runs.
+func (s *search) measure(ctx context.Context, job model.Job, result *model.Result, options model.Options) (Figures, error) {
 	all := summary.Of(job, result)
 	f := Figures{
 		Measured: all.Duration.N, Duration: all.Duration.P90, Size: all.Size.P90,
@@ -76,13 +78,27 @@ func (s *search) measure(ctx context.Context, job model.Job, result *model.Resul
 		backpressured: all.Backpressured, timeout: millis(job.Checkpointing.Timeout),
 	}
 	f.countFailures(job, result)
+	f.outline = outline(result)
 	f.hidden = f.unfinished > millis(s.job.Checkpointing.Timeout)
-	if !recovery {
+	if s.Goals.Recovery == 0 {
 		return f, nil
 	}
 	var err error
 	f.Recovery, err = recoveryOf(ctx, job, result, options)
 	return f, err
+}
+
+// outline is a result's restarts and its last completed checkpoint, without the
+// subtasks, which a search of hundreds of runs could not keep.
+func outline(result *model.Result) *model.Result {
+	o := &model.Result{Restarts: result.Restarts, Recoveries: result.Recoveries}
+	for _, c := range result.Checkpoints {
+		if c.Status == model.Completed && c.Type == model.TypeCheckpoint {
+			c.Subtasks = nil
+			o.Checkpoints = append(o.Checkpoints[:0], c)
+		}
+	}
+	return o
 }
 
 func (f *Figures) countFailures(job model.Job, result *model.Result) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/batch"
 	"github.com/ckptsim/ckptsim/internal/runs"
 	"github.com/ckptsim/ckptsim/internal/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -46,17 +47,15 @@ func (s *search) price(ctx context.Context, shown []*trial) error {
 	if !slices.Contains(shown, s.now) {
 		shown = append(slices.Clone(shown), s.now)
 	}
-	var jobs []model.Job
-	for _, t := range shown {
-		jobs = append(jobs, t.job)
-	}
-	all, err := s.simulate(ctx, jobs, true)
-	for i, f := range all {
-		if f != nil {
-			shown[i].figures.Recovery = f.Recovery
-		}
-	}
-	return err
+	return batch.Each(ctx, len(shown), s.Options.Workers(),
+		func(ctx context.Context, i int) (*model.Millis, error) {
+			t := shown[i]
+			return recoveryOf(ctx, t.job, t.figures.outline, s.Options.Model(t.job, i, len(shown)))
+		},
+		func(i int, recovery *model.Millis) error {
+			shown[i].figures.Recovery = recovery
+			return nil
+		})
 }
 
 func (s *search) advice(t *trial) Advice {
@@ -186,17 +185,20 @@ func (s *search) doubtsNote(best *trial) string {
 	}
 	note := "The scenario marks no number as guessed, so its costs were taken as the uncertain inputs."
 	if d.marked {
-		note = "The scenario's guesses were halved and doubled: " + strings.Join(d.varied, ", ") + "."
+		note = "The uncertain inputs are the scenario's guesses: " + someOf(d.varied) + "."
 	}
-	const most = 3
 	if len(d.fixed) > 0 {
-		note += " Guessed, but not varied: " + strings.Join(d.fixed[:min(most, len(d.fixed))], ", ")
-		if len(d.fixed) > most {
-			note += fmt.Sprintf(" and %d more", len(d.fixed)-most)
-		}
-		note += "."
+		note += " Guessed, but not varied: " + someOf(d.fixed) + "."
 	}
 	return note
+}
+
+func someOf(paths []string) string {
+	const most = 4
+	if len(paths) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
+	}
+	return strings.Join(paths, ", ")
 }
 
 func (s *search) budgetNote(best *trial) string {

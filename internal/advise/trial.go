@@ -126,7 +126,7 @@ func (s *search) try(ctx context.Context, trials []*trial) error {
 			fresh, jobs = append(fresh, t), append(jobs, t.job)
 		}
 	}
-	all, err := s.simulate(ctx, jobs, s.Goals.Recovery > 0)
+	all, err := s.simulate(ctx, jobs)
 	for i, f := range all {
 		if fresh[i].skipped = f == nil; f != nil {
 			fresh[i].figures = *f
@@ -137,13 +137,13 @@ func (s *search) try(ctx context.Context, trials []*trial) error {
 }
 
 // simulate runs jobs side by side. A job that is past a limit gets nil.
-func (s *search) simulate(ctx context.Context, jobs []model.Job, recovery bool) (all []*Figures, err error) {
+func (s *search) simulate(ctx context.Context, jobs []model.Job) (all []*Figures, err error) {
 	type outcome struct {
 		figures *Figures
 		work    meter
 	}
 	limit := s.budget.limit()
-	if recovery {
+	if s.Goals.Recovery > 0 {
 		limit *= 3
 	}
 	err = batch.Each(ctx, len(jobs), s.Options.Workers(),
@@ -154,7 +154,7 @@ func (s *search) simulate(ctx context.Context, jobs []model.Job, recovery bool) 
 			result, err := model.Run(bounded, jobs[i], options)
 			var f Figures
 			if err == nil {
-				f, err = s.measure(bounded, jobs[i], result, recovery, options)
+				f, err = s.measure(bounded, jobs[i], result, options)
 			}
 			if err == nil {
 				o.figures = &f

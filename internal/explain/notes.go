@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ckptsim/ckptsim/internal/summary"
 	"github.com/ckptsim/ckptsim/internal/trace"
@@ -64,47 +63,6 @@ func (r *reading) backlogNote(worst Step) string {
 		return ""
 	}
 	return strings.Join(behind, ", and ") + ". A source that is behind reads as fast as the job lets it, which keeps the buffers full."
-}
-
-// skewed is how far above its siblings' median a subtask must be to stand out.
-const skewed = 1.25
-
-// skewNote says why the bottleneck is this subtask, or that its siblings are no better off.
-func (r *reading) skewNote(worst Step) string {
-	b := worst.bottleneckAt
-	if worst.bottleneck == "" || worst.Cause == Sync || worst.Cause == Stall || worst.Cause == LongRecord {
-		return ""
-	}
-	v, index := r.vertex(b), r.Subtasks[b].Index
-	var total int64
-	var busy float64
-	var records []int64
-	var costs []time.Duration
-	for i := range v.Parallelism {
-		n := r.subtasks[b-index+i].atEnd.Records
-		busy += r.during(b-index+i).busy() / float64(v.Parallelism)
-		if total += n; i != index {
-			records, costs = append(records, n), append(costs, own(v.Cost, i))
-		}
-	}
-	if len(records) == 0 {
-		return ""
-	}
-	slices.Sort(records)
-	slices.Sort(costs)
-	mine, cost, middle := r.subtasks[b].atEnd.Records, own(v.Cost, index), len(records)/2
-	switch {
-	case float64(cost) > skewed*float64(costs[middle]):
-		return fmt.Sprintf("%s is a straggler: a record costs it %s, and its siblings %s.", r.name(b), units.Duration(cost), units.Duration(costs[middle]))
-	case float64(mine) > skewed*float64(records[middle]) && mine > 100:
-		return fmt.Sprintf("The load is skewed: %s has had %s of the vertex's records, where an even share is %s.",
-			r.name(b), units.Number(units.Round(100*float64(mine)/float64(total), 2))+"%", units.Number(units.Round(100/float64(v.Parallelism), 2))+"%")
-	case busy > 0.9 && r.checkpoint.Duration.Duration() > 100*fixedCost:
-		return fmt.Sprintf("%s is no outlier: the %s of %s were %s busy on average, so it is the vertex that lacks capacity.",
-			r.name(b), plural(int64(v.Parallelism), "subtask"), v.Name, units.Percent(busy))
-	default:
-		return ""
-	}
 }
 
 // unalignedNote says when unaligned checkpoints are no cure.
