@@ -58,23 +58,26 @@ func (q *Question) Parse(text, unit string) (Answer, error) {
 		return Answer{q, formula.OfNumber(x)}, err
 	}
 	for _, word := range q.words() {
-		if Fold(norm.NFKC.String(word)) == Fold(norm.NFKC.String(text)) {
+		if Fold(norm.NFKC.String(word)) == Fold(strings.TrimFunc(norm.NFKC.String(text), isDecoration)) {
 			text = word
 		}
 	}
 	return Answer{q, formula.OfWord(text)}, nil
 }
 
+// isDecoration is true of the quotes around a word, and the full stop after it.
+func isDecoration(r rune) bool { return strings.ContainsRune(".!`\"'“”‘’", r) }
+
 func (q *Question) parseNumber(text, bareUnit string) (float64, error) {
 	digits, unit := cutUnit(strings.TrimLeft(norm.NFKC.String(text), "~≈ "))
 	if digits == "" {
 		return 0, fmt.Errorf("%s is not a number; write one such as %s", units.Quote(text), q.Spell(formula.OfNumber(2.5)))
 	}
-	x, err := ParseDigits(digits)
+	x, err := parseDigits(digits)
 	if err != nil {
 		return 0, err
 	}
-	if unit == "" {
+	if unit = strings.TrimSuffix(unit, "."); unit == "" {
 		unit = bareUnit
 	}
 	factor, ok := q.Converts(unit)
@@ -127,9 +130,9 @@ func cutUnit(text string) (digits, unit string) {
 	return digits, strings.TrimSpace(text[len(digits):])
 }
 
-// ParseDigits reads a number as a student of any country writes it: 2.5, 2,5,
+// parseDigits reads a number as a student of any country writes it: 2.5, 2,5,
 // 12 000 or 1,200.5. It refuses 1,200, which is two different numbers.
-func ParseDigits(text string) (float64, error) {
+func parseDigits(text string) (float64, error) {
 	s := strings.Replace(text, "−", "-", 1)
 	switch {
 	case eitherComma.MatchString(s):

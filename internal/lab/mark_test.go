@@ -15,7 +15,7 @@ func TestAnswersAreReadAsTyped(t *testing.T) {
 		unit, text string
 		want       float64
 	}{
-		{"s", "2.5", 2.5}, {"s", " 2,5 ", 2.5}, {"s", "2.5s", 2.5}, {"s", "2500 MS", 2.5}, {"s", "~2.5 seconds", 2.5},
+		{"s", "2.5", 2.5}, {"s", " 2,5 ", 2.5}, {"s", "2.5s.", 2.5}, {"s", "2500 MS", 2.5}, {"s", "~2.5 seconds", 2.5},
 		{"s", "1m30s", 90}, {"s", ".5", 0.5}, {"s", "0,125", 0.125}, {"s", "25e-1", 2.5}, {"s", "２．５", 2.5}, {"s", "−3", -3},
 		{"s", "1e999", math.MaxFloat64}, {"ms", "1.5 s", 1500}, {"KiB", "1.5MiB", 1536}, {"KiB", "2048 b", 2}, {"KiB", "3k", 3},
 		{"records", "12 000", 12000}, {"records", "12\u202f000 Records", 12000}, {"records", "12k", 12000},
@@ -56,7 +56,7 @@ func TestMarking(t *testing.T) {
 		{fmt.Sprint("wait=", wait/1000), false, "Check your units"},
 		{fmt.Sprint("wait=", records), false, "Those are records."},
 		{"wait=-2", false, "-2 is negative."},
-		{"Quicker=UNALIGNED", true, "agrees"},
+		{"Quicker=`UNALIGNED`.", true, "agrees"},
 		{"quicker=aligned", false, "disagrees"},
 		{"quicker=unaligend", false, "did you mean `unaligned`?"},
 		{"mode=aligned", false, "Missed: it takes under 100 ms."},

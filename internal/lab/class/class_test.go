@@ -54,6 +54,18 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestAFilesFractionsSettleItsThousands(t *testing.T) {
+	for _, file := range []string{
+		"name,seed,wait,drain,behind\nA,7,4.5,3.125,\"66,000\"\n",
+		"name;seed;wait;drain;behind\nA;7;4,5;3,125;66.000\n",
+	} {
+		c, err := Read("class.csv", []byte(file), course)
+		if want := "A 7 wait=4.5 drain=3.125 behind=66000; "; err != nil || digest(c) != want {
+			t.Errorf("%q: got %v, %v; want %s", file, c, err, want)
+		}
+	}
+}
+
 func TestDoubtIsNamed(t *testing.T) {
 	for file, want := range map[string]string{
 		"":                                            "class.csv: no row has a column named seed",
@@ -70,12 +82,13 @@ func TestDoubtIsNamed(t *testing.T) {
 		"name,seed,wait\n\"A,7,1\nB,8,2\n":            "class.csv:2: a quote is opened here",
 		"seed,wait\n" + strings.Repeat("7,1\n", 5001): "more rows than the limit of 5,000",
 
-		"seed,wait,ofer\n7,1,code\n":       "warning class.csv:1: column \"ofer\" is no question, and is not marked; did you mean `offer`?",
-		"seed,wait\n7,dunno\n":             `warning class.csv:2: wait earns no mark: "dunno" is not a number`,
-		"seed,behind\n7,\"12,000\"\n":      `warning class.csv:2: behind earns no mark: "12,000" is ambiguous`,
-		"seed;wait;behind\n7;4,5;12.000\n": `warning class.csv:2: behind earns no mark: "12.000" is ambiguous`,
-		"name,seed,wait\nZo\xeb,7,1\n":     "warning class.csv:2: this is not UTF-8",
-		"name,seed,wait\nA,7,1\nB,,\n":     "warning class.csv:3: this row has neither a seed nor an answer",
+		"seed,wait,ofer\n7,1,code\n":         "warning class.csv:1: column \"ofer\" is no question, and is not marked; did you mean `offer`?",
+		"seed,wait\n7,dunno\n":               `warning class.csv:2: wait earns no mark: "dunno" is not a number`,
+		"seed,behind\n7,\"12,000\"\n":        `warning class.csv:2: behind earns no mark: "12,000" is ambiguous`,
+		"seed;behind\n7;12.000\n":            `warning class.csv:2: behind earns no mark: "12.000" is ambiguous`,
+		"name,seed,wait\nA,7,1\nTotal,7,1\n": "warning class.csv:3: \"Total\" is taken for a row of sums",
+		"name,seed,wait\nZo\xeb,7,1\n":       "warning class.csv:2: this is not UTF-8",
+		"name,seed,wait\nA,7,1\nB,,\n":       "warning class.csv:3: this row has neither a seed nor an answer",
 	} {
 		c, err := Read("class.csv", []byte(file), course)
 		got := fmt.Sprint(err)

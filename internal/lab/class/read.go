@@ -118,9 +118,7 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 		return
 	}
 	seedColumn := slices.IndexFunc(s.header.cells, isSeed)
-	decimalCommas := s.delimiter != ',' && slices.ContainsFunc(s.rows, func(r row) bool {
-		return slices.ContainsFunc(c.answers, func(col column) bool { return decimalComma.MatchString(r.cell(col.index)) })
-	})
+	numbers := localeOf(s, c.answers)
 	// Every row may end in a delimiter. If only one is longer, its cells have shifted.
 	width := math.MaxInt
 	for _, r := range s.rows {
@@ -131,6 +129,8 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 		answered := slices.ContainsFunc(c.answers, func(col column) bool { return r.cell(col.index) != "" })
 		switch {
 		case isSeed(r.cell(seedColumn)) && slices.Equal(r.cells, s.header.cells): // two files, joined
+		case summed.MatchString(r.cell(0)):
+			problems.Warnf(r.at, "%s is taken for a row of sums, and is left out", units.Quote(r.cell(0)))
 		case err != nil && !answered:
 			problems.Warnf(r.at, "this row has neither a seed nor an answer, and is left out")
 		case err != nil:
@@ -138,7 +138,7 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 		case len(r.cells) > width || strings.Join(r.cells[min(len(r.cells), len(s.header.cells)):], "") != "":
 			problems.Errorf(r.at, "this row has more cells than the header; put a cell that holds %q in quotes, write 2.5 for 2,5, or remove the delimiter at its end", s.delimiter)
 		default:
-			c.students = append(c.students, student{r, seed, c.readAnswers(r, decimalCommas, problems)})
+			c.students = append(c.students, student{r, seed, c.readAnswers(r, numbers, problems)})
 		}
 	}
 	if len(c.students) == 0 && !problems.Failed() {
@@ -146,24 +146,24 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 	}
 }
 
-var (
-	decimalComma = regexp.MustCompile(`^\d+,(\d{1,2}|\d{4,})(\D|$)`)
-	eitherPoint  = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}([^\d.,]|$)`)
-)
+var summed = regexp.MustCompile(`(?i)^(grand )?(totals?|sum|average):?$`)
 
-func (c *Class) readAnswers(r row, decimalCommas bool, problems *problem.List) []lab.Answer {
+func (c *Class) readAnswers(r row, numbers locale, problems *problem.List) []lab.Answer {
 	given := make([]lab.Answer, len(c.answers))
 	for i, col := range c.answers {
-		cell := r.cell(col.index)
-		answer, err := col.question.Parse(cell, col.unit)
-		if decimalCommas && eitherPoint.MatchString(cell) {
-			err = fmt.Errorf("%s is ambiguous in a file with decimal commas: the point may group thousands; write it without groups, and with at most two decimals", units.Quote(cell))
+		if r.cell(col.index) == "" {
+			continue
 		}
+		var answer lab.Answer
+		cell, err := numbers.settle(r.cell(col.index))
 		if err == nil {
-			given[i] = answer
-		} else if cell != "" {
-			problems.Warnf(r.at, "%s earns no mark: %v", col.question.ID, err)
+			answer, err = col.question.Parse(cell, col.unit)
 		}
+		if err != nil {
+			problems.Warnf(r.at, "%s earns no mark: %v", col.question.ID, err)
+			continue
+		}
+		given[i] = answer
 	}
 	return given
 }

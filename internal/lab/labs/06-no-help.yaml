@@ -1,6 +1,6 @@
 format: 1
 name: no-help
-title: Three jobs that unaligned did not save
+title: Three teams at your desk
 aim: Know when unaligned checkpoints do not help.
 minutes: 13
 
