@@ -28,7 +28,7 @@ const firstRows, lastRows = 10, 20
 func WriteRuns(w io.Writer, scenario *scenarios.Scenario, all []runs.Run, detail Detail) {
 	writeHeading(w, scenario, 1)
 	for _, run := range all {
-		fmt.Fprint(w, "\n", Paragraph("== ", run.Variant+" =="), Paragraph("", overview(run)))
+		fmt.Fprint(w, "\n", Paragraph("== ", run.Variant+" =="), Paragraph("", Overview(run)))
 		for _, t := range Run(run, detail) {
 			fmt.Fprint(w, "\n", t)
 		}
@@ -61,6 +61,11 @@ func writeHeading(w io.Writer, scenario *scenarios.Scenario, seeds int) {
 	if scenario.Description != "" {
 		title += ": " + scenario.Description
 	}
+	fmt.Fprint(w, Paragraph("", title), Paragraph("", Terms(scenario, seeds)))
+}
+
+// Terms says what was simulated, and what the summaries cover.
+func Terms(scenario *scenarios.Scenario, seeds int) string {
 	job := scenario.Variants[0].Job
 	seed := fmt.Sprintf("seed %d", job.Seed)
 	if seeds > 1 {
@@ -73,10 +78,11 @@ func writeHeading(w io.Writer, scenario *scenarios.Scenario, seeds int) {
 	}) {
 		terms = "The variants differ in duration, warm-up or seed. The first: " + terms
 	}
-	fmt.Fprint(w, Paragraph("", title), Paragraph("", terms))
+	return terms
 }
 
-func overview(run runs.Run) string {
+// Overview sums a run up in a few sentences.
+func Overview(run runs.Run) string {
 	s := summary.Of(run.Job, run.Result)
 	text := fmt.Sprintf("Policy %s. Checkpoints: %d completed, %d failed, %d in progress.", run.Policy, s.Completed, s.Failed, s.InProgress)
 	if s.Duration.N > 0 {

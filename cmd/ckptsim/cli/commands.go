@@ -18,7 +18,7 @@ var commands = []command{
 	explainCommand,
 	adviseCommand,
 
-	// report
+	reportCommand,
 
 	labCommand,
 

@@ -3,12 +3,16 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/spf13/pflag"
 
+	"github.com/ckptsim/ckptsim/internal/atomicfile"
+	"github.com/ckptsim/ckptsim/internal/chrometrace"
 	"github.com/ckptsim/ckptsim/internal/runs"
 	"github.com/ckptsim/ckptsim/internal/tables"
 	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/scenarios"
 )
 
 var runCommand = command{
@@ -29,6 +33,7 @@ CSV hold every subtask of every checkpoint.`,
 			format:     formatFlag(flags, formatTable, formatJSON, formatCSV),
 			checkpoint: countFlag(flags, "checkpoint", "show the subtasks of checkpoint `ID`"),
 			all:        flags.Bool("all", false, "show every row of a long history and of a wide job"),
+			trace:      pathFlag(flags, "trace", "also write every barrier event to `FILE`, in the Chrome trace format, for Perfetto"),
 			scenario:   addScenarioFlags(flags),
 		}
 		return r.run
@@ -39,6 +44,7 @@ type runFlags struct {
 	format     *string
 	checkpoint *int64
 	all        *bool
+	trace      *string
 	scenario   *scenarioFlags
 }
 
@@ -50,7 +56,7 @@ func (r *runFlags) run(ctx context.Context, env *env, operand string) error {
 	if err != nil {
 		return err
 	}
-	all, err := runs.All(ctx, scenario.Variants, r.scenario.runOptions(env))
+	all, err := r.simulate(ctx, env, operand, scenario)
 	if err != nil {
 		return err
 	}
@@ -65,6 +71,28 @@ func (r *runFlags) run(ctx context.Context, env *env, operand string) error {
 	}
 	tables.WriteRuns(env.stdout, scenario, all, tables.Detail{Checkpoint: *r.checkpoint, All: *r.all})
 	return nil
+}
+
+// simulate runs the variants, and writes their trace if that is asked for.
+func (r *runFlags) simulate(ctx context.Context, env *env, operand string, scenario *scenarios.Scenario) (all []runs.Run, err error) {
+	options := r.scenario.runOptions(env)
+	switch *r.trace {
+	case "":
+		return runs.All(ctx, scenario.Variants, options)
+	case "-":
+		return nil, usagef("--trace needs a file, since the results go to standard output")
+	}
+	if err := prepareFile("--trace", *r.trace, operand, *r.scenario.flinkConf); err != nil {
+		return nil, err
+	}
+	err = atomicfile.Write(*r.trace, func(w io.Writer) error {
+		all, err = chrometrace.Run(ctx, w, scenario, options)
+		return err
+	})
+	if err == nil {
+		env.note("wrote %s; open it in Perfetto", *r.trace)
+	}
+	return all, err
 }
 
 // checkChosen refuses a --checkpoint that no variant has, and warns of those that lack it.

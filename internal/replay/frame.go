@@ -1,0 +1,111 @@
+package replay
+
+import (
+	"slices"
+	"time"
+
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// mostItems bounds the items of one queue in a frame.
+const mostItems = 40
+
+var activities = [trace.Activities]string{
+	trace.Down: "down", trace.Idle: "idle", trace.Processing: "busy", trace.FiringTimers: "firing timers",
+	trace.SoftBlocked: "backpressured", trace.HardBlocked: "blocked mid-record",
+	trace.Syncing: "taking its snapshot", trace.Stalled: "stalled",
+}
+
+var markers = map[trace.ItemKind]string{trace.Barrier: "barrier", trace.CancelMarker: "cancel", trace.RecoveryMarker: "recovery"}
+
+// frame is the state once e has taken effect.
+func (c *camera) frame(e trace.Event) Frame {
+	f := Frame{
+		At:    model.Millis((c.view.Now() - c.start).Round(time.Microsecond).Microseconds()) / 1000,
+		Nodes: make([]NodeState, len(c.nodes)), Lanes: make([]LaneState, len(c.lanes)),
+		Acked: c.acked, Ended: c.ended, Down: c.down,
+		Chunks: len(c.ledger.chunks), UndrawnChunks: c.ledger.undrawnChunks, UndrawnBytes: c.ledger.undrawnBytes,
+	}
+	for node, s := range c.subtaskOf {
+		if s == none {
+			f.Nodes[node].Acked = c.summed[node]
+			continue
+		}
+		p := c.progress[s]
+		f.Nodes[node] = NodeState{Doing: activities[c.view.Subtask(s).Doing], Phase: p.phase, Barriers: p.barriers}
+	}
+	for lane, channel := range c.channelOf {
+		if channel == none {
+			f.Lanes[lane].Tally = c.tracks[lane].tally
+			continue
+		}
+		q := c.view.Channel(channel)
+		if channel == e.Channel {
+			c.placeBarrier(&q, e, c.tracks[lane].style)
+		}
+		f.Lanes[lane] = LaneState{
+			Output: c.items(lane, q.Output), Wire: c.items(lane, q.Wire), Input: c.items(lane, q.Input),
+			Reading: c.items(lane, []trace.Item{q.Reading}), Blocked: q.Blocked, Credit: q.Credit,
+		}
+	}
+	return f
+}
+
+// placeBarrier puts the barrier where it is going, for the events that come
+// while it is on its way into a queue.
+func (c *camera) placeBarrier(q *trace.Queues, e trace.Event, style trace.Style) {
+	queue := &q.Output
+	switch e.Kind {
+	case trace.BarrierQueued, trace.BarrierOvertook, trace.OutputPersisted:
+	case trace.BarrierReceived:
+		queue = &q.Input
+	default:
+		return
+	}
+	at := len(*queue)
+	if style.Overtakes {
+		at = 0
+	}
+	*queue = slices.Insert(*queue, at, trace.Item{Kind: trace.Barrier, Checkpoint: c.id, Style: style})
+}
+
+func (c *camera) items(lane int, queue []trace.Item) (items []Item) {
+	t := c.tracks[lane]
+	for i, it := range queue {
+		if it.Kind != trace.Data {
+			items = append(items, Item{Marker: markers[it.Kind], Checkpoint: it.Checkpoint, Style: it.Style.String()})
+			continue
+		}
+		if it.Bytes <= 0 {
+			continue
+		}
+		item := Item{Pos: it.Pos, Bytes: it.Bytes, Open: it.Open}
+		if !c.rewound {
+			item.Later = t.sent && it.Pos >= t.cut
+			item.Persisted = !item.Later && c.ledger.covers(lane, it)
+		}
+		if n := len(items); n >= mostItems/2 && len(queue)-i > mostItems/2 && items[n-1].absorb(item) {
+			continue
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// absorb adds the next buffer to it, unless the two are drawn differently.
+func (it *Item) absorb(next Item) bool {
+	if it.Marker != "" || it.Later != next.Later || it.Persisted != next.Persisted {
+		return false
+	}
+	it.Bytes, it.Buffers = it.Bytes+next.Bytes, max(1, it.Buffers)+1
+	return true
+}
+
+// written is the position that the sender has reached.
+func written(q trace.Queues) (pos int64) {
+	for _, it := range slices.Concat(q.Output, q.Wire, q.Input, []trace.Item{q.Reading}) {
+		pos = max(pos, it.Pos+it.Bytes)
+	}
+	return pos
+}

@@ -1,0 +1,60 @@
+// A variant's column: its stopwatch, its caption and its stage.
+
+import { find, setText } from "./dom.js";
+import { formatCount, formatTime, outcomeOf } from "./format.js";
+import { Stage } from "./stage.js";
+
+export class Panel {
+  /** @type {Stage | undefined} */
+  stage;
+  /** @type {Shot | undefined} */
+  shot;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    this.name = find(root, "h3", HTMLElement).textContent ?? "";
+    this.elapsed = find(root, ".elapsed", HTMLElement);
+    this.status = find(root, ".status", HTMLElement);
+    this.bar = find(root, ".true-scale", HTMLElement);
+    this.caption = find(root, ".caption", HTMLElement);
+    this.omitted = find(root, ".omitted", HTMLElement);
+    this.svg = find(root, "svg", SVGSVGElement);
+  }
+
+  /** @param {Take} take @param {Plan} plan */
+  load(take, plan) {
+    this.stage = new Stage(this.svg, take, plan);
+    const drawn = take.nodes.filter((node) => !node.others).length;
+    const vertices = take.hiddenVertices > 0 ? ` It leaves out ${formatCount(take.hiddenVertices)} of the vertices.` : "";
+    const note = `Drawn: ${drawn} of ${formatCount(take.subtasks)} subtasks, around the critical path.${vertices}`;
+    setText(this.omitted, drawn < take.subtasks ? note : "");
+  }
+
+  /** @param {string} id of the checkpoint that the variant lacks */
+  empty(id) {
+    this.stage = this.shot = undefined;
+    this.svg.replaceChildren();
+    this.root.dataset.state = "absent";
+    for (const element of [this.elapsed, this.status, this.omitted]) setText(element, "");
+    setText(this.caption, `This variant never gets to checkpoint ${id}.`);
+    this.caption.classList.remove("fresh");
+  }
+
+  /** @param {Shot} shot @param {number} time @param {number} longest @param {Target | undefined} chosen */
+  show(shot, time, longest, chosen) {
+    if (!this.stage) return;
+    this.shot = shot;
+    const { checkpoint, subtasks } = this.stage.take;
+    const { ended, acked } = shot.frame;
+    const elapsed = ended ? checkpoint.duration_ms : Math.min(time, checkpoint.duration_ms);
+    const mark = { completed: "✓", failed: "✕", in_progress: "…" }[checkpoint.status];
+    this.root.dataset.state = ended ? checkpoint.status : "running";
+    setText(this.elapsed, formatTime(elapsed));
+    setText(this.status, ended ? `${mark} ${outcomeOf(checkpoint)}` : `${acked} of ${subtasks} acknowledged`);
+    this.bar.style.setProperty("--share", String(elapsed / longest));
+    setText(this.caption, shot.fresh ? (shot.step?.caption ?? "") : (shot.frame.waiting ?? shot.step?.caption ?? ""));
+    this.caption.classList.toggle("fresh", shot.fresh);
+    this.stage.show(shot, chosen);
+  }
+}

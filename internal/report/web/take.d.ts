@@ -1,0 +1,163 @@
+// What internal/replay records. Its take.go says what each field means.
+
+interface Take {
+  checkpoint: Checkpoint;
+  subtasks: number;
+  hiddenVertices: number;
+  segmentSize: number;
+  nodes: TaskNode[];
+  lanes: Lane[];
+  frames: Frame[];
+  chunks: Chunk[];
+  undrawn: number;
+}
+
+interface Checkpoint {
+  id: number;
+  type: string;
+  status: "completed" | "failed" | "in_progress";
+  failure_reason: string;
+  trigger_ms: number;
+  duration_ms: number;
+  size_bytes: number;
+  persisted_bytes: number;
+  subtasks: SubtaskFigures[];
+}
+
+interface SubtaskFigures {
+  vertex: string;
+  index: number;
+  start_delay_ms: number;
+  alignment_ms: number;
+  sync_ms: number;
+  async_ms: number;
+  end_to_end_ms: number;
+  size_bytes: number;
+  persisted_input_bytes: number;
+  persisted_output_bytes: number;
+  barrier: string;
+}
+
+interface TaskNode {
+  vertex: string;
+  index: number;
+  others?: number;
+  row: number;
+  taskManager: number;
+  inputs: number;
+  critical?: boolean;
+}
+
+interface Lane {
+  from: number;
+  to: number;
+  others?: number;
+  remote?: boolean;
+  forced?: boolean;
+  queued?: number;
+}
+
+interface Frame {
+  at: number;
+  step?: Step;
+  waiting?: string;
+  nodes: NodeState[];
+  lanes: LaneState[];
+  acked: number;
+  chunks: number;
+  undrawnChunks: number;
+  undrawnBytes: number;
+  ended?: boolean;
+  down?: boolean;
+}
+
+interface Step {
+  kind: string;
+  caption: string;
+  nodes?: number[];
+  jumps?: { lane: number; input?: boolean; bytes: number }[];
+}
+
+interface NodeState {
+  doing?: string;
+  phase?: "waiting" | "aligning" | "sync" | "upload" | "file" | "sent" | "acked" | "declined";
+  barriers?: number;
+  acked?: number;
+}
+
+type Zone = "output" | "wire" | "input" | "reading";
+
+interface LaneState extends Partial<Record<Zone, Item[]>> {
+  blocked?: boolean;
+  credit?: number;
+  tally?: { sent: number; read: number; blocked: number; persisted: number };
+}
+
+interface Item {
+  pos: number;
+  bytes: number;
+  buffers?: number;
+  open?: boolean;
+  later?: boolean;
+  persisted?: boolean;
+  marker?: "barrier" | "cancel" | "recovery";
+  checkpoint?: number;
+  style?: string;
+}
+
+interface Chunk {
+  lane: number;
+  input?: boolean;
+  pos: number;
+  bytes: number;
+  stored: number;
+}
+
+// What the scripts pass among themselves.
+
+interface Box {
+  x: number;
+  y: number;
+  w: number;
+  h: number;
+}
+
+/** Where a lane's parts lie. Each queue empties at its bottom. */
+type LanePlan = Record<Zone, Box> & { roomy: boolean; pitch: number };
+
+interface Plan {
+  height: number;
+  /** Pixels for each byte of a queue. */
+  scale: number;
+  nodes: Box[];
+  lanes: LanePlan[];
+  store: Box;
+  chunks: Box[];
+}
+
+/** An item in its place. */
+interface Sprite extends Box {
+  lane: number;
+  zone: Zone;
+  item: Item;
+  /** Bytes between it and the receiver. */
+  ahead: number;
+  opacity: number;
+}
+
+/** What one variant shows: a blend of two frames. */
+interface Shot {
+  from: Frame;
+  to: Frame;
+  share: number;
+  /** The one of the two whose labels hold. */
+  frame: Frame;
+  step: Step | undefined;
+  /** The clock stands at that step. */
+  fresh: boolean;
+}
+
+type Target =
+  | { kind: "node" | "lane" | "chunk"; index: number }
+  | { kind: "item"; sprite: Sprite }
+  | { kind: "store" };
