@@ -53,7 +53,7 @@ func (c *camera) caption(s *step) string {
 	case StepMailbox:
 		return fmt.Sprintf("The trigger waits in the mailbox of %s, whose thread is %s.", w.name, s.doing)
 	case StepSend:
-		return sendCaption(s, w)
+		return c.sendCaption(s, w)
 	case StepSwitch:
 		jumped := s.sum(trace.BarrierOvertook)
 		if jumped.total == 0 {
@@ -69,7 +69,11 @@ func (c *camera) caption(s *step) string {
 		if got.first.Style.Overtakes {
 			return fmt.Sprintf("%s%s %s in the input of %s.", start, pick(got.n > 1, "jump", "jumps"), size(got.total), w.name)
 		}
-		return fmt.Sprintf("%s%s %s in the input of %s.", start, pick(got.n > 1, "queue behind up to", "queues behind"), size(got.most), w.name)
+		var most int64
+		for _, e := range s.events {
+			most = max(most, c.ahead(s, e))
+		}
+		return fmt.Sprintf("%s%s %s in the input of %s.", start, pick(got.n > 1, "queue behind up to", "queues behind"), size(most), w.name)
 	case StepRead:
 		return c.readCaption(s, w)
 	case StepPersist:
@@ -87,7 +91,7 @@ func (c *camera) caption(s *step) string {
 	}
 }
 
-func sendCaption(s *step, w subject) string {
+func (c *camera) sendCaption(s *step, w subject) string {
 	sent := s.sum(trace.BarrierQueued)
 	start, many := fmt.Sprintf("%s %s %s", w.does("take"), w.its(), pick(w.many, "snapshots", "snapshot")), sent.n > 1
 	var jumped, ahead int64
@@ -96,7 +100,7 @@ func sendCaption(s *step, w subject) string {
 		if jumps(e) {
 			jumped += e.Bytes
 		} else if e.Kind == trace.BarrierQueued {
-			ahead, forced = max(ahead, e.Bytes), forced || e.Style.Forced
+			ahead, forced = max(ahead, c.ahead(s, e)), forced || e.Style.Forced
 		}
 	}
 	queues := pick(many, "the barriers queue behind up to ", "the barrier queues behind ") + size(ahead)
@@ -112,6 +116,17 @@ func sendCaption(s *step, w subject) string {
 	default:
 		return fmt.Sprintf("%s; %s.", start, queues)
 	}
+}
+
+// ahead is what an event's barrier waits behind. Where it is drawn, that is all
+// that the picture has ahead of it, and not only the queue that it joins.
+func (c *camera) ahead(s *step, e trace.Event) int64 {
+	if lane := c.ownLane(e.Channel); lane != none && !e.Style.Overtakes {
+		if bytes, ok := c.frames[s.frame].Lanes[lane].ahead(c.id); ok {
+			return bytes
+		}
+	}
+	return e.Bytes
 }
 
 func promoteCaption(s *step, w subject) string {

@@ -32,8 +32,11 @@ func (c *camera) frame(e trace.Event) Frame {
 			f.Nodes[node].Acked = c.summed[node]
 			continue
 		}
-		p := c.progress[s]
-		f.Nodes[node] = NodeState{Doing: activities[c.view.Subtask(s).Doing], Phase: p.phase, Barriers: p.barriers}
+		p, doing := c.progress[s], c.view.Subtask(s).Doing
+		if e.Kind == trace.SyncStarted && e.Subtask == s { // the thread follows just after this event
+			doing = trace.Syncing
+		}
+		f.Nodes[node] = NodeState{Doing: activities[doing], Phase: p.phase, Barriers: p.barriers}
 	}
 	for lane, channel := range c.channelOf {
 		if channel == none {
@@ -100,6 +103,17 @@ func (it *Item) absorb(next Item) bool {
 	}
 	it.Bytes, it.Buffers = it.Bytes+next.Bytes, max(1, it.Buffers)+1
 	return true
+}
+
+// ahead is the data between a checkpoint's barrier and the receiver, if the barrier is in the lane.
+func (l LaneState) ahead(id int64) (bytes int64, ok bool) {
+	for _, it := range slices.Concat(l.Reading, l.Input, l.Wire, l.Output) {
+		if it.Marker == markers[trace.Barrier] && it.Checkpoint == id {
+			return bytes, true
+		}
+		bytes += it.Bytes
+	}
+	return 0, false
 }
 
 // written is the position that the sender has reached.

@@ -190,9 +190,9 @@ func (s *step) subtasks() (all []int) {
 
 // sum is of the events of one kind.
 type sum struct {
-	n           int
-	total, most int64
-	first       trace.Event
+	n     int
+	total int64
+	first trace.Event
 }
 
 func (s *step) sum(kind trace.Kind) (out sum) {
@@ -201,7 +201,7 @@ func (s *step) sum(kind trace.Kind) (out sum) {
 			if out.n++; out.n == 1 {
 				out.first = e
 			}
-			out.total, out.most = out.total+e.Bytes, max(out.most, e.Bytes)
+			out.total += e.Bytes
 		}
 	}
 	return out

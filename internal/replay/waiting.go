@@ -1,9 +1,6 @@
 package replay
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // waiting is the caption between steps: what the checkpoint waits for in a frame.
 // It is about the critical path if that is under way, and empty if nothing drawn is.
@@ -33,17 +30,8 @@ func (c *camera) waiting(f Frame) string {
 func (c *camera) waitingForBarrier(f Frame, candidate func(node int) bool) (text string) {
 	most := int64(-1)
 	for i, lane := range c.lanes {
-		state := f.Lanes[i]
-		items := slices.Concat(state.Reading, state.Input, state.Wire, state.Output)
-		at := slices.IndexFunc(items, func(it Item) bool { return it.Marker == "barrier" && it.Checkpoint == c.id })
-		if at < 0 || !candidate(lane.From) || !candidate(lane.To) {
-			continue
-		}
-		var ahead int64
-		for _, it := range items[:at] {
-			ahead += it.Bytes
-		}
-		if ahead <= most {
+		ahead, ok := f.Lanes[i].ahead(c.id)
+		if !ok || ahead <= most || !candidate(lane.From) || !candidate(lane.To) {
 			continue
 		}
 		from, to, doing := c.who(c.subtaskOf[lane.From]).name, c.who(c.subtaskOf[lane.To]).name, f.Nodes[lane.To].Doing

@@ -29,11 +29,9 @@ var details = []detail{
 	{variants: 1, rows: 10, opened: 0, source: 5_000, plot: 0},
 }
 
-// sceneRoom is the most of a page that scenes after the first may take.
-const sceneRoom = MaxSize / 2
-
-// fit writes the most detailed page that stays under [MaxSize].
-func (r *report) fit() ([]byte, error) {
+// fit writes the most detailed page that stays under a size. Half of that is for
+// the scenes, unless the first alone needs more.
+func (r *report) fit(limit int) ([]byte, error) {
 	layout, assets := loadAssets()
 	var plots []template.HTML
 	for _, chart := range charts.Comparison(r.Comparison) {
@@ -41,7 +39,7 @@ func (r *report) fit() ([]byte, error) {
 	}
 	kept, size := 0, 0
 	for _, scene := range r.scenes {
-		if size += sizeOf(scene); size > sceneRoom && kept > 0 {
+		if size += sizeOf(scene); size > limit/2 && kept > 0 {
 			break
 		}
 		kept++
@@ -52,7 +50,7 @@ func (r *report) fit() ([]byte, error) {
 			if err := layout.ExecuteTemplate(&page, "page.html", r.page(assets, d, scenes, plots)); err != nil {
 				return nil, err
 			}
-			if page.Len() < MaxSize {
+			if page.Len() < limit {
 				return page.Bytes(), nil
 			}
 		}

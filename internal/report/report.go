@@ -49,6 +49,14 @@ type report struct {
 
 // Page runs the variants again to explain and to film them, and returns the page.
 func Page(ctx context.Context, request Request) ([]byte, error) {
+	r, err := gather(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return r.fit(MaxSize)
+}
+
+func gather(ctx context.Context, request Request) (*report, error) {
 	all := request.Comparison.Runs
 	r := &report{Request: request, panels: all[:min(mostPanels, len(all))]}
 	most := mostScenes
@@ -60,10 +68,7 @@ func Page(ctx context.Context, request Request) ([]byte, error) {
 	if err == nil {
 		r.scenes, err = replay.Record(ctx, r.panels, r.ids, r.criticalPath, r.Options)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return r.fit()
+	return r, err
 }
 
 func subtasksOf(job model.Job) (n int) {

@@ -101,13 +101,22 @@ export class Clock {
     return time + Math.max(0, position - end) * this.pace * 1000;
   }
 
-  /** The moment to open at: when the last variant to do so first overtakes data. */
+  /** The moment to open at: when a checkpoint fails, or else the last large jump, or else the first barriers. */
   poster() {
-    const firsts = this.takes.map((take, variant) =>
-      this.moments.findIndex((moment) => take?.frames[moment.frames.get(variant) ?? -1]?.step?.jumps),
+    const { moments, takes } = this;
+    /** @param {Moment} moment */
+    const fails = ({ frames }) =>
+      takes.some((take, i) => take?.checkpoint.status === "failed" && take.frames[frames.get(i) ?? -1]?.ended);
+    /** @param {Moment} moment */
+    const jumped = (moment) =>
+      sumOf(this.stepsOf(moment), (step) => sumOf(step?.jumps ?? [], (jump) => (jump.input ? 0 : jump.bytes)));
+    const largest = Math.max(1, ...moments.map(jumped));
+    return (
+      moments.find(fails) ??
+      moments.findLast((moment) => jumped(moment) >= largest / 2) ??
+      moments.find((moment) => this.stepsOf(moment).some((step) => step?.kind === "send")) ??
+      moments[0]
     );
-    const sent = this.moments.findIndex((moment) => this.stepsOf(moment).some((step) => step?.kind === "send"));
-    return this.moments[Math.max(0, sent, ...firsts)];
   }
 
   /**

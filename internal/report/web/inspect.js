@@ -96,7 +96,8 @@ function itemCard(take, clicked, now) {
     ["Place", now ? PLACES[now.zone] : "not in the channel now"],
   ];
   if (now) facts.push(["Data ahead", formatSize(now.ahead)]);
-  if (item.marker === "barrier") return { title: `Barrier ${item.checkpoint}`, facts: [...facts, ["Style", item.style]] };
+  if (item.marker === "barrier")
+    return { title: `Barrier ${item.checkpoint}`, facts: [...facts, ["Style", item.style]] };
   if (item.marker) return { title: item.marker === "cancel" ? "Cancel marker" : "End of recovered data", facts };
   facts.push(
     ["Size", exactly(item.bytes) + (item.open ? ", still filling" : "")],
@@ -112,7 +113,10 @@ function chunkCard(take, chunk) {
   /** @type {Facts} */
   const facts = [
     ["Channel", laneName(take, lane)],
-    ["Persisted by", `${nodeName(take.nodes[chunk.input ? lane.to : lane.from])}, as ${chunk.input ? "input" : "output"}`],
+    [
+      "Persisted by",
+      `${nodeName(take.nodes[chunk.input ? lane.to : lane.from])}, as ${chunk.input ? "input" : "output"}`,
+    ],
     ["Data", exactly(chunk.bytes)],
     ["In the checkpoint", chunk.stored > 0 ? `${exactly(chunk.stored)}, with headers` : "nothing"],
   ];

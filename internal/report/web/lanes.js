@@ -16,7 +16,11 @@ export class LaneView {
   constructor(parent, take, lane, plan) {
     this.lane = lane;
     this.plan = plan;
-    this.group = addShape(parent, "g", { tabindex: 0, role: "button", "aria-label": `Channel ${laneName(take, lane)}` });
+    this.group = addShape(parent, "g", {
+      tabindex: 0,
+      role: "button",
+      "aria-label": `Channel ${laneName(take, lane)}`,
+    });
     const { output, input, reading } = plan;
     addShape(this.group, "path", { d: pathOf(plan), class: "reach" });
     addShape(this.group, "path", { d: pathOf(plan), class: "wire" });

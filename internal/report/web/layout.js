@@ -43,7 +43,11 @@ function measure(takes) {
 
   const [outputs, inputs] = [Array(rows).fill(0), Array(rows).fill(0)];
   /** @param {Item[]} queue */
-  const room = (queue) => Math.min(tallest + MARKER_HEIGHT, sumOf(queue, (item) => heightOf(item, scale))) + 4;
+  const room = (queue) =>
+    Math.min(
+      tallest + MARKER_HEIGHT,
+      sumOf(queue, (item) => heightOf(item, scale)),
+    ) + 4;
   eachLaneState(takes, ({ nodes }, lane, { output = [], input = [] }) => {
     const [from, to] = [nodes[lane.from].row, nodes[lane.to].row];
     outputs[from] = Math.max(outputs[from], room(output), lane.others ? TALLY_HEIGHT : 32);

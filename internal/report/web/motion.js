@@ -46,7 +46,8 @@ export function blend(plan, { from, to, share, frame, step, fresh }) {
     const jumps = fresh && step?.jumps?.some((jump) => jump.lane === lane);
     const staying = after[lane].map((sprite) => {
       const old = before.find((other) => sameItem(other.item, sprite.item));
-      const start = old ?? (sprite.item.marker ? { ...output, h: sprite.h } : { ...sprite, h: 0, y: sprite.y + sprite.h });
+      const start =
+        old ?? (sprite.item.marker ? { ...output, h: sprite.h } : { ...sprite, h: 0, y: sprite.y + sprite.h });
       const box = boxBetween(start, sprite, moved);
       if (jumps && sprite.item.marker) box.x -= Math.sin(Math.PI * moved) * swingOf(sprite);
       return { ...(old && frame === from ? old : sprite), ...box };
@@ -54,8 +55,14 @@ export function blend(plan, { from, to, share, frame, step, fresh }) {
     const leaving = before
       .filter((sprite) => !after[lane].some((other) => sameItem(other.item, sprite.item)))
       .map((sprite) => {
-        const end = sprite.item.marker ? { ...reading, y: reading.y + 4, h: sprite.h } : { ...sprite, h: 0, y: sprite.y + sprite.h };
-        return { ...sprite, ...boxBetween(sprite, end, moved), opacity: sprite.item.marker ? 1 - moved ** 8 : 1 - moved };
+        const end = sprite.item.marker
+          ? { ...reading, y: reading.y + 4, h: sprite.h }
+          : { ...sprite, h: 0, y: sprite.y + sprite.h };
+        return {
+          ...sprite,
+          ...boxBetween(sprite, end, moved),
+          opacity: sprite.item.marker ? 1 - moved ** 8 : 1 - moved,
+        };
       });
     return [...leaving, ...staying];
   });

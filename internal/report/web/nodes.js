@@ -50,11 +50,18 @@ export class NodeView {
   /** @param {Element} parent @param {TaskNode} node @param {Box} box */
   constructor(parent, node, box) {
     this.node = node;
-    this.ems = (box.w - 6) / 11;
+    this.ems = (box.w - 12) / 11;
     this.group = addShape(parent, "g", { tabindex: 0, role: "button", "aria-label": nodeName(node) });
     const x = box.x + box.w / 2;
     addShape(this.group, "rect", { ...rectOf(box), rx: 6, class: "body" });
-    addShape(this.group, "rect", { x: box.x + 3, y: box.y + box.h - 18, width: box.w - 6, height: 15, rx: 4, class: "chip" });
+    addShape(this.group, "rect", {
+      x: box.x + 3,
+      y: box.y + box.h - 18,
+      width: box.w - 6,
+      height: 15,
+      rx: 4,
+      class: "chip",
+    });
     const size = box.w < 100 ? 11.5 : 13;
     const name = labelOf(node, (box.w - 6) / size);
     addShape(this.group, "text", { x, y: box.y + (node.others ? 20 : 15), "font-size": size, class: "name" }, name);

@@ -26,7 +26,8 @@ export class Panel {
   load(take, plan) {
     this.stage = new Stage(this.svg, take, plan);
     const drawn = take.nodes.filter((node) => !node.others).length;
-    const vertices = take.hiddenVertices > 0 ? ` It leaves out ${formatCount(take.hiddenVertices)} of the vertices.` : "";
+    const vertices =
+      take.hiddenVertices > 0 ? ` It leaves out ${formatCount(take.hiddenVertices)} of the vertices.` : "";
     const note = `Drawn: ${drawn} of ${formatCount(take.subtasks)} subtasks, around the critical path.${vertices}`;
     setText(this.omitted, drawn < take.subtasks ? note : "");
   }
@@ -53,7 +54,8 @@ export class Panel {
     setText(this.elapsed, formatTime(elapsed));
     setText(this.status, ended ? `${mark} ${outcomeOf(checkpoint)}` : `${acked} of ${subtasks} acknowledged`);
     this.bar.style.setProperty("--share", String(elapsed / longest));
-    setText(this.caption, shot.fresh ? (shot.step?.caption ?? "") : (shot.frame.waiting ?? shot.step?.caption ?? ""));
+    const caption = (!shot.fresh && shot.frame.waiting) || (shot.step?.caption ?? "");
+    setText(this.caption, caption.replace(/(\d) (?=([KMGT]i)?B\b|[mu]?s\b)/g, "$1\u00a0"));
     this.caption.classList.toggle("fresh", shot.fresh);
     this.stage.show(shot, chosen);
   }

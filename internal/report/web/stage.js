@@ -1,6 +1,6 @@
 // One variant's drawing: the job, with each buffer and barrier where the trace has it.
 
-import { addShape, Layer, rectOf, setAll } from "./dom.js";
+import { Layer, rectOf, setAll } from "./dom.js";
 import { formatSize } from "./format.js";
 import { LaneView } from "./lanes.js";
 import { WIDTH } from "./layout.js";

@@ -18,7 +18,12 @@ export class StoreView {
     this.plan = plan;
     this.targets = targets;
     const { x, y, w, h } = plan.store;
-    this.group = addShape(parent, "g", { class: "store", tabindex: 0, role: "button", "aria-label": "Checkpoint storage" });
+    this.group = addShape(parent, "g", {
+      class: "store",
+      tabindex: 0,
+      role: "button",
+      "aria-label": "Checkpoint storage",
+    });
     targets.set(this.group, { kind: "store" });
     addShape(this.group, "rect", { ...rectOf(plan.store), rx: 6, class: "body" });
     addShape(this.group, "text", { x: x + 10, y: y + 18, class: "name" }, "Persisted in-flight data");
@@ -47,8 +52,9 @@ export class StoreView {
     this.chunks.finish();
 
     setText(this.total, formatSize(persistedBy(this.take, frame)));
-    const state = `None: it holds only ${formatSize(checkpoint.size_bytes)} of operator state.`;
-    const empty = frame.ended && checkpoint.status === "completed" ? state : "None so far.";
+    const onlyState = checkpoint.status === "completed" && checkpoint.size_bytes > 0;
+    const none = onlyState ? `None: it holds only ${formatSize(checkpoint.size_bytes)} of operator state.` : "None.";
+    const empty = frame.ended ? none : "None so far.";
     setText(this.note, frame.chunks + frame.undrawnChunks > 0 ? "" : empty);
     const rest = frame.ended ? undrawn : frame.undrawnBytes;
     setAll(this.undrawn, { "data-bytes": rest });

@@ -157,7 +157,4 @@ interface Shot {
   fresh: boolean;
 }
 
-type Target =
-  | { kind: "node" | "lane" | "chunk"; index: number }
-  | { kind: "item"; sprite: Sprite }
-  | { kind: "store" };
+type Target = { kind: "node" | "lane" | "chunk"; index: number } | { kind: "item"; sprite: Sprite } | { kind: "store" };
