@@ -48,7 +48,7 @@ func (v Value) Exact() string {
 	case Truth:
 		return strconv.FormatBool(v.Truth)
 	}
-	if size := math.Abs(v.Number); size >= 1e18 || size < 1e-12 {
+	if size := math.Abs(v.Number); size >= 1e18 || (size > 0 && size < 1e-12) {
 		return strconv.FormatFloat(v.Number, 'g', exactDigits, 64)
 	}
 	return strconv.FormatFloat(v.Rounded(exactDigits).Number, 'f', -1, 64)
