@@ -2,11 +2,12 @@ package model
 
 import "time"
 
-// The only fitted numbers in the model. They were read off an idle Flink on
-// one machine, and are the same for every job.
+// The only fitted numbers in the model. They were read off Flink on one machine,
+// and are the same for every job. The first two are the medians over every
+// source subtask in the recordings.
 const (
-	triggerLatency = 2 * time.Millisecond // from the trigger timestamp to a source's mailbox
-	rpcLatency     = 2 * time.Millisecond // an acknowledgement, a decline or a notice
+	triggerLatency = 4 * time.Millisecond // from the trigger timestamp to a source's mailbox
+	rpcLatency     = 3 * time.Millisecond // an acknowledgement, a decline or a notice
 	leastSync      = 100 * time.Microsecond
 	leastAsync     = 700 * time.Microsecond
 

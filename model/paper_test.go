@@ -238,7 +238,7 @@ func TestOnlyInterruptibleTimersLetABarrierIn(t *testing.T) {
 		}
 		return d
 	}
-	within(t, "without the option", longest(), 850, 1003)
+	within(t, "without the option", longest(), 850, 1005)
 	job.Checkpointing.InterruptibleTimers = true
-	within(t, "with it", longest(), 2, 3)
+	within(t, "with it", longest(), 4, 5) // the trigger's latency, and one timer
 }

@@ -119,7 +119,7 @@ func TestFiguresAgreeWithEachOther(t *testing.T) {
 			for _, s := range c.Subtasks {
 				last = max(last, s.EndToEnd)
 				acked := s.SyncStart + s.Sync + s.Async
-				if s.StartDelay > s.SyncStart || math.Abs(float64(s.EndToEnd-acked-2)) > 0.005 {
+				if s.StartDelay > s.SyncStart || math.Abs(float64(s.EndToEnd-acked-3)) > 0.005 {
 					t.Fatalf("checkpoint %d: the phases do not add up: %+v", c.ID, s)
 				}
 				if s.PersistedBytes > 0 && (c.Type == model.TypeSavepoint || s.Barrier == model.HandledAligned) {

@@ -15,7 +15,7 @@ import (
 // It runs in this process, so that an emulator can run it for another.
 // skewed-keys has exponential costs and Zipf keys.
 func TestSameBytesEverywhere(t *testing.T) {
-	const golden = "testdata/hashes.txt"
+	const golden = "testdata/hashes.golden"
 	commands := []string{
 		"run skewed-keys",
 		"run skewed-keys --format csv",
