@@ -34,7 +34,11 @@ func (c *Channel) Queues(unseen int64) trace.Queues {
 	if c.gate.current == c {
 		consumed += unseen * c.gate.recordSize
 	}
-	q.Reading = trace.Item{Pos: consumed, Bytes: c.taken - consumed}
+	taken := c.taken
+	if !c.remote && c.in.head == nil {
+		taken = c.arrived // a poll persists its slice before the gate has booked it
+	}
+	q.Reading = trace.Item{Pos: consumed, Bytes: taken - consumed}
 	return q
 }
 
