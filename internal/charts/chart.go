@@ -5,10 +5,8 @@
 package charts
 
 import (
-	"bytes"
 	"context"
 	"encoding/csv"
-	"html"
 	"image/png"
 	"io"
 	"path/filepath"
@@ -17,11 +15,9 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/ckptsim/ckptsim/internal/atomicfile"
 	"github.com/ckptsim/ckptsim/internal/batch"
-	"github.com/ckptsim/ckptsim/internal/plain"
 )
 
 // Sizes are in points. A chart is as wide as a page's text.
@@ -43,19 +39,6 @@ type Chart struct {
 	height vg.Length // of the body
 	body   func(draw.Canvas)
 	data   func(row func(cells ...string)) // the heading first
-}
-
-// SVG returns an <svg> element, which serves as a file and inside an HTML page.
-func (c Chart) SVG() []byte {
-	canvas := vgsvg.New(width, c.fullHeight())
-	c.draw(draw.New(canvas))
-	var b bytes.Buffer
-	_, _ = canvas.WriteTo(&b) // to memory
-	_, svg, _ := bytes.Cut(b.Bytes(), []byte("-->\n")) // the prolog ends with a comment
-	svg = bytes.Replace(svg, []byte(">"), []byte(` role="img"><title>`+html.EscapeString(plain.Text(c.Title))+"</title>"), 1)
-	// Few machines have Liberation Sans; Arial and Helvetica have its widths.
-	const family = `style="font-family:Liberation Sans`
-	return bytes.ReplaceAll(svg, []byte(family), []byte(family+",Arial,Helvetica,sans-serif"))
 }
 
 // WritePNG writes the chart as a picture.

@@ -43,11 +43,15 @@ func (typesetter) Lines(s string) []string { return []string{s} }
 
 func (t typesetter) Box(s string, f font.Font) (w, height, depth vg.Length) {
 	face := t.Fonts.Lookup(f, f.Size)
-	for _, span := range spans(face, plain.Text(s)) {
+	extents := face.Extents()
+	return widthOf(face, plain.Text(s)), extents.Ascent, extents.Descent
+}
+
+func widthOf(face font.Face, s string) (w vg.Length) {
+	for _, span := range spans(face, s) {
 		w += span.width
 	}
-	extents := face.Extents()
-	return w, extents.Ascent, extents.Descent
+	return w
 }
 
 func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
