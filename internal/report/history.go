@@ -64,7 +64,7 @@ func (r *report) history(p *page, i int, v variant) history {
 		p.leaveOut("A history lists %d checkpoints at most; “ckptsim run --format csv” has every one.", p.detail.rows)
 	}
 	if len(opened) < len(listed) {
-		p.leaveOut("In a history, %d checkpoints open to their subtasks; “ckptsim run --checkpoint ID” shows any other.", p.detail.opened)
+		p.leaveOut("Not every checkpoint in a history opens to its subtasks; “ckptsim run --checkpoint ID” shows any one.")
 	}
 	if !whole && len(opened) > 0 {
 		p.leaveOut("With over %d subtasks, a table sums each vertex up; “ckptsim run --all” lists every subtask.", listedSubtasks)

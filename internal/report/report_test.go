@@ -124,9 +124,9 @@ func TestDetailYieldsToTheLimit(t *testing.T) {
 		t.Fatal(err)
 	}
 	for limit, says := range map[int][]string{
-		500_000: {`id="player"`, "<figure>", "24 checkpoints open to their subtasks"},
-		150_000: {`id="player"`, "Some plots are too large", "Only the first 1 of 3 variants"},
-		90_000:  {"The replay is too large"},
+		900_000: {`id="player"`, "<figure>", "Not every checkpoint in a history opens"},
+		250_000: {`id="player"`, "Some plots are too large", "Only the first 1 of 3 variants"},
+		120_000: {"The replay is too large"},
 	} {
 		page, err := r.fit(limit)
 		if err != nil || len(page) >= limit {

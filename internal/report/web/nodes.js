@@ -3,6 +3,14 @@
 import { addShape, rectOf, setAll, setText } from "./dom.js";
 import { formatCount, nodeName } from "./format.js";
 
+/** What an activity is called in little room. @type {Record<string, string>} */
+const BRIEFLY = {
+  backpressured: "backpr.",
+  "blocked mid-record": "blocked",
+  "firing timers": "timers",
+  "taking its snapshot": "snapshot",
+};
+
 /** What a phase is called, at length and then in less and less room. @param {TaskNode} node @param {NodeState} state */
 export function phaseNames(node, { phase, barriers = 0, acked = 0 }) {
   const read = `${barriers}/${node.inputs}`;
@@ -77,7 +85,7 @@ export class NodeView {
     const classes = ["node", `is-${phase}`, others && "others", critical && "critical", acting && "acting"];
     setAll(this.group, { class: classes.filter(Boolean).join(" ") });
     const doing = down ? "" : (state.doing ?? "");
-    setText(this.doing, fitting([doing, doing.replace("backpressured", "backpr.").split(" ")[0]], this.ems * 1.1));
+    setText(this.doing, fitting([doing, BRIEFLY[doing] ?? doing], this.ems * 1.1));
     setText(this.phase, down ? "down" : fitting(phaseNames(this.node, state), this.ems));
   }
 }

@@ -87,14 +87,16 @@ export class Stage {
     }
     notes.sort((a, b) => b.bytes - a.bytes);
     for (const [i, { sprite, bytes, word }] of notes.entries()) {
-      const { roomy, pitch } = this.plan.lanes[sprite.lane];
+      const { roomy, pitch, output } = this.plan.lanes[sprite.lane];
       if (roomy) {
         const look = { x: sprite.x + sprite.w + 7, "text-anchor": "start" };
         const y = sprite.y + (word === "jumped" ? -3 : 9);
         this.labels.draw({ ...look, y, class: "label strong" }, formatSize(bytes));
         this.labels.draw({ ...look, y: y + 11, class: "label" }, word);
-      } else if (word === "ahead" && (i === 0 || pitch >= 44)) {
-        const look = { x: sprite.x + sprite.w / 2, y: sprite.y - 2, "text-anchor": "middle" };
+      } else if (word === "ahead" && (i === 0 || pitch >= 56)) {
+        // Above the barrier, unless the sender's box is in the way.
+        const y = sprite.zone === "output" && sprite.y - output.y < 12 ? sprite.y + sprite.h + 11 : sprite.y - 2;
+        const look = { x: sprite.x + sprite.w / 2, y, "text-anchor": "middle" };
         this.labels.draw({ ...look, class: "label strong" }, formatSize(bytes));
       }
     }
