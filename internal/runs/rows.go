@@ -15,8 +15,8 @@ import (
 const MaxRows = 5_000_000
 
 const (
-	// pilotRows is the most that the pilot runs of checkRows produce.
-	pilotRows = 100_000
+	// The pilot runs of checkRows produce at most pilotRows, and each lasts at most pilotIntervals.
+	pilotRows, pilotIntervals = 100_000, 500
 	// Past manyRows the result is most of the heap, which garbage would double. For
 	// the rest of the process it may add only thriftyGC percent.
 	manyRows, thriftyGC = 1_000_000, 25
@@ -43,7 +43,8 @@ func checkRows(ctx context.Context, variants []scenarios.Variant, options Option
 	expected := 0.0
 	for _, v := range variants {
 		pilot := v.Job
-		pilot.Duration = min(v.Job.Duration, max(time.Second, time.Duration(float64(v.Job.Duration)*pilotRows/most)))
+		length := min(float64(v.Job.Duration)*pilotRows/most, float64(v.Job.Checkpointing.Interval)*pilotIntervals)
+		pilot.Duration = min(v.Job.Duration, max(time.Second, time.Duration(length)))
 		pilot.Warmup, pilot.Failures, pilot.Savepoints = 0, nil, nil
 		result, err := model.Run(ctx, pilot, model.Options{MaxEvents: options.MaxEvents})
 		if err != nil {

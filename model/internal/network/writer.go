@@ -123,6 +123,7 @@ func (w *Writer) openBuffer() bool {
 		return false
 	}
 	w.lanes[w.target].open = s
+	w.net.Work += 16 // one event can fill a whole pool
 	desired := w.net.cfg.SegmentSize
 	for _, c := range w.readers(w.target) {
 		c.open = true
