@@ -43,7 +43,7 @@ func TestAnExpiredCheckpointSaysWhomItWaitedFor(t *testing.T) {
 		model.StageStartDelay: func(_ *model.Job, sink *model.Vertex) { sink.Cost[0] = 20 * ms },
 		model.StageSync:       func(_ *model.Job, sink *model.Vertex) { sink.Sync = []time.Duration{2 * time.Second} },
 		model.StageAsync:      func(_ *model.Job, sink *model.Vertex) { sink.State.Total = model.GiB },
-		model.StageAlignment: func(job *model.Job, sink *model.Vertex) {
+		model.StageAlignment: func(job *model.Job, _ *model.Vertex) {
 			job.Vertices[0].Parallelism = 2
 			job.Vertices[0].Stalls = []model.Stall{{At: 14 * time.Second, For: time.Minute, Subtask: new(0)}}
 		},

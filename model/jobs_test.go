@@ -8,6 +8,11 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
+const (
+	us = time.Microsecond
+	ms = time.Millisecond
+)
+
 // pipeline is a source with an endless log and a sink of 1 ms a record, on one
 // local channel. That holds 9 full buffers of 256 records, less what the sink
 // has read of the first: between 2.05 and 2.3 s of work.
@@ -32,7 +37,7 @@ func healthy() (job *model.Job, source, sink *model.Vertex) {
 // within fails unless got is from low to high.
 func within[T ~float64 | ~int64 | ~int](t *testing.T, what string, got, low, high T) {
 	t.Helper()
-	if !(got >= low && got <= high) {
+	if inside := got >= low && got <= high; !inside { // so that NaN fails
 		t.Errorf("%s is %v, want %v to %v", what, got, low, high)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/ckptsim/ckptsim/internal/randomjob"
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -57,7 +58,7 @@ func requireSame(t tester, got, want *model.Result) {
 
 func TestRunsOfRecordsGiveWhatSingleRecordsGive(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		job := randomJob(t)
+		job := randomjob.Draw(t)
 		requireSame(t, run(t, job), runWith(t.Context(), t, job, model.RecordByRecord))
 	})
 }
@@ -65,7 +66,7 @@ func TestRunsOfRecordsGiveWhatSingleRecordsGive(t *testing.T) {
 // The job has a finite log and time to work it off, whatever happened before.
 func TestEachRecordTakesEffectOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		job := randomJob(t)
+		job := randomjob.Draw(t)
 		job.Buffers.TimeoutEnabled = true
 		job.Checkpointing.TolerableFailures = math.MaxInt32
 		job.Duration = 60 * time.Second
@@ -106,7 +107,7 @@ func finite(v *model.Vertex, upstream map[string]int64) (records int64) {
 
 func TestFiguresAgreeWithEachOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		job := randomJob(t)
+		job := randomjob.Draw(t)
 		subtasks := 0
 		for _, v := range job.Vertices {
 			subtasks += v.Parallelism
@@ -194,7 +195,7 @@ func (a *auditor) auditStream(channel int) {
 
 func TestWatchingSeesEveryByteAndChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		job := randomJob(t)
+		job := randomjob.Draw(t)
 		watched := runWith(trace.With(t.Context(), &auditor{t: t, job: job}), t, job, model.Options{})
 		requireSame(t, watched, run(t, job))
 	})

@@ -51,7 +51,9 @@ func defaults() Config {
 }
 
 func (r *rig) wait(d time.Duration) {
-	for until := r.clock.Now() + d; r.clock.Step(until); {
+	until := r.clock.Now() + d
+	for more := true; more; {
+		more = r.clock.Step(until)
 	}
 }
 
@@ -157,10 +159,12 @@ func (r *rig) randomStep(t *rapid.T) {
 	n := rapid.IntRange(1, 100).Draw(t, "times")
 	switch rapid.SampledFrom([]string{"write", "read", "flush", "wait", "barrier", "stored"}).Draw(t, "step") {
 	case "write":
-		for ; n > 0 && r.write(w); n-- {
+		for n > 0 && r.write(w) {
+			n--
 		}
 	case "read":
-		for ; n > 0 && r.read(); n-- {
+		for n > 0 && r.read() {
+			n--
 		}
 	case "flush":
 		w.flush(w.Channels)

@@ -128,10 +128,10 @@ func (h handle) EndCapture(id barrier.ID) {
 }
 
 func (h handle) Snapshot(cp barrier.Checkpoint, leave func(out int) barrier.Style) {
-	switch t := h.t; {
-	case t.doing == trace.Syncing:
+	switch t := h.t; t.doing {
+	case trace.Syncing:
 		t.fault("called Snapshot again before SyncDone")
-	case t.doing == trace.Down:
+	case trace.Down:
 		t.fault("called Snapshot before any event")
 	default:
 		t.snapshot(cp, leave)

@@ -39,10 +39,10 @@ func (t *Task) untilSample() int64 { return max(1, t.sampler.next-t.state.Proces
 func (t *Task) sample() {
 	r, now := &t.run, t.clock.Now()
 	if t.IsSource() && !r.timers && t.state.Processed >= t.sampler.next {
-		r.mark, r.marked = network.Mark{Born: now, Weight: max(1, t.stride)}, len(t.writers) > 0
+		r.mark, r.marked = network.Mark{Born: now, Weight: max(1, t.sampler.stride)}, len(t.writers) > 0
 		period := t.env.SamplePeriod
-		t.stride = 1 + fixed.MulDiv(t.meter.Processed, int64(period), int64(max(now, period)))
-		t.sampler.next = t.state.Processed + 1 + t.draw().Below(2*t.stride-1)
+		t.sampler.stride = 1 + fixed.MulDiv(t.meter.Processed, int64(period), int64(max(now, period)))
+		t.sampler.next = t.state.Processed + 1 + t.sampler.draw().Below(2*t.sampler.stride-1)
 	}
 	switch {
 	case !r.marked:
@@ -59,7 +59,7 @@ func (t *Task) sample() {
 	}
 	if c := t.carried; c != nil && c.isParked && outputs > 0 {
 		c.mark.Born += now - c.parked
-		c.skip, c.isParked = t.draw().Below(outputs), false
+		c.skip, c.isParked = t.sampler.draw().Below(outputs), false
 	}
 }
 
@@ -71,7 +71,7 @@ func (t *Task) markNext() {
 	}
 	if c.skip--; c.skip < 0 {
 		for _, w := range t.writers {
-			w.Mark(c.mark, t.draw())
+			w.Mark(c.mark, t.sampler.draw())
 		}
 		t.carried = nil
 	}

@@ -99,7 +99,7 @@ type Task struct {
 	costs        sim.Stream
 	mailbox      mailbox
 	stalledUntil time.Duration
-	sampler
+	sampler      sampler
 	recovery
 
 	inputs, outputs []*network.Channel
