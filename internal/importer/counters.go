@@ -73,6 +73,8 @@ func whyNoSample(before, now *dump.Reading) string {
 			case reply.Status == "FINISHED":
 			case s.Attempt != old[i].Attempt || min(m.ReadRecords, m.WriteRecords, m.ReadBytes, m.WriteBytes) < 0:
 				return "the job restarted between the readings"
+			case now.Job.State != "RUNNING" && now.Job.State != "" && spanOf(change) < leastSpan:
+				return "the job was not running"
 			case !s.Metrics.Fetched() || !old[i].Metrics.Fetched():
 				return "a reading lacks counters"
 			case spanOf(change) < leastSpan:

@@ -13,7 +13,7 @@ import (
 )
 
 // maxEvents bounds each of an import's simulations.
-var maxEvents int64 = 300_000_000
+const maxEvents = 300_000_000
 
 // load reads the scenario back from its text, so that what is simulated is what
 // the user gets.

@@ -40,7 +40,10 @@ func observe(d *dump.Dump) (*job, error) {
 	if err := connect(j.Job.Plan, byID); err != nil {
 		return nil, err
 	}
-	return j, j.sortVertices()
+	if err := j.sortVertices(); err != nil {
+		return nil, err
+	}
+	return j, nil
 }
 
 func connect(plan dump.Plan, byID map[string]*vertex) error {

@@ -1,0 +1,85 @@
+package importer
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
+)
+
+// seed is a recorded dump as it would be saved, cut to its last few checkpoints.
+func seed(f *testing.F, name string, checkpoints int) []byte {
+	replies := dumptest.Load(f, name)
+	stats := replies.Job("/checkpoints")
+	stats["history"] = stats["history"].([]any)[:checkpoints]
+	d, err := dump.Read(f.Context(), replies.JSON(), "")
+	var b bytes.Buffer
+	if err != nil || d.Write(&b) != nil {
+		f.Fatal(err)
+	}
+	return b.Bytes()
+}
+
+// tryDump checks that whatever is read can be saved, imports alike when saved,
+// and gives a scenario that loads, unless Flink would refuse its options.
+func tryDump(t *testing.T, data []byte) {
+	scenario := func(data []byte) (j *job, saved []byte) {
+		d, err := dump.Read(t.Context(), data, "")
+		if err != nil {
+			return nil, nil
+		}
+		var b bytes.Buffer
+		if err := d.Write(&b); err != nil {
+			t.Fatal(err)
+		}
+		j, _ = infer(d) // nil for a graph that is refused
+		return j, b.Bytes()
+	}
+	j, saved := scenario(data)
+	if j == nil {
+		return
+	}
+	if again, _ := scenario(saved); again == nil || !bytes.Equal(again.write(), j.write()) {
+		t.Fatalf("the saved dump imports differently:\n%s", saved)
+	}
+	if _, err := j.load(); err != nil && !refusedByFlink.MatchString(err.Error()) {
+		t.Fatalf("%v\n%s", err, j.write())
+	}
+}
+
+var refusedByFlink = regexp.MustCompile(`execution\.|taskmanager\.|restart-strategy|channels are past|limit of 32768`)
+
+func FuzzDump(f *testing.F) {
+	f.Add(seed(f, "restart-loop.aligned", 1))
+	f.Add(seed(f, "recovery.unaligned", 2))
+	f.Add([]byte(`{"rest":{"/jobs/a":{"vertices":[{"id":"b","parallelism":1}],"plan":{"nodes":[{"id":"b"}]}}},"earlier":null}`))
+	f.Add([]byte("\x1f\x8b\x08"))
+	f.Fuzz(tryDump)
+}
+
+// FuzzFigures keeps a dump's shape and changes its numbers, which random bytes seldom do.
+func FuzzFigures(f *testing.F) {
+	figure := regexp.MustCompile(`:[\d.]+\b`)
+	dumps := [][]byte{seed(f, "join.aligned", 2), seed(f, "window-burst.aligned", 8), seed(f, "catch-up.aligned", 4), seed(f, "hot-key.unaligned", 2)}
+	odd := strings.Fields(`0 1 2 -1 1e-9 0.5 300 99999 1e12 9e16 1e300 "NaN" null`)
+	for i := range dumps {
+		f.Add(uint8(i), []byte{0, 30, 0, 0, 90, 7, 1, 200, 11})
+	}
+	f.Fuzz(func(t *testing.T, which uint8, edits []byte) {
+		data := dumps[int(which)%len(dumps)]
+		places, changes := len(figure.FindAllIndex(data, -1)), map[int]string{}
+		for ; len(edits) >= 3; edits = edits[3:] {
+			changes[(int(edits[0])<<8|int(edits[1]))%places] = odd[int(edits[2])%len(odd)]
+		}
+		n := -1
+		tryDump(t, figure.ReplaceAllFunc(data, func(old []byte) []byte {
+			if n++; changes[n] != "" {
+				return []byte(":" + changes[n])
+			}
+			return old
+		}))
+	})
+}

@@ -1,0 +1,25 @@
+package importer_test
+
+import (
+	"testing"
+
+	"github.com/ckptsim/ckptsim/internal/importer"
+	"github.com/ckptsim/ckptsim/internal/importer/dump"
+)
+
+const flinkResults = "../../results/flink"
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func importData(t testing.TB, data []byte) *importer.Imported {
+	t.Helper()
+	return must(importer.Import(t.Context(), must(dump.Read(t.Context(), data, ""))(t)))(t)
+}
