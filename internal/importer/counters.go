@@ -90,6 +90,7 @@ func (v *vertex) readCounters(now, earlier *dump.Reading, index int) {
 	replies := subtasksOf(now, index)
 	fetched := filtered(replies, func(s dump.Subtask) bool { return s.Metrics.Fetched() && spanOf(s) > 0 })
 	v.counted = len(fetched) > 0
+	v.listed = now.Vertices[index].Subtasks != nil && len(now.Vertices[index].Subtasks.Subtasks) > 0
 	v.subtasks = make([]subtask, len(replies))
 	var old []dump.Subtask
 	if earlier != nil {

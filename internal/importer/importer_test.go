@@ -315,6 +315,18 @@ func TestIncrementalStateAndUploadsOfTwoSizes(t *testing.T) {
 	expectReport(t, imported, "DISAGREES") // the checkpoints' own durations were left as they were
 }
 
+func TestBusyMachineSlowsItsLocalDisk(t *testing.T) {
+	latency := func(late float64) time.Duration {
+		replies := dumptest.Load(t, "slow-keyed.aligned")
+		replies.Each("aborted", func(ack object) { ack["end_to_end_duration"] = ack["end_to_end_duration"].(float64) + late })
+		return jobOf(t, importData(t, replies.JSON())).Cluster.Storage.Latency
+	}
+	idle, busy, skewedClock := latency(0), latency(20), latency(60_000)
+	if idle > 5*time.Millisecond || busy < 60*time.Millisecond || skewedClock > 200*time.Millisecond {
+		t.Errorf("the latency is %v when idle, %v when busy, and %v with a skewed clock", idle, busy, skewedClock)
+	}
+}
+
 func TestStorageOfUnalignedJobIsFitted(t *testing.T) {
 	replies := dumptest.Load(t, "hot-key.unaligned")
 	for _, c := range dumptest.Items(replies.Job("/checkpoints"), "history") {

@@ -57,6 +57,7 @@ type vertex struct {
 	finished        bool
 	inputs, outputs []*edge
 	subtasks        []subtask
+	listed          bool // Flink gave its subtasks one by one
 	counted         bool // its subtasks have counters
 	// acks are by checkpoint, as job.history, and then by subtask; nil for one
 	// that did not acknowledge. A checkpoint without details has none.

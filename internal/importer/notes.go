@@ -27,11 +27,7 @@ func (j *job) noteCondition() {
 	if names := j.namesOf(func(v *vertex) bool { return v.counted && v.mean(span) < 10 && !j.sampled && !v.finished }); names != "" {
 		j.notef("The counters of %s cover under 10 s, in which buffers were still filling, so the skew is rough.", names)
 	}
-	for i, v := range j.Vertices {
-		if v.Subtasks == nil || len(v.Subtasks.Subtasks) == 0 {
-			j.notef("Flink did not list the subtasks of %s, so their skew and placement are unknown.", units.Quote(j.Job.Vertices[i].Name))
-		}
-	}
+	j.noteNames("Flink did not list the subtasks of %s, so their skew and placement are unknown.", func(v *vertex) bool { return !v.listed })
 }
 
 func (j *job) noteFailures() {

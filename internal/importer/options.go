@@ -170,5 +170,5 @@ func (j *job) inferPlacement() {
 	o, _ := flinkconf.Lookup("taskmanager.numberOfTaskSlots")
 	each, _ := strconv.Atoi(j.clusterOptions()[o].Value.String()) // unset is 1, as in Flink
 	each = min(cmp.Or(max(0, each), 1), slots)
-	j.taskManagers.set((slots+each-1)/each, guessed("no subtask is placed; this many hold it at %d slots each", each))
+	j.taskManagers.set((slots+each-1)/each, guessed("no subtask is placed; this many hold it if each has room for %d", each))
 }

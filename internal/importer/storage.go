@@ -22,6 +22,13 @@ const (
 	mostLatency  seconds = 0.2
 	// tooQuick is an upload whose time is mostly noise.
 	tooQuick seconds = 0.04
+	// promptHandOff is what an idle machine takes to acknowledge a snapshot, as the model
+	// does. Past mostHandOff, a slow network or skewed clocks are the likelier cause.
+	promptHandOff seconds = 0.004
+	mostHandOff   seconds = 0.05
+	// handOffsPerFile is how often a checkpoint with in-flight data waits as long again:
+	// at the trigger, at the barriers, at the file's writer and at the acknowledgement.
+	handOffsPerFile = 4
 )
 
 var remoteSchemes = []string{"s3", "s3a", "s3p", "gs", "oss", "abfs", "abfss", "wasb", "wasbs", "cos", "cosn", "obs", "hdfs", "viewfs"}
@@ -85,6 +92,9 @@ func (j *job) inferStorage() {
 		j.bandwidth.set(large.bytes/max(large.time-latency, 0.001), guessed("the rest of that upload"))
 		if latency < latencyShare*large.time/2 {
 			j.bandwidth.mark = measured("the rest of that upload")
+		} else if large.time > 2*tooQuick {
+			j.notef("The uploads are all about %s, which does not tell the storage's latency from its bandwidth. If you know one, "+
+				"correct both: the time of an unaligned checkpoint depends on them.", large)
 		}
 	}
 }
@@ -100,6 +110,31 @@ func (j *job) assumeStorage() (remote bool) {
 	}
 	disk := j.config.Cluster.Storage
 	j.latency.set(disk.Latency.Seconds(), guessed("a local disk's; no upload measures it"))
-	j.bandwidth.set(float64(disk.Bandwidth), guessed("likewise"))
+	j.bandwidth.set(float64(disk.Bandwidth), guessed("a local disk's"))
+	if late := j.handOff() - promptHandOff; late > promptHandOff/2 && !j.unaligned() {
+		j.latency.set(disk.Latency.Seconds()+float64(handOffsPerFile*late),
+			guessed("a local disk's, and the waits of a busy machine: even with no file, an acknowledgement takes %s", units.Duration(toDuration(j.handOff()))))
+	}
 	return false
+}
+
+// handOff is the usual time from a snapshot that needs no file to its
+// acknowledgement, on the slowest subtask. It is all spent waiting for threads to
+// run, so it tells how busy the machines are, whatever the job's queues.
+func (j *job) handOff() seconds {
+	var slowest []seconds
+	for c := range j.history {
+		var times []seconds
+		for _, v := range j.vertices {
+			for _, ack := range v.acks[c] {
+				if ack != nil && uploadOf(ack) <= float64(j.config.Checkpointing.InlineThreshold) {
+					times = append(times, fromMillis(ack.Duration-ack.StartDelay-ack.Alignment.Duration-ack.Phases.Sync))
+				}
+			}
+		}
+		if len(times) > 0 {
+			slowest = append(slowest, slices.Max(times))
+		}
+	}
+	return min(median(slowest), mostHandOff)
 }

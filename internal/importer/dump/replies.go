@@ -191,6 +191,7 @@ type Ack struct {
 	Index        int      `json:"index"`
 	Status       string   `json:"status"`
 	Aborted      bool     `json:"aborted"`
+	Duration     Number   `json:"end_to_end_duration,omitzero"`
 	StartDelay   Number   `json:"start_delay"`
 	Size         Number   `json:"state_size"`
 	Checkpointed Optional `json:"checkpointed_size"`
