@@ -3,6 +3,7 @@ package importer
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,21 +66,22 @@ func FuzzFigures(f *testing.F) {
 	figure := regexp.MustCompile(`:[\d.]+\b`)
 	dumps := [][]byte{seed(f, "join.aligned", 2), seed(f, "window-burst.aligned", 8), seed(f, "catch-up.aligned", 4), seed(f, "hot-key.unaligned", 2)}
 	odd := strings.Fields(`0 1 2 -1 1e-9 0.5 300 99999 1e12 9e16 1e300 "NaN" null`)
+	places := mapped(dumps, func(data []byte) [][]int { return figure.FindAllIndex(data, -1) })
 	for i := range dumps {
 		f.Add(uint8(i), []byte{0, 30, 0, 0, 90, 7, 1, 200, 11})
 	}
 	f.Fuzz(func(t *testing.T, which uint8, edits []byte) {
-		data := dumps[int(which)%len(dumps)]
-		places, changes := len(figure.FindAllIndex(data, -1)), map[int]string{}
+		data, places := dumps[int(which)%len(dumps)], places[int(which)%len(dumps)]
+		changes := make([]string, len(places))
 		for ; len(edits) >= 3; edits = edits[3:] {
-			changes[(int(edits[0])<<8|int(edits[1]))%places] = odd[int(edits[2])%len(odd)]
+			changes[(int(edits[0])<<8|int(edits[1]))%len(places)] = odd[int(edits[2])%len(odd)]
 		}
-		n := -1
-		tryDump(t, figure.ReplaceAllFunc(data, func(old []byte) []byte {
-			if n++; changes[n] != "" {
-				return []byte(":" + changes[n])
+		data = bytes.Clone(data)
+		for i, change := range slices.Backward(changes) {
+			if change != "" {
+				data = slices.Replace(data, places[i][0]+1, places[i][1], []byte(change)...)
 			}
-			return old
-		}))
+		}
+		tryDump(t, data)
 	})
 }
