@@ -267,6 +267,16 @@ func TestLagGivesTheArrivalRate(t *testing.T) {
 	}
 }
 
+func TestFillingTheBuffersIsNoArrivalRate(t *testing.T) {
+	r := dumptest.Load(t, "restart-loop.aligned")
+	lag := []object{{"id": "s.pendingRecords", "sum": 1e5}}
+	r[r.VertexPath(0)+"/subtasks/metrics"], r[r.VertexPath(0)+"/subtasks/metrics?get=s.pendingRecords"] = lag, lag
+	// Two subtasks at 1 ms a record read at most 2,000 a second.
+	if rate := jobOf(t, importData(t, r.JSON())).Vertices[0].Rate[0].Rate; rate < 1500 || rate > 2000 {
+		t.Errorf("the rate is %v", rate)
+	}
+}
+
 func TestTwoInputsAreToldApartByTheirSizes(t *testing.T) {
 	replies := dumptest.Load(t, "join.aligned")
 	for i, s := range replies.Subtasks(2) { // move 20,000 of the 208-byte orders from one subtask to the other

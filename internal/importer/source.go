@@ -76,12 +76,21 @@ func (j *job) inferBacklog(v *vertex, why string) {
 	case v.lagGrowth.Known:
 		v.rate.set(max(0, v.emits+v.lagGrowth.Value), measured("records written, and the growth of pendingRecords"))
 	case v.lag.Known && v.emits > 0 && v.lag.Value > lasting*v.emits && j.trend == steady:
-		v.rate.set(v.emits, guessed("as fast as it writes; --sample would tell if its lag grows"))
+		v.rate.set(v.sustained(), guessed("as fast as the job reads it; --sample would tell if its lag grows"))
 	default:
 		v.rate.set(math.Inf(1), guessed("%s, so it has a backlog, and its arrival rate cannot be read", why))
 		return
 	}
 	v.backlog.set(min(v.lag.Value, 1e15), measured("pendingRecords"))
+}
+
+// sustained is the rate of a vertex's output, without what only filled the
+// buffers. Soon after a restart that is most of it.
+func (v *vertex) sustained() float64 {
+	if len(v.outputs) == 0 {
+		return v.emits
+	}
+	return min(v.emits, slices.MaxFunc(v.outputs, byFlow).carriesAtMost())
 }
 
 // overloadsAlone reports whether a source, and no backlog beside it, saturates a
