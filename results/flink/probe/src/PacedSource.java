@@ -88,7 +88,13 @@ final class PacedSource extends DataGeneratorSource<byte[]> {
             }
 
             @Override
-            public void start() {}
+            public void start() { // reports its lag as Kafka's source does, for an import to read
+                if (vertex.phases().size() == 1 && Double.isFinite(vertex.phases().get(0).rate())) {
+                    double perNano = vertex.phases().get(0).rate() / vertex.parallelism() / 1e9;
+                    context.metricGroup()
+                            .setPendingRecordsGauge(() -> backlog + (long) (perNano * (System.nanoTime() - partition.created)) - offset);
+                }
+            }
 
             @Override
             public void addSplits(List<NumberSequenceSplit> splits) {}
