@@ -30,7 +30,7 @@ func simulate(ctx context.Context, job model.Job) (*model.Result, error) {
 }
 
 // fit adjusts the one input that the counters left open, if there is one, until
-// the simulated checkpoints take as long as the job's. Measured values stay.
+// the simulated checkpoints take as long as the job's. Rates, sizes and measured costs stay.
 func (j *job) fit(ctx context.Context) error {
 	present := j.present()
 	if len(present) == 0 || !j.hasOption(keyInterval) {
@@ -50,6 +50,8 @@ func (j *job) fit(ctx context.Context) error {
 		return j.fitStorage(ctx, target)
 	case slices.ContainsFunc(j.vertices, func(v *vertex) bool { return v.scalesCost }):
 		return j.solve(ctx, target, func(x float64) { j.costScale = x })
+	case slices.ContainsFunc(present, completed):
+		return j.fitPlacement(ctx, target)
 	}
 	return nil
 }

@@ -348,6 +348,16 @@ func TestStorageOfUnalignedJobIsFitted(t *testing.T) {
 	expectNear(t, "the bandwidth", jobOf(t, imported).Cluster.Storage.Bandwidth, 650_000, 0.2)
 }
 
+func TestPlacementIsFittedOnlyWhereItMatters(t *testing.T) {
+	// Both jobs have two TaskManagers, and a vertex of two subtasks that lies on both.
+	for name, taskManagers := range map[string]int{"first/splitter": 4, "second/narrowing": 2} {
+		imported := importData(t, must(os.ReadFile(flinkResults+"/held-out/"+name+".aligned.json.gz"))(t))
+		if got := jobOf(t, imported).Cluster.TaskManagers; got != taskManagers || !imported.Check.Agrees() {
+			t.Errorf("%s has %d TaskManagers, want %d:\n%s", name, got, taskManagers, imported.Report())
+		}
+	}
+}
+
 func TestSaysWhatTheModelLacks(t *testing.T) {
 	replies := dumptest.Load(t, "slow-sink.aligned")
 	replies.Vertex(1)["name"], replies.Vertex(2)["name"], replies.Vertex(3)["name"] = "async wait operator", "TumblingEventTimeWindows", "Sink: Committer"

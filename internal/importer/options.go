@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -152,23 +151,3 @@ func (j *job) dropIdleOptions() {
 
 // unaligned reports whether barriers may overtake.
 func (j *job) unaligned() bool { return j.hasOption(keyUnaligned) }
-
-func (j *job) inferPlacement() {
-	hosts, slots := map[string]bool{}, 0
-	for _, v := range j.vertices {
-		slots = max(slots, len(v.subtasks))
-		for _, s := range v.subtasks {
-			if s.taskManager != "" && s.taskManager != "(unassigned)" {
-				hosts[s.taskManager] = true
-			}
-		}
-	}
-	if len(hosts) > 0 {
-		j.taskManagers.set(min(len(hosts), slots), measured("those that hold its subtasks"))
-		return
-	}
-	o, _ := flinkconf.Lookup("taskmanager.numberOfTaskSlots")
-	each, _ := strconv.Atoi(j.clusterOptions()[o].Value.String()) // unset is 1, as in Flink
-	each = min(cmp.Or(max(0, each), 1), slots)
-	j.taskManagers.set((slots+each-1)/each, guessed("no subtask is placed; this many hold it if each has room for %d", each))
-}
