@@ -53,7 +53,7 @@ func checkPage(t *testing.T, path string) {
 				t.Fatal(err)
 			}
 		} else if fence == "console" {
-			body = sh.session(body)
+			body = sh.transcript(body)
 		}
 		return "```" + fence + "\n" + body + "```"
 	})
@@ -71,8 +71,8 @@ type shell struct {
 	status int // of the last command
 }
 
-// session checks a block, and returns it with fresh output.
-func (sh *shell) session(block string) string {
+// transcript checks a block, and returns it with fresh output.
+func (sh *shell) transcript(block string) string {
 	shown := promptLine.Split(block, -1)
 	fresh := shown[0]
 	for i, prompt := range promptLine.FindAllStringSubmatch(block, -1) {
