@@ -94,3 +94,22 @@ func TestASavepointDoesNotWaitForAnAlignedCheckpoint(t *testing.T) {
 	i := slices.IndexFunc(checkpoints, func(c model.Checkpoint) bool { return c.Type == model.TypeSavepoint })
 	equal(t, "its trigger", checkpoints[i].Trigger, 20_000)
 }
+
+// The savepoint's barrier never gets through the slow vertex, and the next
+// checkpoint's does. The sink must give the first up and yet block for the second.
+func TestANewerBarrierStaysBlockedWhenItEndsAnAlignment(t *testing.T) {
+	job, _, slow := pipeline()
+	slow.Cost = []time.Duration{10 * ms}
+	other, sink := model.NewVertex("other", 1), model.NewVertex("join", 1)
+	other.Cost, other.RecordSize = []time.Duration{50 * us}, 20
+	sink.Cost = []time.Duration{200 * us}
+	sink.Inputs = []model.Input{{From: slow.Name, Partition: model.Hash}, {From: "other", Partition: model.Forward}}
+	job.Vertices = append(job.Vertices, other, sink)
+	job.Checkpointing.Unaligned, job.Checkpointing.Timeout = true, 6*time.Second
+	job.Savepoints = []model.Savepoint{{At: 10 * time.Second}}
+
+	all := run(t, *job).Checkpoints
+	at := slices.IndexFunc(all, func(c model.Checkpoint) bool { return c.Type == model.TypeSavepoint })
+	equal(t, "the savepoint's end", all[at].FailureReason, model.ReasonExpired)
+	equal(t, "the next checkpoint's status", all[at+1].Status, model.Completed)
+}

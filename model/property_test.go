@@ -63,6 +63,24 @@ func TestRunsOfRecordsGiveWhatSingleRecordsGive(t *testing.T) {
 	})
 }
 
+// Checkpoints that expire about as often as they complete leave barriers behind,
+// which the next one's overtake.
+func TestCutsHoldAmongTheBarriersOfExpiredCheckpoints(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		job := randomjob.Draw(t)
+		job.Duration, job.Failures = 8*time.Second, nil
+		c := &job.Checkpointing
+		c.Mode, c.Unaligned, c.MaxConcurrent, c.TolerableFailures = model.ExactlyOnce, true, 1, math.MaxInt32
+		c.Interval, c.MinPause = 100*ms, 0
+		for at := 500 * ms; at < job.Duration; at += 900 * ms {
+			job.Savepoints = append(job.Savepoints, model.Savepoint{At: at})
+		}
+		for _, c.Timeout = range []time.Duration{30 * ms, 120 * ms, 400 * ms} {
+			run(t, job)
+		}
+	})
+}
+
 // The job has a finite log and time to work it off, whatever happened before.
 func TestEachRecordTakesEffectOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -41,11 +41,12 @@ func (a *aligner) Handle(e Event) {
 		a.onBarrier(e)
 	case Cancelled:
 		if id := e.Checkpoint.ID; id > a.current.ID || id == a.current.ID && a.arrived > 0 {
-			a.abort(id)
+			a.sub.Abort(id)
+			a.close(id, noInput)
 		}
 	case SyncDone:
 		if a.syncing {
-			a.close(a.current.ID)
+			a.close(a.current.ID, noInput)
 		}
 	case Timer:
 		if e.Tag == inputTimer {
@@ -63,7 +64,9 @@ func (a *aligner) Handle(e Event) {
 func (a *aligner) open(e Event) bool {
 	if e.Checkpoint.ID > a.current.ID {
 		if a.current.ID > a.closed {
-			a.abort(a.current.ID)
+			// What blocks this event's channel is the new barrier, so that stays blocked.
+			a.sub.Abort(a.current.ID)
+			a.close(a.current.ID, e.Input)
 		}
 		a.current = e.Checkpoint
 		if e.Style.Timeoutable {
@@ -93,7 +96,7 @@ func (a *aligner) onBarrier(e Event) {
 	switch {
 	case a.captured:
 		if last {
-			a.close(a.current.ID)
+			a.close(a.current.ID, noInput)
 		}
 		return
 	case a.timedOut || e.Style.Overtakes:
@@ -153,13 +156,10 @@ func (a *aligner) untilTimeout(cp Checkpoint) time.Duration {
 	return max(0, a.sub.AlignedTimeout()-(a.sub.Now()-cp.Triggered))
 }
 
-func (a *aligner) abort(id ID) {
-	a.sub.Abort(id)
-	a.close(id)
-}
+const noInput = -1
 
-// close ends all checkpoints up to id here, and releases the channels.
-func (a *aligner) close(id ID) {
+// close ends all checkpoints up to id here, and releases every channel but keep.
+func (a *aligner) close(id ID, keep int) {
 	if a.captured {
 		a.sub.EndCapture(a.current.ID)
 	}
@@ -168,7 +168,9 @@ func (a *aligner) close(id ID) {
 	a.arrived, a.announced = 0, a.announced[:0]
 	a.timedOut, a.captured, a.syncing = false, false, false
 	for in := range a.sub.Inputs() {
-		a.sub.Resume(in)
+		if in != keep {
+			a.sub.Resume(in)
+		}
 	}
 }
 
