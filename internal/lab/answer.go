@@ -109,7 +109,8 @@ func (q *Question) Converts(unit string) (factor float64, ok bool) {
 func ratio[T ~int64](parse func(string) (T, error), unit, other string) (float64, bool) {
 	a, errA := parse("1 " + unit)
 	b, errB := parse("1 " + other)
-	return float64(a) / float64(b), errA == nil && errB == nil && unit != "" && other != ""
+	// A unit has no digits: the rest of 4s400ms would pass for one.
+	return float64(a) / float64(b), errA == nil && errB == nil && unit != "" && other != "" && !strings.ContainsAny(unit, "0123456789")
 }
 
 // Spell writes an answer with its unit.
@@ -137,7 +138,7 @@ func parseDigits(text string) (float64, error) {
 	switch {
 	case eitherComma.MatchString(s):
 		return 0, fmt.Errorf("%s is ambiguous: the comma may group thousands or mark decimals; write %s or %s",
-			units.Quote(text), strings.Replace(s, ",", "", 1), strings.Replace(s, ",", ".", 1))
+			units.Quote(text), strings.Replace(s, ",", "", 1), strings.TrimSuffix(strings.TrimRight(strings.Replace(s, ",", ".", 1), "0"), "."))
 	case spaced.MatchString(s):
 		s = separators.Replace(s)
 	case commaGroups.MatchString(s):

@@ -162,6 +162,12 @@ func (r *Report) add(q *Question, trials []trial) {
 		}
 		return q.Spell(t.wrong()) + " passes for " + q.Spell(t.Simulated) + "; tighten the tolerance"
 	})
+	if amount := q.tolerance.amount; amount > 0 && !slices.ContainsFunc(trials, func(t trial) bool { return math.Abs(t.Simulated.Number) > amount }) {
+		fault(func(t trial) bool { return t.Simulated.Number != 0 }, func(t trial) string {
+			return "the tolerance of " + q.Spell(formula.OfNumber(amount)) + " is larger than any answer, such as " + q.Spell(t.Simulated) +
+				"; tighten it, or add the % that it lacks"
+		})
+	}
 	fault(func(t trial) bool { return t.Paper != nil && !t.PaperPasses }, func(t trial) string {
 		return "the paper method gives " + q.Spell(*t.Paper) + ", but the simulation " + q.Spell(t.Simulated) +
 			"; look for what the method leaves out, or rule such numbers out with `where`"

@@ -143,11 +143,18 @@ func (m *Marks) Write(w io.Writer) {
 
 // WriteCSV writes a row for each student, with the feedback to hand back.
 func (m *Marks) WriteCSV(w io.Writer) error {
-	header := append(slices.Clone(m.Details), "seed", "right", "questions")
+	own := []string{"seed", "right", "questions"}
 	for _, q := range m.Questions {
-		header = append(header, q.ID)
+		own = append(own, q.ID)
 	}
-	rows := [][]string{append(header, "feedback")}
+	own = append(own, "feedback")
+	details := slices.Clone(m.Details)
+	for i, heading := range details {
+		if slices.Contains(own, strings.ToLower(heading)) {
+			details[i] = "given." + heading
+		}
+	}
+	rows := [][]string{append(details, own...)}
 	for _, s := range m.Students {
 		row := append(slices.Clone(s.Details), strconv.FormatUint(s.Seed, 10), strconv.Itoa(s.Right), strconv.Itoa(len(s.Answers)))
 		var feedback []string

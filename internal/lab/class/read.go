@@ -85,7 +85,7 @@ func (c *Class) readHeader(header row, labs []*lab.Lab, problems *problem.List) 
 			}
 			taken[col.question], c.answers = true, append(c.answers, col)
 		default:
-			if near, ok := suggest.Within(name, ids, min(2, len(name)/4)); ok {
+			if near, ok := meantQuestion(name, ids); ok {
 				problems.Warnf(header.at, "column %s is no question, and is not marked; did you mean `%s`?", units.Quote(heading), near)
 			}
 			c.details = append(c.details, col)
@@ -97,6 +97,18 @@ func (c *Class) readHeader(header row, labs []*lab.Lab, problems *problem.List) 
 	c.labs = slices.DeleteFunc(slices.Clone(labs), func(l *lab.Lab) bool {
 		return !slices.ContainsFunc(c.answers, func(col column) bool { return col.lab == l })
 	})
+}
+
+// meantQuestion finds the id that a heading misspells, shuffles, or runs on from,
+// as wait_ms does. It is strict, since most other headings are a student's details.
+func meantQuestion(heading string, ids []string) (string, bool) {
+	letters := func(s string) string { return string(slices.Sorted(slices.Values([]rune(lab.Fold(s))))) }
+	for _, id := range ids {
+		if letters(id) == letters(heading) || strings.HasPrefix(lab.Fold(heading), lab.Fold(id)+" ") {
+			return id, true
+		}
+	}
+	return suggest.Within(heading, ids, min(2, len(heading)/4))
 }
 
 // questions finds a question by its folded id, with or without LAB. before it.
