@@ -74,15 +74,17 @@ const (
 )
 
 // Choose picks the checkpoint that most needs explaining: one that expired, or
-// else the p90 after the warm-up, which is what a goal bounds. It is false if
-// none was triggered.
+// a savepoint that did, or else the p90 after the warm-up, which is what a goal
+// bounds. It is false if none was triggered.
 func Choose(job model.Job, result *model.Result) (model.Checkpoint, bool) {
-	expired := slices.DeleteFunc(slices.Clone(result.Checkpoints), func(c model.Checkpoint) bool {
-		return c.FailureReason != model.ReasonExpired || c.Type == model.TypeSavepoint
-	})
-	if len(expired) > 0 {
-		warm := slices.IndexFunc(expired, func(c model.Checkpoint) bool { return c.Trigger.Duration() >= job.Warmup })
-		return expired[max(0, warm)], true
+	for _, kind := range []model.CheckpointType{model.TypeCheckpoint, model.TypeSavepoint} {
+		expired := slices.DeleteFunc(slices.Clone(result.Checkpoints), func(c model.Checkpoint) bool {
+			return c.FailureReason != model.ReasonExpired || c.Type != kind
+		})
+		if len(expired) > 0 {
+			warm := slices.IndexFunc(expired, func(c model.Checkpoint) bool { return c.Trigger.Duration() >= job.Warmup })
+			return expired[max(0, warm)], true
+		}
 	}
 	measured := summary.Measured(job, result)
 	if len(measured) == 0 {

@@ -87,7 +87,7 @@ func (r *recorder) onSubtask(e trace.Event) {
 	case trace.TriggerProcessed:
 		s.told(r.advance(i, forNothing))
 	case trace.SyncStarted:
-		s.progress, s.next, s.snapshot = r.motive(i), forSync, e.At
+		s.progress, s.next, s.snapshot, s.atSync = r.motive(i), forSync, e.At, r.sample(i)
 	case trace.SyncEnded:
 		s.told(r.advance(i, forAsyncThread))
 	case trace.UploadStarted:
@@ -125,8 +125,12 @@ func (r *recorder) advance(i int, next wait) *moment {
 func (r *recorder) ownWait(i int) *moment {
 	s := &r.subtasks[i]
 	m := r.after(s.progress, s.next, i)
-	if m.wait == forMail {
+	switch m.wait {
+	case forMail:
 		m.from, m.to = s.progress.to, r.sample(i)
+	case forSync:
+		m.from, m.to = s.atSync, r.sample(i)
+	default:
 	}
 	return m
 }

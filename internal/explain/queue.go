@@ -18,8 +18,12 @@ func (r *reading) findQueue(m *moment) finding {
 	waited := fmt.Sprintf("%s waited %s", r.subject(m), units.Duration(m.took()))
 	if m.switched && r.timedOut(m) {
 		_, bottleneck := r.pace(m.subtask, w)
-		return found(AlignedTimeout, bottleneck, "%s in the queue to %s, until the aligned timeout of %s let it overtake the last %s",
-			waited, r.name(m.subtask), units.Duration(r.job.Checkpointing.AlignedTimeout), units.Size(model.Bytes(m.bytes)))
+		then := "switched it to unaligned"
+		if m.bytes > 0 {
+			then = "let it overtake the last " + units.Size(model.Bytes(m.bytes))
+		}
+		return found(AlignedTimeout, bottleneck, "%s in the queue to %s, until the aligned timeout of %s %s",
+			waited, r.name(m.subtask), units.Duration(r.job.Checkpointing.AlignedTimeout), then)
 	}
 	if f, ok := r.findHeld(m); ok {
 		return f

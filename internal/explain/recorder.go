@@ -35,6 +35,7 @@ type subtask struct {
 	fileDone *moment
 
 	due                    *sample // when its last timer fell due
+	atSync                 *sample
 	latest, atStart, atEnd *sample
 
 	firstBarrier, lastBarrier, snapshot, released, uploaded time.Duration // 0 until then

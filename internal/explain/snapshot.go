@@ -15,12 +15,19 @@ const fixedCost = time.Millisecond
 func (r *reading) findSync(m *moment) finding {
 	v, name := r.vertex(m.subtask), r.name(m.subtask)
 	fixed := own(v.Sync, r.Subtasks[m.subtask].Index)
+	stalled := between(m.from, m.to).spent[trace.Stalled]
+	if stalled > m.took()/2 {
+		return found(Stall, m.subtask, "%s was stalled for %s in the middle of its sync phase", name, units.Duration(stalled))
+	}
 	if m.took() < fixedCost && fixed == 0 && v.SyncPerRecord == 0 {
 		return found(Overhead, trace.None, "%s takes its snapshot", name)
 	}
 	why := fmt.Sprintf("the sync phase of its snapshot blocked %s for %s", name, units.Duration(m.took()))
-	if rest := m.took() - fixed; v.SyncPerRecord > 0 && rest > 0 && !m.open {
+	if rest := m.took() - fixed - stalled; v.SyncPerRecord > 0 && rest > 0 && !m.open {
 		why += fmt.Sprintf(", to flush %s since the last one at %s each", plural(int64(rest/v.SyncPerRecord), "record"), units.Duration(v.SyncPerRecord))
+	}
+	if stalled > 0 {
+		why += ", of which a stall took " + units.Duration(stalled)
 	}
 	return finding{Sync, why, m.subtask}
 }

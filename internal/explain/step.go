@@ -118,8 +118,13 @@ func (r *reading) findMail(m *moment) finding {
 	if f, ok := r.findThread(m, 0); ok {
 		return f
 	}
+	v := r.vertex(m.subtask)
+	cost := units.Duration(own(v.Cost, r.Subtasks[m.subtask].Index))
+	if v.CostDistribution == model.Exponential {
+		cost += " on average"
+	}
 	return found(LongRecord, m.subtask, "%s waited %s for %s to finish a record, which costs %s", r.subject(m),
-		units.Duration(m.took()), r.name(m.subtask), units.Duration(own(r.vertex(m.subtask).Cost, r.Subtasks[m.subtask].Index)))
+		units.Duration(m.took()), r.name(m.subtask), cost)
 }
 
 // findHeld is for a channel that an earlier checkpoint blocked for most of the wait.
