@@ -3,7 +3,6 @@ package advise
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -55,7 +54,10 @@ type Figures struct {
 	Failed   int `json:"failed"`
 	Restarts int `json:"restarts"`
 
-	lost          int // checkpoints under way when the job failed
+	lost          int  // checkpoints under way when the job failed
+	savepoints    int  // among Failed
+	dead          bool // it failed, and was not restarted
+	redone        int64
 	backpressured float64
 	// atLeast is Duration with the checkpoints that did not complete counted in.
 	atLeast model.Millis
@@ -114,6 +116,9 @@ func (f *Figures) countFailures(job model.Job, result *model.Result) {
 			f.lost++
 		} else if c.Status == model.Failed {
 			f.Failed++
+			if c.Type == model.TypeSavepoint {
+				f.savepoints++
+			}
 		}
 		if c.Status != model.Completed && c.Type == model.TypeCheckpoint && c.Duration > f.Duration {
 			counted = append(counted, c)
@@ -123,7 +128,13 @@ func (f *Figures) countFailures(job model.Job, result *model.Result) {
 		f.longest, f.unfinished = open, open
 	}
 	f.atLeast = summary.SpreadOf(counted, func(c model.Checkpoint) model.Millis { return c.Duration }).P90
-	f.Restarts = len(slices.DeleteFunc(slices.Clone(result.Restarts), func(r model.Restart) bool { return r.Cause == model.CauseFailure }))
+	for _, r := range result.Restarts {
+		if r.Cause != model.CauseFailure {
+			f.Restarts++
+			f.redone += r.RedoneRecords
+		}
+	}
+	f.dead = result.Outcome == model.JobFailed
 }
 
 // recoveryOf is the longest recovery. Where the scenario's own failures show
@@ -152,7 +163,9 @@ func (g Goals) misses(f Figures) []string {
 			misses = append(misses, fmt.Sprintf(format, args...))
 		}
 	}
-	add(f.Failed > 0, "%s failed", plural(f.Failed, "checkpoint"))
+	add(f.Failed > f.savepoints, "%s failed", plural(f.Failed-f.savepoints, "checkpoint"))
+	add(f.savepoints > 0, "%s failed", plural(f.savepoints, "savepoint"))
+	add(f.dead && g.Recovery > 0, "the job fails and is not restarted")
 	add(f.Measured == 0, "no checkpoint completed after the warm-up")
 	add(f.hidden, "a checkpoint was still not done after %s", units.Millis(f.unfinished))
 	if f.Measured > 0 {

@@ -96,7 +96,10 @@ func (s *search) notes(ctx context.Context, best *trial) ([]string, error) {
 			left = "What is left in the nearest miss: " + left
 		}
 	}
-	all := []string{left, s.sizeNote(best), lostNote(best), unaligned, s.backpressureNote(best), s.doubtsNote(best), s.budgetNote(best)}
+	all := []string{
+		left, s.sizeNote(best), deadNote(best), lostNote(best), s.redoneNote(), unaligned,
+		s.backpressureNote(best), s.doubtsNote(best), s.budgetNote(best),
+	}
 	return slices.DeleteFunc(all, func(note string) bool { return note == "" }), err
 }
 
@@ -153,6 +156,20 @@ func (s *search) sizeNote(best *trial) string {
 	return fmt.Sprintf("The job's state alone is %s, so no setting meets the goal for size.", units.Size(state))
 }
 
+func deadNote(best *trial) string {
+	if !best.figures.dead {
+		return ""
+	}
+	return "The job fails for good, since its restart strategy gives up. The figures are of the time before that; look at restart-strategy.type."
+}
+
+func (s *search) redoneNote() string {
+	if s.now.figures.redone == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The throughput now counts work that the restarts throw away: %s records in this run.", units.Count(s.now.figures.redone))
+}
+
 func lostNote(best *trial) string {
 	if best.figures.lost == 0 || best.figures.Restarts > 0 {
 		return ""
@@ -175,7 +192,7 @@ func (s *search) backpressureNote(best *trial) string {
 	if b := s.why.Bottleneck; b != "" && s.why.Cause.Queued() {
 		return note + ". That takes less load on " + b + ", or more capacity."
 	}
-	return note + ". That takes less load, or more capacity."
+	return note + "."
 }
 
 func (s *search) doubtsNote(best *trial) string {

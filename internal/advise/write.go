@@ -110,7 +110,12 @@ func (r *Report) prices(shown []Advice, labels []string) *tables.Table {
 			t.Row(cells...)
 		}
 	}
-	row("Duration, p90", func(f Figures) (string, bool) { return units.Millis(f.Duration), f.Measured > 0 })
+	row("Duration, p90", func(f Figures) (string, bool) {
+		if f.atLeast > f.Duration { // with those that did not complete, as a goal counts them
+			return "≥ " + units.Millis(f.atLeast), f.Measured > 0
+		}
+		return units.Millis(f.Duration), f.Measured > 0
+	})
 	row("Size, p90", func(f Figures) (string, bool) { return units.Size(f.Size), f.Measured > 0 })
 	row("Recovery", func(f Figures) (string, bool) { return units.Millis(orZero(f.Recovery)), f.Recovery != nil })
 	row("Throughput", func(f Figures) (string, bool) { return units.Rate(f.Throughput), true })
