@@ -28,14 +28,15 @@ const (
 	alignedTimeout = "execution.checkpointing.aligned-checkpoint-timeout="
 )
 
-// standard are the variants that are compared when a scenario has none.
+// standard are the variants that are compared when a scenario has none. What
+// makes each one what its name says is fixed; the rest yields to the command line.
 var standard = []struct {
-	name string
-	set  []string
+	name          string
+	fixed, yields []string
 }{
-	{"aligned", []string{unaligned + "false", alignedTimeout + "0s"}},
-	{"unaligned", []string{unaligned + "true", alignedTimeout + "0s"}},
-	{"timeout", []string{unaligned + "true", alignedTimeout + "1s"}},
+	{"aligned", []string{unaligned + "false", alignedTimeout + "0s"}, nil},
+	{"unaligned", []string{unaligned + "true", alignedTimeout + "0s"}, nil},
+	{"timeout", []string{unaligned + "true"}, []string{alignedTimeout + "1s"}},
 }
 
 // Compared is Load for a comparison. A scenario with no variants gets aligned,
@@ -50,17 +51,16 @@ func (s Source) Compared() (*scenarios.Scenario, error) {
 
 	own := scenario.Variants[0]
 	scenario.Variants = nil
-	var names []string
+	var names, warnings []string
 	for _, v := range standard {
-		// As a variant's, these overrides yield to the command line's.
 		layered := whole
-		layered.Options.Set = slices.Concat(v.set, s.Options.Set)
+		layered.Options.Set = slices.Concat(v.yields, s.Options.Set, v.fixed)
 		loaded, err := layered.Load("policy=null", "execution.checkpointing.mode=EXACTLY_ONCE")
 		if err != nil {
 			return nil, fmt.Errorf("variant %s: %w", v.name, err)
 		}
 		scenario.Variants = append(scenario.Variants, scenarios.Variant{Name: v.name, Job: loaded.Variants[0].Job})
-		names = append(names, v.name)
+		names, warnings = append(names, v.name), append(warnings, loaded.Warnings...)
 	}
 	own.Name = own.Job.Policy.Name
 	if own.Name == "" && own.Job.Checkpointing.Mode == model.AtLeastOnce {
@@ -71,6 +71,8 @@ func (s Source) Compared() (*scenarios.Scenario, error) {
 	}
 	if own.Name != "" {
 		scenario.Variants, names = append(scenario.Variants, own), append(names, own.Name)
+	} else { // the scenario does not run as written, so a warning counts only if it holds for a variant
+		scenario.Warnings = slices.DeleteFunc(scenario.Warnings, func(w string) bool { return !slices.Contains(warnings, w) })
 	}
 
 	if want := s.Options.Variant; want != "" {

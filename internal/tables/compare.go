@@ -129,10 +129,14 @@ func phases(c *runs.Comparison) *Table {
 }
 
 func job(c *runs.Comparison) *Table {
-	return byVariant(c, "Job",
+	t := byVariant(c, "Job",
 		figure{"Throughput", summary.Throughput}, figure{"Backpressured\n(max)", summary.Backpressured},
 		figure{"Record Latency\nmedian", summary.LatencyP50}, figure{"p99", summary.LatencyP99},
 		figure{"Lag at\nthe End", summary.Lag}, figure{"Longest\nSavepoint", summary.Savepoint})
+	if c.Any(summary.Restarted) {
+		t.Notes = append(t.Notes, "Throughput counts the records that a restart does again.")
+	}
+	return t
 }
 
 func recovery(c *runs.Comparison) *Table {

@@ -54,8 +54,12 @@ func (s *scenarioFlags) source(env *env, operand string) (runs.Source, error) {
 	return source, err
 }
 
-// load reads and parses the scenario, and prints its warnings.
+// load reads and parses the scenario, and prints its warnings. --variant may name
+// any that compare shows.
 func (s *scenarioFlags) load(env *env, operand string) (*scenarios.Scenario, error) {
+	if s.options.Variant != "" {
+		return s.loadCompared(env, operand)
+	}
 	source, err := s.source(env, operand)
 	if err != nil {
 		return nil, err
