@@ -138,8 +138,8 @@ func (c comparison) examples() (all []example) {
 	return all
 }
 
-// largest keeps up to mostRows rows, in their order: each vertex's largest, then
-// each one's second largest, and so on.
+// largest keeps up to mostRows rows, in their order: each vertex's largest, and
+// then the largest of the rest.
 func largest(rows []subtaskRow, size func(subtaskRow) float64) (kept []subtaskRow) {
 	order := make([]int, len(rows))
 	for i := range order {
@@ -151,7 +151,7 @@ func largest(rows []subtaskRow, size func(subtaskRow) float64) (kept []subtaskRo
 		rank[i] = seen[rows[i].Vertex]
 		seen[rows[i].Vertex]++
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return rank[a] - rank[b] })
+	slices.SortStableFunc(order, func(a, b int) int { return min(rank[a], 1) - min(rank[b], 1) })
 	order = order[:min(len(order), mostRows)]
 	slices.Sort(order)
 	for _, i := range order {

@@ -60,6 +60,15 @@ func clip(text string, letters int) string {
 	return plain.Lines(text)
 }
 
+// abridge cuts the middle out of a long name: similar names differ at their ends.
+func abridge(name string) string {
+	const kept = 20
+	if runes := []rune(name); len(runes) > 2*kept+1 {
+		name = string(runes[:kept]) + "…" + string(runes[len(runes)-kept:])
+	}
+	return plain.Lines(name)
+}
+
 func count(n int) string { return units.Count(int64(n)) }
 
 // leaveOut notes something that the page lacks, once.
@@ -81,7 +90,7 @@ func (r *report) page(assets assets, d detail, scenes []replay.Scene, plots []te
 	}
 	var variants []variant
 	for i, colour := range charts.Colours(names) {
-		variants = append(variants, variant{clip(names[i], longestName), colour})
+		variants = append(variants, variant{abridge(names[i]), colour})
 	}
 	p.Panels = variants[:len(r.panels)]
 

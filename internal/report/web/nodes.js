@@ -72,7 +72,11 @@ export class NodeView {
     });
     const size = box.w < 100 ? 11.5 : 13;
     const name = labelOf(node, (box.w - 6) / size);
-    addShape(this.group, "text", { x, y: box.y + (node.others ? 20 : 15), "font-size": size, class: "name" }, name);
+    const look = { x, y: box.y + (node.others ? 20 : 15), "font-size": size, class: "name" };
+    const label = addShape(this.group, "text", look, name);
+    if (label instanceof SVGTextElement && label.getComputedTextLength() > box.w - 6) {
+      setAll(label, { textLength: box.w - 6, lengthAdjust: "spacingAndGlyphs" }); // the font is wider than guessed
+    }
     this.doing = addShape(this.group, "text", { x, y: box.y + 26.5, class: "doing" });
     this.phase = addShape(this.group, "text", { x, y: box.y + box.h - 6.7, class: "phase" });
   }
