@@ -159,7 +159,7 @@ func TestWarnings(t *testing.T) {
 		c + "unaligned.enabled=true; " + c + "mode=at_least_once":   "under AT_LEAST_ONCE",
 		c + "unaligned.enabled=true; policy=aligned":                "the policy is aligned",
 		c + "incremental=true":                                      "no vertex says how fast",
-		c + "incremental=true; state.backend.type=hashmap":          "hashmap",
+		c + "incremental=true; state.backend.type=hashmap":          "heap state backend",
 		"taskmanager.network.memory.buffers-per-channel=1":          "removed in Flink 2.0",
 		"taskmanager.network.memory.buffer-debloat.target=2s":       "debloating is off",
 		"restart-strategy.fixed-delay.attempts=3":                   "unless restart-strategy.type is fixed-delay",

@@ -35,7 +35,7 @@ type File struct {
 func ReadFile(name string, data []byte, problems *problem.List) File {
 	file := readFile(name, data, problems)
 	if len(file.Settings) == 0 && file.Format != Scenario {
-		problems.Warnf(problem.Pos{File: name}, "the file sets no option; is it empty, or cut off?")
+		problems.Warnf(problem.Pos{File: name}, "the file leaves every option at its default; is it the right one, and whole?")
 	}
 	return file
 }

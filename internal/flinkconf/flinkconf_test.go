@@ -61,8 +61,8 @@ func TestReadFile(t *testing.T) {
 	const deployment = "apiVersion: v1\nkind: FlinkDeployment\nspec:\n  flinkConfiguration: {pipeline.name: a}\n"
 	for _, c := range []struct{ name, text, want string }{
 		{"prod-flink-conf.yaml", "rest.port: 1#x\n\tio.a : \"b: c\"\nio.b:2\n", `rest.port=1@1 io.a="b: c"@2 f:3: Flink skips`},
-		{"config.yaml", "", "sets no option"},
-		{"config.yaml", "---\n# nothing\n", "sets no option"},
+		{"config.yaml", "", "leaves every option at its default"},
+		{"config.yaml", "---\n# nothing\n", "leaves every option at its default"},
 		{"config.yaml", "io:\n  a: 1\n  b.c: {d: 2}\n", "io.a=1@2 io.b.c.d=2@3"},
 		{"config.yaml", "io: &x {a: 1}\nfs: {<<: *x, b: 2}\n", "io.a=1@1 fs.b=2@2 f:2: Flink does not apply a merge key"},
 		{"config.yaml", "io.a:\n", "f:1: io.a has no value"},

@@ -2,6 +2,7 @@ package flinkconf
 
 import (
 	"github.com/ckptsim/ckptsim/internal/problem"
+	"github.com/ckptsim/ckptsim/internal/suggest"
 	"github.com/ckptsim/ckptsim/internal/yamlfile"
 )
 
@@ -45,6 +46,12 @@ func readDeployment(object *yamlfile.Node, problems *problem.List) File {
 	spec := object.Get("spec")
 	if !spec.Is(yamlfile.Map) {
 		problems.Errorf(object.Pos, "this %s has no spec; is the file cut off?", object.Get("kind"))
+		return File{Format: Kubernetes}
+	}
+	for _, e := range spec.Entries {
+		if near, ok := suggest.Within(e.Key, []string{"flinkConfiguration", "flinkVersion"}, 2); ok && near != e.Key {
+			problems.Warnf(e.Pos, "spec.%s has no effect; did you mean `%s`?", e.Key, near)
+		}
 	}
 	file := File{Format: Kubernetes, Version: spec.Get("flinkVersion")}
 	if options := spec.Get("flinkConfiguration"); options.Expect(yamlfile.Map, "spec.flinkConfiguration", problems) {

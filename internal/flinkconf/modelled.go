@@ -56,7 +56,7 @@ var modelled = []*Option{
 		Kind: Size, field: "Checkpointing.InlineThreshold",
 		Doc: "State up to this size, at most 1mb, travels in the acknowledgement."},
 	{Key: keyBackend, Deprecated: []string{"state.backend"}, Kind: Text, fixed: Value{Kind: Text, Text: "hashmap"},
-		Doc: "Only hashmap, when it is set, changes anything: it turns incremental checkpoints off."},
+		Doc: "Only a heap backend (hashmap, or the old filesystem and jobmanager), when it is set, changes anything: it turns incremental checkpoints off."},
 
 	{Key: keyDebloat, Kind: Bool, field: "Debloat.Enabled",
 		Doc: "Size buffers to the consumer's throughput."},

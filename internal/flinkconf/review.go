@@ -87,7 +87,7 @@ func (c *Config) checkpointObstacle(o *Option, v Value, job model.Job) string {
 		}
 	case keyIncremental:
 		if c.heapBackend() {
-			return " with the hashmap state backend; set " + keyBackend + " to rocksdb"
+			return " with a heap state backend; set " + keyBackend + " to rocksdb"
 		}
 		if noVertex(job, func(x model.Vertex) bool { return x.State.Changed != nil }) {
 			return ", since no vertex says how fast its state changes; write state: {total: 1gb, changed: 1mb/s}"

@@ -13,6 +13,7 @@ var (
 	sqlToken = regexp.MustCompile("^(?s:--[^\n]*|/\\*.*?\\*/|'(?:[^']|'')*'|`[^`]*`|\"[^\"]*\"|[^-/'`\";]+|[-/;])")
 
 	sqlStart  = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*\n|/\*.*?\*/)*(?:set|reset|create|use|insert|add|load)\s+[^\s:]`)
+	sqlPrompt = regexp.MustCompile(`(?m)^Flink SQL> ?`) // comes along when lines are copied from the client
 	sqlVerb   = regexp.MustCompile(`^[A-Za-z]+`)
 	sqlSet    = regexp.MustCompile(`(?i)^set\s*(?:'((?:[^']|'')*)'|([^\s'=]+))\s*=\s*(?:'((?:[^']|'')*)'|([^'\n]+))$`)
 	sqlReset  = regexp.MustCompile(`(?i)^reset\s*(?:'((?:[^']|'')*)'|([^\s'=]*))$`)
@@ -56,6 +57,7 @@ func statements(at problem.Pos, text string, problems *problem.List) []statement
 
 // readSQL reads the SET and RESET statements of a script, and skips the others.
 func readSQL(start problem.Pos, text string, problems *problem.List) []Setting {
+	text = sqlPrompt.ReplaceAllString(text, "")
 	var settings []Setting
 	var lastJob problem.Pos
 	changes := 0

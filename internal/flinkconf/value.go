@@ -192,6 +192,9 @@ func (o *Option) mend(text string) string {
 	if _, ok := o.parse(bare); ok {
 		return "write " + bare + ", with nothing around it"
 	}
+	if o.Key == keyBufferTimeout && strings.HasPrefix(bare, "-1") {
+		return "to turn the flush timer off, set execution.buffer-timeout.enabled to false"
+	}
 	if meant, ok := o.meant(bare); ok {
 		return "write " + meant
 	}

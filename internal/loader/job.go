@@ -61,7 +61,7 @@ func (d *decoder) job(top place, job *model.Job) {
 		return
 	}
 	for _, p := range d.items(vertices, "name") {
-		job.Vertices = append(job.Vertices, d.vertex(p))
+		job.Vertices = append(job.Vertices, d.vertex(p, job.Duration))
 	}
 }
 
@@ -69,11 +69,18 @@ func (d *decoder) moments(list place, end time.Duration) []time.Duration {
 	items := d.items(list, "")
 	times := make([]time.Duration, len(items))
 	for i, p := range items {
-		if d.mapping(p, momentShape) && read(d, d.required(p, "at", "At", "25s"), units.ParseDuration, &times[i]) && times[i] >= end {
-			d.problems.Warnf(p.pos, "%s: has no effect, since the run ends at %s", p.path, units.Duration(end))
+		if d.mapping(p, momentShape) {
+			d.moment(p, &times[i], end)
 		}
 	}
 	return times
+}
+
+// moment reads when something happens, which should be before the end.
+func (d *decoder) moment(p place, at *time.Duration, end time.Duration) {
+	if read(d, d.required(p, "at", "At", "25s"), units.ParseDuration, at) && *at >= end {
+		d.problems.Warnf(p.pos, "%s: has no effect, since the run ends at %s", p.path, units.Duration(end))
+	}
 }
 
 func (d *decoder) cluster(p place, c *model.Cluster) {

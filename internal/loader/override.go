@@ -97,6 +97,9 @@ func (l *loader) isOption(key string) bool {
 	if _, known := flinkconf.Lookup(key); known || key == "high-availability" {
 		return true
 	}
+	if _, near := suggest.Within(key, rootShape.names(), 1); near {
+		return false
+	}
 	path := steps(key)
 	return flinkconf.IsFlinkKey(key) && len(path) > 1 && vertexShape.at(path) == nil && !l.namesVertexField(path)
 }
@@ -113,6 +116,9 @@ func (l *loader) meantPath(key string) string {
 	meant := func(path string) string { return "did you mean `" + path + "`?" }
 	if near, ok := suggest.Within(first, rootShape.names(), min(len(first)/3, 3)); ok {
 		return meant(near + rest)
+	}
+	if near, ok := suggest.Within(key, rootShape.names(), 1); ok { // flink.version
+		return meant(near)
 	}
 	switch {
 	case strings.EqualFold(first, "vertex"):

@@ -111,6 +111,10 @@ func itemIDs(list *yamlfile.Node, id string) []string {
 }
 
 func (d *draft) patchItem(n *yamlfile.Node, sh *shape, path []string, s flinkconf.Setting) *yamlfile.Node {
+	if sh.id == "" && sh.item.field(path[0]) != nil { // failures={at: 20s}
+		d.problems.Errorf(s.Pos, "%s: this is a list; put its items in [ ], or name one by its number, from 0", units.Quote(s.Key))
+		return n
+	}
 	if !n.Is(yamlfile.List) || len(n.Items) == 0 {
 		d.namesNothing(s, "there is no list with an item "+units.Quote(path[0])+"; set the whole list, in [ ]")
 		return n

@@ -11,7 +11,7 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-func (d *decoder) vertex(p place) model.Vertex {
+func (d *decoder) vertex(p place, end time.Duration) model.Vertex {
 	v := model.NewVertex("", 1)
 	if !d.mapping(p, vertexShape) {
 		return v
@@ -34,7 +34,7 @@ func (d *decoder) vertex(p place) model.Vertex {
 	d.perSubtask(d.child(p, "sync", "Sync"), v, &v.Sync)
 	read(d, d.child(p, "sync-per-record", "SyncPerRecord"), units.ParseDuration, &v.SyncPerRecord)
 	for _, stall := range d.items(d.child(p, "stalls", "Stalls"), "") {
-		v.Stalls = append(v.Stalls, d.stall(stall))
+		v.Stalls = append(v.Stalls, d.stall(stall, end))
 	}
 
 	v.Rate = d.rate(d.child(p, "rate", "Rate"))
@@ -113,11 +113,11 @@ func (d *decoder) state(p place) (s model.State) {
 	return s
 }
 
-func (d *decoder) stall(p place) (s model.Stall) {
+func (d *decoder) stall(p place, end time.Duration) (s model.Stall) {
 	if !d.mapping(p, stallShape) {
 		return s
 	}
-	read(d, d.required(p, "at", "At", "20s"), units.ParseDuration, &s.At)
+	d.moment(p, &s.At, end)
 	read(d, d.required(p, "for", "For", "3s"), units.ParseDuration, &s.For)
 	if every := d.child(p, "every", "Every"); read(d, every, units.ParseDuration, &s.Every) && s.Every == 0 {
 		d.fail(every, "must be longer than the stall; for a single stall, remove it")

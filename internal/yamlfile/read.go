@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
@@ -77,7 +78,7 @@ func Value(flag, text string, problems *problem.List) *Node {
 // start; if that has no Line, neither have the nodes.
 func Documents(start problem.Pos, text string, problems *problem.List) (docs []*Node, ok bool) {
 	c := converter{start: start, problems: problems, anchors: map[*yaml.Node]*anchor{}}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder := yaml.NewDecoder(strings.NewReader(joinSurrogates(text)))
 	for {
 		var doc yaml.Node
 		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
@@ -94,6 +95,22 @@ func Documents(start problem.Pos, text string, problems *problem.List) (docs []*
 			docs = append(docs, root)
 		}
 	}
+}
+
+var jsonEscape = regexp.MustCompile(`(?i)\\(?:ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|.)`)
+
+// joinSurrogates spells out the pairs with which JSON writes an emoji, and which YAML refuses.
+func joinSurrogates(text string) string {
+	if !json.Valid([]byte(text)) {
+		return text
+	}
+	return jsonEscape.ReplaceAllStringFunc(text, func(escape string) string {
+		var char string
+		if len(escape) == len(`\ud83d\ude00`) && json.Unmarshal([]byte(`"`+escape+`"`), &char) == nil {
+			return char
+		}
+		return escape
+	})
 }
 
 func (c *converter) syntaxError(err error, text string) {
