@@ -105,8 +105,12 @@ func TestEveryScenarioIsRecordedFiveTimes(t *testing.T) {
 // The plot is checked by its data: its pixels may differ between machines.
 func TestPublishedFiguresAreCurrent(t *testing.T) {
 	trials := allTrials(t)
+	heldOut, err := evaluateHeldOut(t.Context(), root)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if os.Getenv("UPDATE") == "1" {
-		if err := publish(t.Context(), root, trials); err != nil {
+		if err := publish(t.Context(), root, trials, heldOut); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -117,7 +121,7 @@ func TestPublishedFiguresAreCurrent(t *testing.T) {
 		}
 		return strings.ReplaceAll(string(data), "\r\n", "\n")
 	}
-	page, err := fillPage(read(pagePath), trials)
+	page, err := fillPage(read(pagePath), trials, heldOut)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -26,16 +26,32 @@ func Remake(ctx context.Context, root string) (Score, error) {
 	if err != nil {
 		return Score{}, err
 	}
-	return scoreOf(trials), publish(ctx, root, trials)
+	heldOut, err := evaluateHeldOut(ctx, root)
+	if err != nil {
+		return Score{}, err
+	}
+	return scoreOf(trials), publish(ctx, root, trials, heldOut)
 }
 
-func publish(ctx context.Context, root string, trials []Trial) error {
+// evaluateHeldOut judges the jobs that were recorded after the model was written.
+func evaluateHeldOut(ctx context.Context, root string) (all []Trial, err error) {
+	for _, batch := range []string{"first", "second"} {
+		trials, err := Evaluate(ctx, filepath.Join(root, plotFolder, "held-out", batch))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, trials...)
+	}
+	return all, nil
+}
+
+func publish(ctx context.Context, root string, trials, heldOut []Trial) error {
 	path := filepath.Join(root, pagePath)
 	old, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	page, err := fillPage(string(old), trials)
+	page, err := fillPage(string(old), trials, heldOut)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -45,15 +61,16 @@ func publish(ctx context.Context, root string, trials []Trial) error {
 	return charts.Write(ctx, filepath.Join(root, plotFolder), []charts.Chart{plot(trials)})
 }
 
-func fillPage(page string, trials []Trial) (string, error) {
+func fillPage(page string, trials, heldOut []Trial) (string, error) {
 	published, err := experimentTable(trials)
 	if err != nil {
 		return "", err
 	}
 	for _, block := range []struct{ name, text string }{
-		{"score", scoreTable(trials)},
+		{"score", scoreTable(trials, heldOut)},
 		{"experiment", published},
 		{"misses", missesTable(trials)},
+		{"held-out-misses", missesTable(headlines(heldOut))},
 		{"runs", runsTable(trials)},
 	} {
 		if page, err = FillBlock(page, block.name, block.text); err != nil {

@@ -29,7 +29,7 @@ func Recorded(dir string) ([]string, error) {
 	}
 	var names []string
 	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), recordingSuffix); ok {
+		if name, ok := strings.CutSuffix(entry.Name(), recordingSuffix); ok && !strings.Contains(name, ".") { // NAME.VARIANT is a dump
 			names = append(names, name)
 		}
 	}

@@ -42,13 +42,15 @@ func (t Tally) String() string {
 	return fmt.Sprintf("%.0f%% of %s", t.Percent(), units.Count(int64(t.Of)))
 }
 
-func scoreTable(trials []Trial) string {
+func scoreTable(trials, heldOut []Trial) string {
 	t := newTable(1, "", "Runs that match", "Far off", "Details that match", "Duration error, median", "p90")
 	add := func(name string, s Score) {
 		t.AppendRow(table.Row{name, s.Runs, s.FarOff, s.Details, fmt.Sprintf("%.1f%%", s.MedianError), fmt.Sprintf("%.1f%%", s.P90Error)})
 	}
 	add("ckptsim against Flink", scoreOf(trials))
 	add("Flink against itself", noiseOf(trials))
+	add("Held out: ckptsim against Flink", scoreOf(heldOut))
+	add("Held out: Flink against itself", noiseOf(heldOut))
 	return t.RenderMarkdown()
 }
 
@@ -79,6 +81,15 @@ func bothSides(run Run, f Figure) string {
 		return "**" + cell + "**"
 	}
 	return cell
+}
+
+// headlines keeps only the figures that decide whether a run matches.
+func headlines(trials []Trial) (kept []Trial) {
+	for _, t := range trials {
+		t.Verdicts = slices.DeleteFunc(slices.Clone(t.Verdicts), func(v Verdict) bool { return !v.Figure.Headline() })
+		kept = append(kept, t)
+	}
+	return kept
 }
 
 func missesTable(trials []Trial) string {
