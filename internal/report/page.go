@@ -69,6 +69,12 @@ func abridge(name string) string {
 	return plain.Lines(name)
 }
 
+// Crowded reports whether a panel's name may not fit beside its figures.
+func (p *page) Crowded() bool {
+	const panels, letters = 3, 9
+	return len(p.Panels) > panels || slices.ContainsFunc(p.Panels, func(v variant) bool { return len(v.Name) > letters })
+}
+
 func count(n int) string { return units.Count(int64(n)) }
 
 // leaveOut notes something that the page lacks, once.
