@@ -160,6 +160,10 @@ func (s *Sweep) load(point []int, variant string) (*scenarios.Scenario, error) {
 // on at a time. If it is interrupted, keep still gets those that have finished.
 // With recovery, a run with no restart also measures an added failure.
 func (s *Sweep) Run(ctx context.Context, options runs.Options, recovery bool, keep func(Row) error) error {
+	// With a small job's heap, garbage would be collected every other run, which holds
+	// up all cores. A ballast makes that rare; GOGC would swell a large heap too.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+
 	n := s.Runs()
 	return batch.Each(ctx, n, options.Workers(),
 		func(ctx context.Context, i int) (Row, error) {
