@@ -181,11 +181,11 @@ func (r *reader) text(n *yamlfile.Node, field string, scope formula.Scope) *text
 	return t
 }
 
-var word = regexp.MustCompile(`^[\pL\d][\pL\pM\d_-]{0,39}$`)
+var word = regexp.MustCompile(`^[\pL\d][\pL\pM\d_-]*$`)
 
 // parseWord reads what a student may have to type in a shell.
 func parseWord(text string) (string, error) {
-	if !word.MatchString(text) {
+	if !word.MatchString(text) || len([]rune(text)) > 40 {
 		return "", fmt.Errorf("%s is not a word; use up to 40 letters, digits, - and _", units.Quote(text))
 	}
 	return text, nil

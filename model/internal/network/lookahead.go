@@ -9,6 +9,7 @@ type lookahead struct {
 	emitted int64 // records so far
 	booked  int64 // Invariant: emitted <= booked.
 	stopped bool  // the record at booked is not quiet
+	horizon int64 // see [Writer.ExpectLook]
 	// room is what each lane's open buffer has left after the booked records.
 	room []int32
 	// early is each lane's bytes of the records from earlyFrom to earlyTo. A look
@@ -34,10 +35,17 @@ func (w *Writer) book() {
 		return
 	}
 	limit := w.emitted + maxBooked
+	if w.horizon > w.emitted {
+		limit = min(limit, w.horizon)
+	}
 	w.booked = w.router.fill(w.room, int32(w.recordSize), w.emitted, limit)
 	w.stopped = w.booked < limit
 	w.net.Work += w.booked - w.emitted
 }
+
+// ExpectLook says that somebody will look after so many more records, so booking
+// past them would be undone. It is a hint, and changes no result.
+func (w *Writer) ExpectLook(records int64) { w.horizon = w.emitted + records }
 
 // Skip emits n quiet records.
 func (w *Writer) Skip(n int64) { w.emitted += n }

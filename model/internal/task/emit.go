@@ -17,11 +17,13 @@ type emitter struct {
 // quietOutput is how many next output records are quiet on every edge.
 func (t *Task) quietOutput() int64 {
 	quiet := int64(math.MaxInt32)
+	if t.carried != nil {
+		if quiet = min(quiet, t.carried.skip); quiet == 0 {
+			return 0 // before the writers book what the mark would undo
+		}
+	}
 	for _, w := range t.writers {
 		quiet = min(quiet, w.Quiet())
-	}
-	if t.carried != nil {
-		quiet = min(quiet, t.carried.skip)
 	}
 	return quiet
 }

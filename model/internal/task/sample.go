@@ -43,6 +43,9 @@ func (t *Task) sample() {
 		period := t.env.SamplePeriod
 		t.sampler.stride = 1 + fixed.MulDiv(t.meter.Processed, int64(period), int64(max(now, period)))
 		t.sampler.next = t.state.Processed + 1 + t.sampler.draw().Below(2*t.sampler.stride-1)
+		for _, w := range t.writers {
+			w.ExpectLook(t.untilSample())
+		}
 	}
 	switch {
 	case !r.marked:
