@@ -50,7 +50,8 @@ func panel(i int) string { return fmt.Sprintf("article:nth-of-type(%d) ", i+1) }
 
 func (b *tab) choose(id int64) {
 	b.Helper()
-	eval[string](b, `location.hash = "checkpoint=%d"`, id)
+	// The page may show that checkpoint already, and is still to load it anew.
+	eval[string](b, `delete document.querySelector("#player").dataset.checkpoint; location.hash = "checkpoint=%d"`, id)
 	b.waitFor(fmt.Sprintf(`#player[data-checkpoint="%d"]`, id))
 }
 

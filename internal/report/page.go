@@ -62,7 +62,7 @@ func clip(text string, letters int) string {
 
 // abridge cuts the middle out of a long name: similar names differ at their ends.
 func abridge(name string) string {
-	const kept = 20
+	const kept = longestName / 2
 	if runes := []rune(name); len(runes) > 2*kept+1 {
 		name = string(runes[:kept]) + "…" + string(runes[len(runes)-kept:])
 	}

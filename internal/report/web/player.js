@@ -32,6 +32,7 @@ export class Player {
   /** Where the motion of a single step ends. */
   #goal = Infinity;
   #animation = 0;
+  #loads = 0;
   /** @type {Clock | undefined} */
   clock;
   /** @type {{panel: Panel, target: Target} | undefined} */
@@ -51,11 +52,12 @@ export class Player {
 
   /** Opens the chosen checkpoint. @param {number} [step] counted from 1 */
   async load(step) {
-    const id = this.choice.value;
+    const [id, turn] = [this.choice.value, ++this.#loads];
+    delete this.root.dataset.checkpoint;
     /** @type {string[]} */
     const packed = JSON.parse(find(document, `#scene-${id}`, HTMLScriptElement).text);
     const takes = await Promise.all(packed.map(unpack));
-    if (id !== this.choice.value) return;
+    if (turn !== this.#loads) return; // a later choice has overtaken it
 
     const present = takes.filter((take) => take !== null);
     const plans = planPanels(present);
