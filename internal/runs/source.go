@@ -42,11 +42,18 @@ var standard = []struct {
 // Compared is Load for a comparison. A scenario with no variants gets aligned,
 // unaligned and timeout, and beside them its own policy, if that is another.
 func (s Source) Compared() (*scenarios.Scenario, error) {
+	scenario, err := s.Load()
 	whole := s
 	whole.Options.Variant = ""
-	scenario, err := whole.Load()
-	if err != nil || scenario.HasVariants || s.Options.Variant == scenario.Variants[0].Name {
-		return s.Load()
+	switch named := s.Options.Variant != ""; {
+	case named && err != nil: // it may name a standard variant
+		all, wholeErr := whole.Load()
+		if wholeErr != nil || all.HasVariants {
+			return nil, err
+		}
+		scenario = all
+	case named || err != nil || scenario.HasVariants:
+		return scenario, err
 	}
 
 	own := scenario.Variants[0]
