@@ -146,13 +146,16 @@ func largest(rows []subtaskRow, size func(subtaskRow) float64) (kept []subtaskRo
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(size(rows[b]), size(rows[a])) })
-	rank, seen := make([]int, len(rows)), map[string]int{}
+	var firsts, rest []int
+	seen := map[string]bool{}
 	for _, i := range order {
-		rank[i] = seen[rows[i].Vertex]
-		seen[rows[i].Vertex]++
+		if vertex := rows[i].Vertex; seen[vertex] {
+			rest = append(rest, i)
+		} else {
+			firsts, seen[vertex] = append(firsts, i), true
+		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return min(rank[a], 1) - min(rank[b], 1) })
-	order = order[:min(len(order), mostRows)]
+	order = append(firsts, rest...)[:min(len(order), mostRows)]
 	slices.Sort(order)
 	for _, i := range order {
 		kept = append(kept, rows[i])
