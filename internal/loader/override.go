@@ -97,12 +97,15 @@ func (l *loader) isOption(key string) bool {
 	if _, known := flinkconf.Lookup(key); known || key == "high-availability" {
 		return true
 	}
-	if _, near := suggest.Within(key, rootShape.names(), 1); near {
+	if _, near := nearField(key); near {
 		return false
 	}
 	path := steps(key)
 	return flinkconf.IsFlinkKey(key) && len(path) > 1 && vertexShape.at(path) == nil && !l.namesVertexField(path)
 }
+
+// nearField finds the top-level field that a whole key all but spells, as flink.version does.
+func nearField(key string) (string, bool) { return suggest.Within(key, rootShape.names(), 1) }
 
 func (l *loader) namesVertexField(path []string) bool {
 	return len(path) > 1 && l.isVertex[path[0]] && vertexShape.field(path[1]) != nil
@@ -117,7 +120,7 @@ func (l *loader) meantPath(key string) string {
 	if near, ok := suggest.Within(first, rootShape.names(), min(len(first)/3, 3)); ok {
 		return meant(near + rest)
 	}
-	if near, ok := suggest.Within(key, rootShape.names(), 1); ok { // flink.version
+	if near, ok := nearField(key); ok {
 		return meant(near)
 	}
 	switch {

@@ -51,7 +51,7 @@ func (c *camera) caption(s *step) string {
 	w := c.who(s.subtasks()...)
 	switch s.kind {
 	case StepMailbox:
-		return fmt.Sprintf("The trigger waits in the mailbox of %s, whose thread is %s.", w.name, s.doing)
+		return mailboxCaption(w.name, s.doing)
 	case StepSend:
 		return c.sendCaption(s, w)
 	case StepSwitch:
@@ -89,6 +89,10 @@ func (c *camera) caption(s *step) string {
 	default:
 		return fmt.Sprintf("%s: the coordinator has %d of %d.", w.does("acknowledge"), s.acked, len(c.topology.Subtasks))
 	}
+}
+
+func mailboxCaption(name, doing string) string {
+	return fmt.Sprintf("The trigger waits in the mailbox of %s, whose thread is %s.", name, doing)
 }
 
 func (c *camera) sendCaption(s *step, w subject) string {

@@ -55,7 +55,7 @@ func (c *camera) waitingForThread(node int, state NodeState) string {
 	case state.Phase == phaseFile:
 		return name + " cannot acknowledge until its channel-state file is closed."
 	case c.progress[c.subtaskOf[node]].triggered:
-		return fmt.Sprintf("The trigger waits in the mailbox of %s, whose thread is %s.", name, state.Doing)
+		return mailboxCaption(name, state.Doing)
 	default:
 		return ""
 	}
