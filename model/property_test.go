@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/ckptsim/ckptsim/internal/randomjob"
+	"github.com/ckptsim/ckptsim/internal/dev/randomjob"
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"
 )

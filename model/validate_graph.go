@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/suggest"
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
 )
 
 // graphCheck is the validation of a job's vertices as a whole.

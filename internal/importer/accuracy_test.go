@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ckptsim/ckptsim/internal/accuracy"
+	"github.com/ckptsim/ckptsim/internal/dev/accuracy"
 	"github.com/ckptsim/ckptsim/internal/importer"
-	"github.com/ckptsim/ckptsim/internal/problem"
-	"github.com/ckptsim/ckptsim/internal/units"
-	"github.com/ckptsim/ckptsim/internal/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
 )

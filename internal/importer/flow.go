@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 

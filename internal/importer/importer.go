@@ -12,8 +12,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/guesses"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
 	"github.com/ckptsim/ckptsim/model"
 )
 

@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/guesses"
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
+	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
 )

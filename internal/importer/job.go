@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/model"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 // The time that the simulator takes, on a current core. These only size the run,

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
-	"github.com/ckptsim/ckptsim/internal/problem"
-	"github.com/ckptsim/ckptsim/internal/units"
-	"github.com/ckptsim/ckptsim/internal/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/ckptsim/ckptsim/internal/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 )
 
 // slots is how many the job takes, in one slot sharing group.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 const (

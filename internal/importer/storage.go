@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/ckptsim/ckptsim/internal/flinkconf"
-	"github.com/ckptsim/ckptsim/internal/plain"
-	"github.com/ckptsim/ckptsim/internal/tables"
-	"github.com/ckptsim/ckptsim/internal/units"
-	"github.com/ckptsim/ckptsim/internal/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 

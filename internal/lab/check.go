@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/batch"
+	"github.com/ckptsim/ckptsim/internal/experiment/batch"
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
 )
 

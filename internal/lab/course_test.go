@@ -12,7 +12,7 @@ import (
 	gotext "github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
-	"github.com/ckptsim/ckptsim/internal/tables"
+	"github.com/ckptsim/ckptsim/internal/render/tables"
 )
 
 func quietly(int, int, float64) {}

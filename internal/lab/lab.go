@@ -16,7 +16,7 @@ import (
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
-	"github.com/ckptsim/ckptsim/internal/problem"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
 )
 
 // Format is the newest version of the lab file format, and that of the JSON.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
-	"github.com/ckptsim/ckptsim/internal/runs"
-	"github.com/ckptsim/ckptsim/internal/tables"
+	"github.com/ckptsim/ckptsim/internal/render/tables"
 )
 
 // Heading opens each of an exercise's JSON documents.

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
-	"github.com/ckptsim/ckptsim/internal/units"
-	"github.com/ckptsim/ckptsim/internal/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 // readNumbers reads `name: [a, b]`, `name: {from, to, step}` and `name: formula`.

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
-	"github.com/ckptsim/ckptsim/internal/plain"
-	"github.com/ckptsim/ckptsim/internal/suggest"
-	"github.com/ckptsim/ckptsim/internal/tables"
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 const indent = "   "

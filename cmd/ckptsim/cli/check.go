@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ckptsim/ckptsim/internal/check"
+	"github.com/ckptsim/ckptsim/internal/scenario/check"
 )
 
 var checkCommand = command{

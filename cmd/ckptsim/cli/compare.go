@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ckptsim/ckptsim/internal/charts"
-	"github.com/ckptsim/ckptsim/internal/explain"
-	"github.com/ckptsim/ckptsim/internal/runs"
-	"github.com/ckptsim/ckptsim/internal/tables"
+	"github.com/ckptsim/ckptsim/internal/analysis/explain"
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/render/charts"
+	"github.com/ckptsim/ckptsim/internal/render/tables"
 )
 
 var compareCommand = command{

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"github.com/ckptsim/ckptsim/internal/tables"
+	"github.com/ckptsim/ckptsim/internal/render/tables"
 )
 
 func TestEveryCommandsHelpFitsAndHasAnExample(t *testing.T) {

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/lab"
 	"github.com/ckptsim/ckptsim/internal/lab/class"
-	"github.com/ckptsim/ckptsim/internal/plain"
-	"github.com/ckptsim/ckptsim/internal/runs"
-	"github.com/ckptsim/ckptsim/internal/suggest"
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 

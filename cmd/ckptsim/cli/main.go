@@ -18,10 +18,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ckptsim/ckptsim/internal/atomicfile"
-	"github.com/ckptsim/ckptsim/internal/suggest"
-	"github.com/ckptsim/ckptsim/internal/units"
-	"github.com/ckptsim/ckptsim/internal/version"
+	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
+	"github.com/ckptsim/ckptsim/internal/host/version"
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model/barrier"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ckptsim/ckptsim/internal/atomicfile"
-	"github.com/ckptsim/ckptsim/internal/charts"
+	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
+	"github.com/ckptsim/ckptsim/internal/render/charts"
 )
 
 // outDir is the folder that --out names.

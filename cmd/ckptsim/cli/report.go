@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ckptsim/ckptsim/internal/atomicfile"
-	"github.com/ckptsim/ckptsim/internal/report"
-	"github.com/ckptsim/ckptsim/internal/runs"
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
+	"github.com/ckptsim/ckptsim/internal/render/report"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 

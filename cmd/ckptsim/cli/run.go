@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ckptsim/ckptsim/internal/atomicfile"
-	"github.com/ckptsim/ckptsim/internal/chrometrace"
-	"github.com/ckptsim/ckptsim/internal/runs"
-	"github.com/ckptsim/ckptsim/internal/tables"
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
+	"github.com/ckptsim/ckptsim/internal/render/chrometrace"
+	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/scenarios"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ckptsim/ckptsim/internal/charts"
-	"github.com/ckptsim/ckptsim/internal/sweep"
+	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
+	"github.com/ckptsim/ckptsim/internal/render/charts"
 )
 
 var sweepCommand = command{

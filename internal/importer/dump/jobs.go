@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/plain"
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 // ErrWhichJob is wrapped by the error for a job that is not named, or not there.

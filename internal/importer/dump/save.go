@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/atomicfile"
+	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
 )
 
 type saved struct {

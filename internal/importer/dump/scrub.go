@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 )
 
 // The phrases that are kept of Flink's messages. The rest can quote records,

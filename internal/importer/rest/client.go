@@ -17,8 +17,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/units"
-	"github.com/ckptsim/ckptsim/internal/version"
+	"github.com/ckptsim/ckptsim/internal/host/version"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 const (

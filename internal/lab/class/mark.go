@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/batch"
+	"github.com/ckptsim/ckptsim/internal/experiment/batch"
 	"github.com/ckptsim/ckptsim/internal/lab"
-	"github.com/ckptsim/ckptsim/internal/plain"
-	"github.com/ckptsim/ckptsim/internal/tables"
+	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
 )
 
 // Marks is a marked class.

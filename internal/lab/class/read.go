@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/lab"
-	"github.com/ckptsim/ckptsim/internal/problem"
-	"github.com/ckptsim/ckptsim/internal/suggest"
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 // maxStudents bounds the simulations of one command.

@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/ckptsim/ckptsim/internal/lab"
-	"github.com/ckptsim/ckptsim/internal/problem"
-	"github.com/ckptsim/ckptsim/internal/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
 )
 
 // MaxFileSize is the largest class file, in bytes.

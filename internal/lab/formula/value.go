@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 // Kind is the type of a [Value].

@@ -10,8 +10,8 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/ckptsim/ckptsim/internal/suggest"
-	"github.com/ckptsim/ckptsim/internal/units"
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 // callPrefix keeps functions apart from names, so that a figure which a later

@@ -1,0 +1,76 @@
+package explain
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// conclude fills in the one-sentence answer, and returns the step that it is about.
+func (r *reading) conclude(e *Explanation) Step {
+	worst, all := verdict(e.Steps)
+	e.Cause, e.Subtask, e.Bottleneck = worst.Cause, worst.Subtask, worst.bottleneck
+	if e.Cause == Overhead {
+		e.Subtask = ""
+		e.Summary = fmt.Sprintf("%s: nothing held it up, and most of that is the fixed cost of its messages and snapshots.", r.outcome())
+		return worst
+	}
+	why := worst.Why
+	switch m := r.end; {
+	case !m.open || m.wait != forQueue || worst.Start+worst.Duration < e.Duration-0.0005 || m.bytes == 0:
+	case m.left > 0 && e.Cause.Queued():
+		why += fmt.Sprintf(", with %s, or about %s, still to go in that queue", units.Size(model.Bytes(m.bytes)), units.Duration(time.Duration(units.Round(float64(m.left), 2))))
+	default:
+		why += fmt.Sprintf(", with %s still ahead of it", units.Size(model.Bytes(m.bytes)))
+	}
+	if more := all - worst.Duration; more > e.Duration/10 && e.Cause != AlignedTimeout {
+		why += fmt.Sprintf("; waits like it elsewhere on the path add %s", units.Millis(more))
+	}
+	e.Summary = fmt.Sprintf("%s (%s): %s.", r.outcome(), e.Cause.Title(), why)
+	return worst
+}
+
+// verdict finds the longest step of the kind that took the most time, and that time.
+func verdict(steps []Step) (worst Step, most model.Millis) {
+	kind := func(s Step) Cause {
+		if s.Cause.Queued() {
+			return QueuedBarrier
+		}
+		return s.Cause
+	}
+	total := map[Cause]model.Millis{}
+	for _, s := range steps {
+		total[kind(s)] += s.Duration
+		// The timeout counts from the trigger, so shorter waits before it would gain nothing.
+		if s.Cause == AlignedTimeout {
+			total[AlignedTimeout] = s.Start + s.Duration
+		}
+	}
+	worst = Step{Cause: Overhead, SubtaskAt: trace.None, ChannelAt: trace.None}
+	for _, s := range steps {
+		if t := total[kind(s)]; t > most || t == most && s.Duration > worst.Duration {
+			worst, most = s, t
+		}
+	}
+	return worst, most
+}
+
+func (r *reading) outcome() string {
+	c := r.checkpoint
+	noun := "Checkpoint"
+	if c.Type == model.TypeSavepoint {
+		noun = "Savepoint"
+	}
+	verb := map[model.FailureReason]string{
+		"":                    "took",
+		model.ReasonExpired:   "expired after",
+		model.ReasonDeclined:  "was declined after",
+		model.ReasonSubsumed:  "was subsumed by a newer one after",
+		model.ReasonJobFailed: "was lost to a job failure after",
+		model.ReasonRunEnded:  "was still in progress when the run ended, after",
+	}[c.FailureReason]
+	return fmt.Sprintf("%s %d %s %s", noun, c.ID, verb, units.Millis(c.Duration))
+}

@@ -1,0 +1,142 @@
+// Package explain tells why a checkpoint took as long as it did.
+//
+// It runs the job again, which gives the same run, and watches the one
+// checkpoint. Each moment of the trace is linked to the moment that it waited
+// for, so the links from the last acknowledgement back to the trigger are the
+// critical path. Nothing here asks which policy is running.
+package explain
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// Explanation is one checkpoint's critical path, and what it comes to.
+type Explanation struct {
+	Checkpoint    int64                `json:"checkpoint"`
+	Type          model.CheckpointType `json:"type"`
+	Status        model.Status         `json:"status"`
+	FailureReason model.FailureReason  `json:"failure_reason"`
+	Duration      model.Millis         `json:"duration_ms"`
+
+	// Cause took the most time, and Subtask is where it took the most.
+	Cause   Cause  `json:"cause"`
+	Subtask string `json:"subtask"`
+	// Bottleneck is the subtask that sets the pace. It is downstream of Subtask
+	// when that one is backpressured, and empty when no subtask is to blame.
+	Bottleneck string `json:"bottleneck"`
+	Summary    string `json:"summary"` // the answer, in one sentence
+
+	// Steps follow each other without a gap, and add up to Duration.
+	Steps     []Step      `json:"steps"`
+	Persisted []Persisted `json:"persisted"`
+	Notes     []string    `json:"notes"`
+	// NoCure is the note, if there is one, on why unaligned checkpoints would not help.
+	NoCure string `json:"-"`
+
+	// Subtasks and Channels are those on the path, in its order, as positions in
+	// the run's [trace.Topology]. They include those that took no time.
+	Subtasks, Channels []int `json:"-"`
+}
+
+// Step is a stretch of the critical path.
+type Step struct {
+	Start    model.Millis `json:"start_ms"` // from the trigger
+	Duration model.Millis `json:"duration_ms"`
+	Subtask  string       `json:"subtask"` // as count[1]; empty for the coordinator
+	From     string       `json:"from"`    // the sender, if the step is a barrier's wait
+	// Phase is where Flink's web UI books most of the step for that subtask.
+	Phase Phase  `json:"phase"`
+	Cause Cause  `json:"cause"`
+	Why   string `json:"why"`
+
+	// SubtaskAt and ChannelAt are positions in the topology, or [trace.None].
+	SubtaskAt, ChannelAt int `json:"-"`
+
+	bottleneck   string
+	bottleneckAt int
+}
+
+// Phase is a [model.Stage], or the way of an acknowledgement.
+type Phase string
+
+// The phases.
+const (
+	PhaseStartDelay = Phase(model.StageStartDelay)
+	PhaseAlignment  = Phase(model.StageAlignment)
+	PhaseSync       = Phase(model.StageSync)
+	PhaseAsync      = Phase(model.StageAsync)
+	PhaseAck        = Phase("acknowledgement")
+)
+
+// Choose picks the checkpoint that most needs explaining: one that expired, or
+// a savepoint that did, or else the p90 after the warm-up, which is what a goal
+// bounds. It is false if none was triggered.
+func Choose(job model.Job, result *model.Result) (model.Checkpoint, bool) {
+	for _, kind := range []model.CheckpointType{model.TypeCheckpoint, model.TypeSavepoint} {
+		expired := slices.DeleteFunc(slices.Clone(result.Checkpoints), func(c model.Checkpoint) bool {
+			return c.FailureReason != model.ReasonExpired || c.Type != kind
+		})
+		if len(expired) > 0 {
+			warm := slices.IndexFunc(expired, func(c model.Checkpoint) bool { return c.Trigger.Duration() >= job.Warmup })
+			return expired[max(0, warm)], true
+		}
+	}
+	measured := summary.Measured(job, result)
+	if len(measured) == 0 {
+		return summary.Typical(job, result)
+	}
+	spread := summary.SpreadOf(measured, func(c model.Checkpoint) model.Millis { return c.Duration })
+	for _, c := range result.Checkpoints {
+		// One that is stuck at the end of the run says more than those before it.
+		if c.Status == model.InProgress && c.Type != model.TypeSavepoint && c.Duration > 2*spread.Max {
+			return c, true
+		}
+	}
+	return measured[slices.IndexFunc(measured, func(c model.Checkpoint) bool { return c.Duration == spread.P90 })], true
+}
+
+// Checkpoint explains c, which is one of the checkpoints in job's result. It
+// costs a run of the job up to the end of c.
+func Checkpoint(ctx context.Context, job model.Job, result *model.Result, c model.Checkpoint, options model.Options) (*Explanation, error) {
+	explained, err := Checkpoints(ctx, job, result, []model.Checkpoint{c}, options)
+	if err != nil {
+		return nil, err
+	}
+	return explained[0], nil
+}
+
+// reading turns a finished recording into words.
+type reading struct {
+	*recorder
+	result     *model.Result
+	checkpoint model.Checkpoint
+}
+
+func (r *reading) explain() *Explanation {
+	c := r.checkpoint
+	e := &Explanation{
+		Checkpoint: c.ID, Type: c.Type, Status: c.Status, FailureReason: c.FailureReason, Duration: c.Duration,
+		Steps: []Step{}, Persisted: r.persisted(),
+	}
+	path := r.end.path()
+	for _, m := range path[1:] {
+		if m.subtask != trace.None && !slices.Contains(e.Subtasks, m.subtask) {
+			e.Subtasks = append(e.Subtasks, m.subtask)
+		}
+		if m.channel != trace.None && !slices.Contains(e.Channels, m.channel) {
+			e.Channels = append(e.Channels, m.channel)
+		}
+		if step := r.step(m); step.Duration > 0 {
+			e.Steps = append(e.Steps, step)
+		}
+	}
+	worst := r.conclude(e)
+	e.NoCure = r.unalignedNote(e, worst)
+	e.Notes = r.notes(e, worst)
+	return e
+}

@@ -1,0 +1,133 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// notes are what else an engineer would want to know: what follows from the
+// cause, what lies behind it, and which figures in the web UI only echo it.
+func (r *reading) notes(e *Explanation, worst Step) []string {
+	all := []string{r.restartNote(), r.backlogNote(worst), r.skewNote(worst), e.NoCure, r.alignmentNote(worst), r.fileNote()}
+	return slices.DeleteFunc(all, func(note string) bool { return note == "" })
+}
+
+func (r *reading) restartNote() string {
+	if r.checkpoint.FailureReason != model.ReasonExpired {
+		return ""
+	}
+	s := summary.Of(r.job, r.result)
+	var restarts, redone int64
+	for _, restart := range r.result.Restarts {
+		if restart.Cause == model.CauseCheckpointExpired {
+			restarts, redone = restarts+1, redone+restart.RedoneRecords
+		}
+	}
+	note := fmt.Sprintf("In this run %s expired at the timeout of %s, and %d completed.",
+		plural(int64(s.Expired), "checkpoint"), units.Duration(r.job.Checkpointing.Timeout), s.Completed)
+	if restarts > 0 {
+		note += fmt.Sprintf(" That cost %s, and %s done again.", plural(restarts, "restart"), plural(redone, "record"))
+	}
+	if restarts > 1 && s.Completed == 0 {
+		note += " It is a restart loop: each attempt starts from the same place, and meets the same backpressure."
+	}
+	if s.Outcome == model.JobFailed {
+		note += " The job then failed for good."
+	}
+	return note
+}
+
+// backlogNote tells of sources that were catching up, which is when a job that
+// keeps up with its input is backpressured all the same.
+func (r *reading) backlogNote(worst Step) string {
+	if !worst.Cause.Queued() && worst.Cause != AlignedTimeout {
+		return ""
+	}
+	var behind []string
+	for i, v := range r.job.Vertices {
+		series := r.result.Lag[v.Name].Series
+		at, _ := slices.BinarySearchFunc(series, r.checkpoint.Trigger, func(p model.LagPoint, t model.Millis) int { return cmp.Compare(p.At, t) })
+		first := slices.IndexFunc(r.Subtasks, func(s trace.Subtask) bool { return s.Vertex == i })
+		if at > 0 && series[at-1].Records > 0 && r.during(first).backpressured() > 0.5 {
+			behind = append(behind, fmt.Sprintf("%s was about %s records behind", v.Name, units.Number(units.Round(float64(series[at-1].Records), 2))))
+		}
+	}
+	if len(behind) == 0 {
+		return ""
+	}
+	return strings.Join(behind, ", and ") + ". A source that is behind reads as fast as the job lets it, which keeps the buffers full."
+}
+
+// unalignedNote says when unaligned checkpoints are no cure.
+func (r *reading) unalignedNote(e *Explanation, worst Step) string {
+	switch cause := worst.Cause; {
+	case cause.Queued() && e.Type == model.TypeSavepoint:
+		return "A savepoint is always aligned, whatever the checkpoints are."
+	case cause.Queued() && r.Channels[worst.ChannelAt].Forced:
+		return fmt.Sprintf("Unaligned checkpoints do not help here: from %s to %s is %s.",
+			r.edge(worst.ChannelAt).From, r.vertex(worst.SubtaskAt).Name, r.forcedEdge(worst.ChannelAt))
+	case cause == Timers && r.vertex(worst.SubtaskAt).Window.Interruptible && r.job.Checkpointing.InterruptibleTimers && r.job.Checkpointing.Unaligned:
+		return "Interruptible timers let a barrier in between two timers, but not while one of them waits for a buffer."
+	case cause == Timers && r.vertex(worst.SubtaskAt).Window.Interruptible:
+		return "Unaligned checkpoints alone do not help here: a barrier gets in between two timers only with interruptible timers on as well."
+	case cause == Timers:
+		return "Unaligned checkpoints do not help here: this operator's timers cannot be interrupted."
+	case cause == BlockedThread:
+		return "Unaligned checkpoints skip the queue, but not the record in hand: a thread reads a barrier only between two records."
+	case cause == Sync || cause == Stall:
+		return "Unaligned checkpoints do not shorten this wait: it is for the thread itself, not for a queue."
+	default:
+		return ""
+	}
+}
+
+// alignmentNote points out a long alignment that only echoes the cause.
+func (r *reading) alignmentNote(worst Step) string {
+	var echo model.Subtask
+	for _, s := range r.checkpoint.Subtasks {
+		if s.Alignment > echo.Alignment && worst.SubtaskAt != trace.None && s.Vertex != r.vertex(worst.SubtaskAt).Name {
+			echo = s
+		}
+	}
+	if echo.Alignment < r.checkpoint.Duration/4 || echo.Alignment.Duration() < 10*fixedCost {
+		return ""
+	}
+	return fmt.Sprintf("The web UI shows %s of alignment at %s[%d]. That is a symptom: it waited for a barrier that was held up elsewhere.",
+		units.Millis(echo.Alignment), echo.Vertex, echo.Index)
+}
+
+// fileNote points out a long async phase that is only a wait for another subtask.
+func (r *reading) fileNote() string {
+	waiter, longest := trace.None, max(r.checkpoint.Duration.Duration()/4, 10*fixedCost)
+	for i, s := range r.subtasks {
+		f := &r.files[r.Subtasks[i].File]
+		if s.released == 0 || s.uploaded == 0 {
+			continue
+		}
+		until := r.end.at
+		if f.released == f.members {
+			until = f.last.at
+		}
+		if waited := until - max(s.released, s.uploaded); waited > longest {
+			waiter, longest = i, waited
+		}
+	}
+	if waiter == trace.None {
+		return ""
+	}
+	holder := waiter
+	for i, s := range r.subtasks {
+		if r.Subtasks[i].File == r.Subtasks[waiter].File && cmp.Or(s.released, r.end.at+1) > cmp.Or(r.subtasks[holder].released, r.end.at+1) {
+			holder = i
+		}
+	}
+	return fmt.Sprintf("%s spent %s of its async phase with nothing to upload, waiting for the channel-state file that it shares with %s.",
+		r.name(waiter), units.Duration(longest), r.name(holder))
+}

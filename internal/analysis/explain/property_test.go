@@ -1,0 +1,139 @@
+package explain_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/ckptsim/ckptsim/internal/analysis/explain"
+	"github.com/ckptsim/ckptsim/internal/dev/randomjob"
+	"github.com/ckptsim/ckptsim/model"
+	"github.com/ckptsim/ckptsim/model/barrier"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may choose another
+	os.Exit(m.Run())
+}
+
+type policyFunc func(barrier.Event)
+
+func (f policyFunc) Handle(e barrier.Event) { f(e) }
+
+var deaf = barrier.Spec{Name: "deaf", New: func(barrier.Subtask) barrier.Policy { return policyFunc(func(barrier.Event) {}) }}
+
+// hesitant is aligned, but its sources act on a trigger only after a timer.
+var hesitant = barrier.Spec{Name: "hesitant", New: func(s barrier.Subtask) barrier.Policy {
+	aligned := barrier.Aligned().New(s)
+	var triggers []barrier.Event
+	return policyFunc(func(e barrier.Event) {
+		switch e.Kind {
+		case barrier.Trigger:
+			triggers = append(triggers, e)
+			s.After(70*time.Millisecond, 0)
+		case barrier.Timer:
+			e, triggers = triggers[0], triggers[1:]
+			fallthrough
+		default:
+			aligned.Handle(e)
+		}
+	})
+}}
+
+// hasty is the timeout policy, but overtakes a long output queue at once.
+var hasty = barrier.Spec{Name: "hasty", Persists: true, New: func(s barrier.Subtask) barrier.Policy {
+	timeout := barrier.Timeout().New(s)
+	return policyFunc(func(e barrier.Event) {
+		for out := range s.Outputs() {
+			if e.Kind == barrier.SyncDone && s.OutputBytes(out) > 10_000 {
+				s.Overtake(out, e.Checkpoint.ID)
+			}
+		}
+		timeout.Handle(e)
+	})
+}}
+
+func TestThePathAgreesWithTheResult(t *testing.T) {
+	seen := map[string]bool{}
+	rapid.Check(t, func(rt *rapid.T) {
+		job := randomjob.Draw(rt)
+		job.Policy = rapid.SampledFrom([]barrier.Spec{{}, {}, {}, {}, hesitant, hasty, deaf}).Draw(rt, "policy")
+		if job.Policy.Persists {
+			job.Checkpointing.MaxConcurrent = 1
+		}
+		result, err := model.Run(t.Context(), job, model.Options{})
+		if err != nil {
+			rt.Fatal(err)
+		}
+		all, err := explain.Checkpoints(t.Context(), job, result, result.Checkpoints, model.Options{})
+		if err != nil {
+			rt.Fatal(err)
+		}
+		for i, e := range all {
+			c := result.Checkpoints[i]
+			checkSteps(rt, job, c, e)
+			if c.Status == model.Completed {
+				checkAgainstSubtasks(rt, c, e)
+			}
+			seen[string(c.FailureReason)], seen[string(c.Type)] = true, true
+		}
+	})
+	for _, want := range []string{"", "expired", "job-failed", "run-ended", "savepoint"} {
+		if !seen[want] && !t.Failed() {
+			t.Errorf("no checkpoint was %q", want)
+		}
+	}
+}
+
+func checkSteps(t *rapid.T, job model.Job, c model.Checkpoint, e *explain.Explanation) {
+	var sum time.Duration
+	for _, s := range e.Steps {
+		if s.Start.Duration() != sum || s.Duration <= 0 || s.Cause.Title() == "" || s.Why == "" {
+			t.Fatalf("checkpoint %d: after %v comes %+v", c.ID, sum, s)
+		}
+		sum += s.Duration.Duration()
+		// Flink's policies never dawdle, so such a step is a wait that was not traced.
+		if s.Cause == explain.Policy && job.Policy.New == nil && c.Status == model.Completed {
+			t.Fatalf("checkpoint %d: %+v", c.ID, s)
+		}
+		for _, slip := range []string{"%!", "NaN", "Inf", " -"} {
+			if strings.Contains(s.Why+e.Summary+strings.Join(e.Notes, ""), slip) {
+				t.Fatalf("checkpoint %d: %q, %q, %q", c.ID, s.Why, e.Summary, e.Notes)
+			}
+		}
+	}
+	if sum != c.Duration.Duration() {
+		t.Fatalf("checkpoint %d took %v, and its steps %v: %+v", c.ID, c.Duration.Duration(), sum, e.Steps)
+	}
+}
+
+// checkAgainstSubtasks holds the path to the figures that the tasks measured themselves.
+func checkAgainstSubtasks(t *rapid.T, c model.Checkpoint, e *explain.Explanation) {
+	of := func(s explain.Step) model.Subtask {
+		return c.Subtasks[slices.IndexFunc(c.Subtasks, func(sub model.Subtask) bool { return fmt.Sprintf("%s[%d]", sub.Vertex, sub.Index) == s.Subtask })]
+	}
+	near := func(a, b model.Millis) bool { return max(a-b, b-a) < 0.0025 }
+	if last := e.Steps[len(e.Steps)-1]; of(last).EndToEnd != c.Duration {
+		t.Fatalf("checkpoint %d: %s was not the last to acknowledge", c.ID, last.Subtask)
+	}
+	for _, s := range e.Steps {
+		sub := of(s)
+		if s.Phase == explain.PhaseSync && !(near(s.Start, sub.SyncStart) && near(s.Duration, sub.Sync)) ||
+			s.Phase == explain.PhaseAck && !near(s.Start, sub.SyncStart+sub.Sync+sub.Async) {
+			t.Fatalf("checkpoint %d: %+v does not fit %+v", c.ID, s, sub)
+		}
+	}
+	var persisted model.Bytes
+	for _, p := range e.Persisted {
+		persisted += p.InputBytes + p.OutputBytes
+	}
+	if persisted != c.PersistedBytes {
+		t.Fatalf("checkpoint %d persisted %d bytes, not %d", c.ID, c.PersistedBytes, persisted)
+	}
+}

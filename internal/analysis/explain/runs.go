@@ -1,0 +1,52 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/batch"
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+)
+
+// Variant is the explanation of one variant's checkpoint.
+type Variant struct {
+	Variant string `json:"variant"`
+	Policy  string `json:"policy"`
+	*Explanation
+}
+
+// Runs explains checkpoint id of each run, or for 0 the one that [Choose] picks.
+// It leaves out the runs that have no such checkpoint.
+func Runs(ctx context.Context, all []runs.Run, id int64, options runs.Options) ([]Variant, error) {
+	explained := []Variant{}
+	err := batch.Each(ctx, len(all), options.Workers(),
+		func(ctx context.Context, i int) (*Explanation, error) {
+			run := all[i]
+			c, ok := Choose(run.Job, run.Result)
+			if id != 0 {
+				c, ok = run.Checkpoint(id)
+			}
+			if !ok {
+				return nil, nil
+			}
+			e, err := Checkpoint(ctx, run.Job, run.Result, c, options.Model(run.Job, i, len(all)))
+			if err != nil {
+				return nil, fmt.Errorf("variant %s: %w", units.Quote(run.Variant), err)
+			}
+			return e, nil
+		},
+		func(i int, e *Explanation) error {
+			if e != nil {
+				explained = append(explained, Variant{all[i].Variant, all[i].Policy, e})
+			}
+			return nil
+		})
+	return explained, err
+}
+
+// Document is what the command prints as JSON.
+type Document struct {
+	runs.Header
+	Explanations []Variant `json:"explanations"`
+}

@@ -1,0 +1,149 @@
+package accuracy
+
+import (
+	"context"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/ckptsim/ckptsim/model"
+)
+
+const root = "../../.."
+
+var evaluateOnce = sync.OnceValues(func() ([]Trial, error) { return Evaluate(context.Background(), runsDir) })
+
+// allTrials simulates every recorded run, once for all the tests.
+func allTrials(t *testing.T) []Trial {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("simulates every recorded run")
+	}
+	trials, err := evaluateOnce()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return trials
+}
+
+// goals are the worst score that passes, in percent.
+type goals struct{ runs, details, medianError, p90Error float64 }
+
+func (g goals) check(t *testing.T, trials []Trial) {
+	t.Helper()
+	s := scoreOf(trials)
+	t.Log(s)
+	if s.Runs.Percent() >= g.runs && s.FarOff == 0 && s.Details.Percent() >= g.details &&
+		s.Timed > 0 && s.MedianError <= g.medianError && s.P90Error <= g.p90Error {
+		return
+	}
+	t.Errorf("want %+v, and none far off\n%s", g, missesTable(trials))
+}
+
+func TestMatchesAllRecordings(t *testing.T) {
+	goals{runs: 90, details: 92, medianError: 1.5, p90Error: 10}.check(t, allTrials(t))
+}
+
+// The core scenarios show the barrier policies alone, with no failure, burst or slow storage.
+func TestMatchesCoreRecordings(t *testing.T) {
+	var core []Trial
+	for _, name := range []string{
+		"slow-keyed", "healthy", "balanced", "hot-key", "straggler", "slow-sink", "slow-middle",
+		"remote-skew", "remote-balanced", "remote-deep", "forward-edge", "join", "at-least-once",
+	} {
+		core = append(core, trialsOf(t, name)...)
+	}
+	goals{runs: 90, details: 90, medianError: 2, p90Error: math.Inf(1)}.check(t, core)
+}
+
+func trialsOf(t *testing.T, scenario string) []Trial {
+	t.Helper()
+	trials := slices.DeleteFunc(slices.Clone(allTrials(t)), func(trial Trial) bool { return trial.Scenario != scenario })
+	if len(trials) == 0 {
+		t.Fatalf("%s has no recording", scenario)
+	}
+	return trials
+}
+
+// The score averages savepoints with checkpoints, which could hide an error in either.
+func TestSavepointsMatchApartFromCheckpoints(t *testing.T) {
+	for _, trial := range trialsOf(t, "savepoints") {
+		for _, kind := range []model.CheckpointType{model.TypeSavepoint, model.TypeCheckpoint} {
+			measure := func(results []*model.Result) (figures []Figures) {
+				for _, result := range results {
+					only := *result
+					only.Checkpoints = slices.DeleteFunc(slices.Clone(only.Checkpoints), func(c model.Checkpoint) bool { return c.Type != kind })
+					figures = append(figures, Measure(&only, trial.Duration))
+				}
+				return figures
+			}
+			run := Run{Verdicts: Judge(measure(trial.Simulated), measure(trial.Recorded))}
+			duration, timed := run.Verdict(Duration)
+			t.Logf("%s, %ss: %.0f ms, Flink %.0f ms", trial, kind, duration.Got, duration.Want)
+			if !timed || !run.Matches() {
+				t.Errorf("%s, %ss: misses %+v", trial, kind, run.Misses())
+			}
+		}
+	}
+}
+
+func TestEveryScenarioIsRecordedFiveTimes(t *testing.T) {
+	files, _ := filepath.Glob(filepath.Join(runsDir, "*.yaml"))
+	for _, file := range files {
+		for _, trial := range trialsOf(t, strings.TrimSuffix(filepath.Base(file), ".yaml")) {
+			if len(trial.Recorded) != 5 {
+				t.Errorf("%s has %d recordings", trial, len(trial.Recorded))
+			}
+		}
+	}
+}
+
+// The plot is checked by its data: its pixels may differ between machines.
+func TestPublishedFiguresAreCurrent(t *testing.T) {
+	trials := allTrials(t)
+	heldOut, err := evaluateHeldOut(t.Context(), root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if os.Getenv("UPDATE") == "1" {
+		if err := publish(t.Context(), root, trials, heldOut); err != nil {
+			t.Fatal(err)
+		}
+	}
+	read := func(path string) string {
+		data, err := os.ReadFile(filepath.Join(root, path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return strings.ReplaceAll(string(data), "\r\n", "\n")
+	}
+	page, err := fillPage(read(pagePath), trials, heldOut)
+	if err != nil {
+		t.Fatal(err)
+	}
+	chart := plot(trials)
+	var data strings.Builder
+	if err := chart.WriteCSV(&data); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{pagePath: page, plotFolder + "/" + chart.Name + ".csv": data.String()} {
+		if read(path) != want {
+			t.Errorf("%s is stale; refresh it with UPDATE=1 go test ./internal/dev/accuracy", path)
+		}
+	}
+}
+
+func TestFillBlock(t *testing.T) {
+	const page = "a\n<!-- begin x -->old<!-- end x -->\n<!-- begin y -->kept<!-- end y -->"
+	got, err := FillBlock(page, "x", "new")
+	if want := strings.Replace(page, "old", "\n\nnew\n\n", 1); got != want || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := FillBlock(page, "z", "new"); err == nil {
+		t.Error("filled a block that is not there")
+	}
+}

@@ -1,0 +1,108 @@
+package runs
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+var (
+	checkpointColumns = []string{
+		"variant", "seed", "checkpoint", "type", "status", "failure_reason", "trigger_ms", "duration_ms",
+		"logged_duration_ms", "checkpoint_size_bytes", "checkpoint_checkpointed_bytes", "checkpoint_persisted_bytes",
+	}
+	subtaskColumns = []string{
+		"vertex", "index", "waiting_in", "start_delay_ms", "alignment_ms", "sync_ms", "async_ms", "end_to_end_ms",
+		"size_bytes", "checkpointed_bytes", "persisted_bytes", "persisted_input_bytes", "persisted_output_bytes",
+		"processed_bytes", "unaligned", "barrier",
+	}
+)
+
+// WriteCSV writes a row for each subtask of each checkpoint. A subtask that did
+// not acknowledge has its phase and no figures.
+func WriteCSV(w io.Writer, all []Run) error {
+	out := csv.NewWriter(w)
+	row := slices.Concat(checkpointColumns, subtaskColumns)
+	write := func(subtask ...string) {
+		rest := row[len(checkpointColumns):]
+		clear(rest)
+		copy(rest, subtask)
+		_ = out.Write(row) // Error reports it
+	}
+	_ = out.Write(row)
+	for _, run := range all {
+		for _, c := range run.Checkpoints {
+			copy(row, checkpointCells(run, c))
+			for _, s := range c.Subtasks {
+				write(subtaskCells(s)...)
+			}
+			for _, s := range c.WaitingFor {
+				write(plain.Cell(s.Vertex), plain.Number(s.Index), string(s.Phase))
+			}
+			if len(c.Subtasks)+len(c.WaitingFor) == 0 {
+				write()
+			}
+			if err := out.Error(); err != nil {
+				return err
+			}
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func checkpointCells(run Run, c model.Checkpoint) []string {
+	return []string{
+		plain.Cell(run.Variant), strconv.FormatUint(run.Job.Seed, 10), plain.Number(c.ID), string(c.Type),
+		string(c.Status), string(c.FailureReason), plain.Number(c.Trigger), plain.Number(c.Duration),
+		plain.Number(c.LoggedDuration), plain.Number(c.SizeBytes), plain.Number(c.CheckpointedBytes), plain.Number(c.PersistedBytes),
+	}
+}
+
+func subtaskCells(s model.Subtask) []string {
+	return []string{
+		plain.Cell(s.Vertex), plain.Number(s.Index), "", plain.Number(s.StartDelay), plain.Number(s.Alignment),
+		plain.Number(s.Sync), plain.Number(s.Async), plain.Number(s.EndToEnd),
+		plain.Number(s.SizeBytes), plain.Number(s.CheckpointedBytes), plain.Number(s.PersistedBytes),
+		plain.Number(s.PersistedInputBytes), plain.Number(s.PersistedOutputBytes), plain.Number(s.ProcessedBytes),
+		strconv.FormatBool(s.Unaligned), string(s.Barrier),
+	}
+}
+
+// SummaryColumns heads the CSV of a comparison or a sweep, which has a row for each run.
+func SummaryColumns() []string {
+	columns := []string{"variant", "seed", "policy", "outcome"}
+	for _, m := range summary.Metrics {
+		columns = append(columns, m.Name)
+	}
+	return append(columns, "failure_added", "recovery_cut_short")
+}
+
+// SummaryCells is one run's row under [SummaryColumns]. A figure that it lacks is empty.
+func SummaryCells(variant string, s summary.Summary) []string {
+	cells := []string{plain.Cell(variant), strconv.FormatUint(s.Seed, 10), plain.Cell(s.Policy), string(s.Outcome)}
+	for _, m := range summary.Metrics {
+		cell := ""
+		if v, ok := m.Of(s); ok {
+			cell = plain.Number(v)
+		}
+		cells = append(cells, cell)
+	}
+	return append(cells, strconv.FormatBool(s.Recovery.Added), strconv.FormatBool(s.Recovery.CutShort))
+}
+
+// WriteCSV writes a row for each variant and seed.
+func (c *Comparison) WriteCSV(w io.Writer) error {
+	rows := [][]string{SummaryColumns()}
+	for i, run := range c.Runs {
+		for _, s := range c.Seeds[i] {
+			rows = append(rows, SummaryCells(run.Variant, s))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

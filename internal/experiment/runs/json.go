@@ -1,0 +1,103 @@
+package runs
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/host/version"
+)
+
+// Header opens the JSON of a result.
+type Header struct {
+	Format   int    `json:"format"`
+	Version  string `json:"version"`
+	Scenario string `json:"scenario"`
+	Seed     uint64 `json:"seed"`
+}
+
+// NewHeader returns the header of this release.
+func NewHeader(scenario string, seed uint64) Header {
+	return Header{Format: 1, Version: version.Number, Scenario: scenario, Seed: seed}
+}
+
+// WriteJSON writes the result of a scenario's runs. It encodes one checkpoint at
+// a time, each on a line, because the text is several times the size of the result.
+func WriteJSON(w io.Writer, scenario string, all []Run) error {
+	// The outer field hides the result's own.
+	type withoutCheckpoints struct {
+		Run
+		Checkpoints struct{} `json:"checkpoints,omitzero"`
+	}
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	return writeObject(w, "", NewHeader(scenario, all[0].Job.Seed), "runs", len(all), func(i int) error {
+		run := all[i]
+		return writeObject(w, "    ", withoutCheckpoints{Run: run}, "checkpoints", len(run.Checkpoints), func(j int) error {
+			line.Reset()
+			if err := encoder.Encode(&run.Checkpoints[j]); err != nil {
+				return err
+			}
+			_, err := w.Write(bytes.TrimSpace(line.Bytes()))
+			return err
+		})
+	})
+}
+
+// writeObject writes head's fields and then one more, an array of n items. An
+// object with no indent is the whole document.
+func writeObject[T any](w io.Writer, indent string, head T, key string, n int, item func(int) error) error {
+	text, err := json.MarshalIndent(head, indent, "  ")
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(w, "%s,\n%s  %q: [", bytes.TrimSuffix(text, []byte("\n"+indent+"}")), indent, key)
+	comma := ""
+	for i := range n {
+		fmt.Fprintf(w, "%s\n%s    ", comma, indent)
+		if err := item(i); err != nil {
+			return err
+		}
+		comma = ","
+	}
+	end := fmt.Sprintf("\n%s  ]\n%s}", indent, indent)
+	if indent == "" {
+		end += "\n"
+	}
+	_, err = io.WriteString(w, end)
+	return err
+}
+
+// ComparisonJSON is what `compare --format json` prints.
+type ComparisonJSON struct {
+	Header
+	Seeds    int           `json:"seeds"`
+	Variants []VariantJSON `json:"variants"`
+}
+
+// VariantJSON is one variant's figures by metric; one that no seed has is null.
+type VariantJSON struct {
+	Variant      string                   `json:"variant"`
+	Policy       string                   `json:"policy"`
+	FailureAdded bool                     `json:"failure_added"`
+	Figures      map[string]*summary.Band `json:"figures"`
+}
+
+// JSON returns the comparison in the shape of its JSON.
+func (c *Comparison) JSON() ComparisonJSON {
+	out := ComparisonJSON{Header: NewHeader(c.Scenario.Name, c.Runs[0].Job.Seed), Seeds: len(c.Seeds[0])}
+	for i, run := range c.Runs {
+		v := VariantJSON{Variant: run.Variant, Policy: run.Policy, Figures: map[string]*summary.Band{}}
+		v.FailureAdded = c.Seeds[i].Any(summary.FailureAdded)
+		for _, m := range summary.Metrics {
+			v.Figures[m.Name] = nil
+			if band := c.Seeds[i].Band(m); band.N > 0 {
+				v.Figures[m.Name] = &band
+			}
+		}
+		out.Variants = append(out.Variants, v)
+	}
+	return out
+}

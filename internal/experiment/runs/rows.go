@@ -1,0 +1,82 @@
+package runs
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
+	"github.com/ckptsim/ckptsim/scenarios"
+)
+
+// MaxRows bounds the subtask rows of one result, over all its variants.
+const MaxRows = 5_000_000
+
+const (
+	// The pilot runs of checkRows produce at most pilotRows, and each lasts at most pilotIntervals.
+	pilotRows, pilotIntervals = 100_000, 500
+	// Past manyRows the result is most of the heap, which garbage would double. For
+	// the rest of the process it may add only thriftyGC percent.
+	manyRows, thriftyGC = 1_000_000, 25
+)
+
+// checkRows refuses, before they fill the memory, variants that would pass MaxRows
+// together; the model does that for one alone. The interval only bounds the rows,
+// as slow checkpoints are fewer, so a short run of each variant gives its pace.
+func checkRows(ctx context.Context, variants []scenarios.Variant, options Options) error {
+	most := 0.0
+	for _, v := range variants {
+		if interval := v.Job.Checkpointing.Interval; interval > 0 {
+			for _, vertex := range v.Job.Vertices {
+				most += float64(v.Job.Duration/interval) * float64(vertex.Parallelism)
+			}
+		}
+	}
+	if most > manyRows {
+		debug.SetGCPercent(thriftyGC)
+	}
+	if len(variants) == 1 || most <= MaxRows {
+		return nil
+	}
+	expected := 0.0
+	for _, v := range variants {
+		pilot := v.Job
+		length := min(float64(v.Job.Duration)*pilotRows/most, float64(v.Job.Checkpointing.Interval)*pilotIntervals)
+		pilot.Duration = min(v.Job.Duration, max(time.Second, time.Duration(length)))
+		pilot.Warmup, pilot.Failures, pilot.Savepoints = 0, nil, nil
+		result, err := model.Run(ctx, pilot, model.Options{MaxEvents: options.MaxEvents})
+		if err != nil {
+			return fmt.Errorf("variant %s: %w", units.Quote(v.Name), err)
+		}
+		if result.Outcome == model.JobRunning {
+			expected += float64(rowsOf(result)) * float64(v.Job.Duration) / float64(pilot.Duration)
+		}
+		if expected > MaxRows*1.05 {
+			return errTooManyRows
+		}
+	}
+	return nil
+}
+
+var errTooManyRows = fmt.Errorf("%w: the variants' checkpoints come to over %s subtask rows; "+
+	"pick one with --variant, shorten the duration or lengthen the checkpoint interval",
+	model.ErrLimit, units.Count(MaxRows))
+
+func rowsOf(result *model.Result) (n int) {
+	for _, c := range result.Checkpoints {
+		n += len(c.Subtasks) + len(c.WaitingFor)
+	}
+	return n
+}
+
+// rowCount holds a group of results to MaxRows.
+type rowCount int
+
+func (n *rowCount) add(result *model.Result) error {
+	if *n += rowCount(rowsOf(result)); *n > MaxRows {
+		return errTooManyRows
+	}
+	return nil
+}

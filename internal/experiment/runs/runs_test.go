@@ -1,0 +1,110 @@
+package runs
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/model"
+	"github.com/ckptsim/ckptsim/scenarios"
+)
+
+func slowKeyed(t *testing.T, set ...string) *scenarios.Scenario {
+	t.Helper()
+	data, _ := scenarios.Builtin("slow-keyed")
+	scenario, err := Source{File: scenarios.File{Name: "slow-keyed", Data: data}}.Load(set...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return scenario
+}
+
+func TestStreamedJSONIsTheWholeResult(t *testing.T) {
+	for _, set := range []string{"failures=[{at: 20s}]", "duration=1ms"} {
+		all, err := All(t.Context(), slowKeyed(t, set).Variants, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var streamed, got, want bytes.Buffer
+		whole, _ := json.Marshal(struct {
+			Header
+			Runs []Run `json:"runs"`
+		}{NewHeader("a\"\n}", 1), all})
+		if err := errors.Join(WriteJSON(&streamed, "a\"\n}", all), json.Compact(&got, streamed.Bytes()), json.Compact(&want, whole)); err != nil {
+			t.Fatal(err)
+		}
+		if got.String() != want.String() {
+			t.Errorf("got\n%s\nwant\n%s", &got, &want)
+		}
+	}
+}
+
+func TestAddedFailureCostsWhatTheScenariosOwnWould(t *testing.T) {
+	c, err := Compare(t.Context(), slowKeyed(t), 1, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, run := range c.Runs {
+		added := c.Seeds[i][0].Recovery
+		measured := summary.Measured(run.Job, run.Result)
+		last := measured[len(measured)-1]
+		job := run.Job
+		job.Failures = []model.Failure{{At: (last.Trigger + last.LoggedDuration + 1).Duration()}}
+		job.Duration *= 2
+		job.Restart.Type = model.RestartFixedDelay
+		result, err := model.Run(t.Context(), job, model.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		own := summary.Of(job, result).Recovery
+		own.Added = true
+		if !reflect.DeepEqual(added, own) || result.Recoveries[0].Checkpoint != last.ID {
+			t.Errorf("%s: added %+v, own %+v", run.Variant, added, own)
+		}
+		if drains := added.Drain.Max > 0; drains != (run.Variant != "aligned") || len(run.Restarts) > 0 {
+			t.Errorf("%s: drain %v, with %d restarts in the run itself", run.Variant, added.Drain.Max, len(run.Restarts))
+		}
+	}
+}
+
+func TestAddedFailureWaitsForALongRecovery(t *testing.T) {
+	scenario := slowKeyed(t, "vertices.count-per-key.cost=10ms")
+	scenario.Variants = scenario.Variants[1:2]
+	c, err := Compare(t.Context(), scenario, 1, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r := c.Seeds[0][0].Recovery; r.CutShort || r.Drain.Max < 30_000 {
+		t.Errorf("got %+v; want a finished drain of over 30 s", r)
+	}
+}
+
+func TestRowsAreCountedOverAllVariants(t *testing.T) {
+	row := model.Checkpoint{Subtasks: make([]model.Subtask, 1000)}
+	half := &model.Result{Checkpoints: slices.Repeat([]model.Checkpoint{row}, MaxRows/2000)}
+	var rows rowCount
+	if err := errors.Join(rows.add(half), rows.add(half)); err != nil {
+		t.Errorf("at the limit: %v", err)
+	}
+	if err := rows.add(half); !errors.Is(err, model.ErrLimit) {
+		t.Errorf("past the limit: %v", err)
+	}
+}
+
+func TestEveryColumnIsInTheManual(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/metrics.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, column := range append(SummaryColumns(), subtaskColumns...) {
+		if !strings.Contains(string(page), "`"+column+"`") {
+			t.Errorf("docs/metrics.md does not define %s", column)
+		}
+	}
+}

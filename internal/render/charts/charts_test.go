@@ -1,0 +1,213 @@
+package charts
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/scenarios"
+)
+
+const job = `
+duration: 12s
+config: {execution.checkpointing.interval: 2s}
+vertices:
+  - {name: events, parallelism: 2, rate: 3000, backlog: 20000, record-size: 500b}
+  - {name: count, parallelism: 2, cost: 500us, inputs: [{from: events, partition: hash}]}
+`
+
+func source(text string, set ...string) runs.Source {
+	return runs.Source{File: scenarios.File{Name: "job.yaml", Data: []byte(text)}, Options: scenarios.Options{Set: set}}
+}
+
+func compare(t *testing.T, s runs.Source, seeds int64) *runs.Comparison {
+	t.Helper()
+	scenario, err := s.Compared()
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := runs.Compare(t.Context(), scenario, seeds, runs.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// read checks that a chart is sound XML with a regular table, and returns its text and its rows.
+func read(t *testing.T, c Chart) (text string, rows [][]string) {
+	t.Helper()
+	svg := c.SVG()
+	if !bytes.HasPrefix(svg, []byte("<svg ")) {
+		t.Fatalf("%s starts with %.40q", c.Name, svg)
+	}
+	if bytes.Contains(svg, []byte("NaN")) || bytes.Contains(svg, []byte("Inf")) {
+		t.Errorf("%s has a coordinate that is no number", c.Name)
+	}
+	for decoder := xml.NewDecoder(bytes.NewReader(svg)); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", c.Name, err)
+		}
+		if chars, ok := token.(xml.CharData); ok {
+			text += " " + string(chars)
+		}
+	}
+	var table bytes.Buffer
+	if err := c.WriteCSV(&table); err != nil {
+		t.Fatal(err)
+	}
+	rows, err := csv.NewReader(&table).ReadAll()
+	if err != nil {
+		t.Fatalf("%s: %v", c.Name, err)
+	}
+	return strings.Join(strings.Fields(text), " "), rows
+}
+
+func TestAwkwardComparisons(t *testing.T) {
+	many := job + "variants:\n"
+	for i := range 30 {
+		many += fmt.Sprintf("  v%d: {duration: 3s}\n", i)
+	}
+	for _, c := range []struct {
+		name        string
+		source      runs.Source
+		chart, says string
+	}{
+		{"flat", source(job, "vertices.events.rate=0", "vertices.events.backlog=0"), "persisted", "Nothing was persisted."},
+		{"no checkpoints", source(job, "execution.checkpointing.interval=null"), "timeline", "No checkpoint was triggered."},
+		{"all expire", source(job, "execution.checkpointing.timeout=10ms", "vertices.count.sync=1s"), "timeline", "no acknowledgement: still in"},
+		{"some expire", source(job, "execution.checkpointing.timeout=50ms"), "lag", "failed checkpoint restart"},
+		{"savepoint", source(job, "savepoints=[{at: 5s}]"), "duration", "savepoint"},
+		{"wide", source(job, "vertices.count.parallelism=30"), "timeline", "12 of 32 subtasks"},
+		{"many variants", source(many), "duration", "and 6 more"},
+		{"markup", source(job + "variants: {'</text><b>&': {}}"), "recovery", "</text><b>&"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			texts := map[string]string{}
+			for _, chart := range Comparison(compare(t, c.source, 2)) {
+				texts[chart.Name], _ = read(t, chart)
+			}
+			if !strings.Contains(texts[c.chart], c.says) {
+				t.Errorf("%s does not say %q, but: %s", c.chart, c.says, texts[c.chart])
+			}
+		})
+	}
+}
+
+func TestDataIsTheResults(t *testing.T) {
+	c := compare(t, source(job), 1)
+	_, rows := read(t, Comparison(c)[0])
+	for _, run := range c.Runs {
+		for _, cp := range summary.Measured(run.Job, run.Result) {
+			want := []string{run.Variant, plain.Number(cp.ID), "checkpoint", "completed", plain.Number(cp.Trigger), plain.Number(cp.Duration)}
+			if !slices.ContainsFunc(rows, func(row []string) bool { return slices.Equal(row, want) }) {
+				t.Errorf("no row %v", want)
+			}
+		}
+	}
+	if len(rows) < 10 {
+		t.Errorf("only %d rows", len(rows))
+	}
+}
+
+func TestSweeps(t *testing.T) {
+	for vary, says := range map[string]string{
+		"vertices.count.cost=1ms":                             "vertices.count.cost 1ms",
+		"vertices.count.cost=1ms,1ms":                         "1ms 1ms",
+		"vertices.count.cost=10ms,100us,1us":                  "(log scale) 1us 100us 10ms",
+		"vertices.count.inputs.events.partition=hash,shuffle": "hash shuffle",
+		"duration=1ms,2ms":                                    "No checkpoint completed",
+		"duration=1ms,8s vertices.count.state=0,1mb":          "nothing to measure",
+		"duration=8s,9s vertices.count.state=0,1mb seed=1,5":  "mean over all values of seed",
+	} {
+		var axes []sweep.Axis
+		for text := range strings.FieldsSeq(vary) {
+			axis, _ := sweep.ParseAxis(text)
+			axes = append(axes, axis)
+		}
+		s, err := sweep.New(t.Context(), source(job), axes, 2)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var rows []sweep.Row
+		if err := s.Run(t.Context(), runs.Options{}, true, func(r sweep.Row) error { rows = append(rows, r); return nil }); err != nil {
+			t.Fatal(err)
+		}
+		for _, chart := range Sweep(s, rows) {
+			if text, _ := read(t, chart); chart.Name == "sweep-duration" && !strings.Contains(text, says) {
+				t.Errorf("--vary %s does not say %q, but: %s", vary, says, text)
+			}
+		}
+	}
+}
+
+func TestEveryAxisHoldsItsValuesAndHasLabels(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		unit := rapid.SampledFrom([]summary.Unit{summary.Count, summary.Millis, summary.Bytes, summary.PerSecond}).Draw(t, "unit")
+		values := rapid.SliceOfN(rapid.Map(rapid.Int64Range(0, 2e9), func(n int64) float64 { return float64(n) }), 1, 3).Draw(t, "values")
+		a := fitted("x", unit, values).padded()
+		for _, v := range values {
+			if share := a.share(v); math.IsNaN(share) || share <= 0 || share >= 1 {
+				t.Fatalf("%v lies at %v of %+v", v, share, a)
+			}
+		}
+		var labels []string
+		for _, tick := range a.ticks {
+			if !tick.IsMinor() {
+				labels = append(labels, tick.Label)
+			}
+		}
+		if n := len(labels); n < 2 || n > 14 || len(slices.Compact(labels)) != n {
+			t.Fatalf("the labels are %q", labels)
+		}
+	})
+}
+
+func picture(t *testing.T, title string) []byte {
+	var b bytes.Buffer
+	if err := (Chart{Title: title}).empty("").WritePNG(&b); err != nil {
+		t.Fatal(err)
+	}
+	decoded, err := png.Decode(&b)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return decoded.(*image.RGBA).Pix
+}
+
+func TestNoCharacterIsBlankInAPicture(t *testing.T) {
+	// No font has the last two, which are for private use.
+	seen := map[string]string{}
+	for _, title := range []string{"", "对", "齐", "\x01", "\U0010FF01", "\U0010FF02"} {
+		pixels := string(picture(t, title))
+		if other, ok := seen[pixels]; ok {
+			t.Errorf("%q looks like %q", title, other)
+		}
+		seen[pixels] = title
+	}
+}
+
+func TestVariantsKeepTheirColours(t *testing.T) {
+	standard, mixed := Colours(reserved), Colours([]string{"mine", "timeout", "other", "aligned"})
+	if mixed[1] != standard[2] || mixed[3] != standard[0] || len(slices.Compact(slices.Sorted(slices.Values(mixed)))) != 4 {
+		t.Errorf("got %v beside %v", mixed, standard)
+	}
+}

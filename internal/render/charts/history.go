@@ -1,0 +1,134 @@
+package charts
+
+import (
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+const (
+	durationLabel = "End to End Duration"
+	sizeLabel     = "Full Checkpoint Data Size"
+	noneCompleted = "No checkpoint completed."
+)
+
+func (c comparison) duration() Chart {
+	shown := make([][]model.Checkpoint, len(c.Runs))
+	for i, run := range c.Runs {
+		// One that the end of the run cut off early says nothing.
+		shown[i] = slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool {
+			return cp.Status == model.InProgress && cp.Duration <= c.Seeds[i][0].Duration.Max
+		})
+	}
+	chart := Chart{Name: "duration", Title: title(c.Scenario.Name, "checkpoint duration")}
+	return c.history(chart, shown, series{durationLabel, "duration_ms", summary.DurationP50,
+		func(cp model.Checkpoint) float64 { return float64(cp.Duration) }})
+}
+
+func (c comparison) size() Chart {
+	shown := make([][]model.Checkpoint, len(c.Runs))
+	for i, run := range c.Runs {
+		shown[i] = slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool { return cp.Status != model.Completed })
+	}
+	chart := Chart{Name: "size", Title: title(c.Scenario.Name, "checkpoint size"), Subtitle: "State and persisted in-flight data."}
+	return c.history(chart, shown, series{sizeLabel, "size_bytes", summary.Size,
+		func(cp model.Checkpoint) float64 { return float64(cp.SizeBytes) }})
+}
+
+// series is one figure of each checkpoint.
+type series struct {
+	label, column string
+	median        summary.Metric
+	of            func(model.Checkpoint) float64
+}
+
+// history plots a series by checkpoint ID, with a line for each variant.
+func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) Chart {
+	chart.data = func(row func(...string)) {
+		row("variant", "checkpoint", "type", "status", "trigger_ms", s.column)
+		for i, checkpoints := range shown {
+			for _, cp := range checkpoints {
+				row(plain.Cell(c.variants[i]), plain.Number(cp.ID), string(cp.Type), string(cp.Status), plain.Number(cp.Trigger), plain.Number(s.of(cp)))
+			}
+		}
+	}
+	var values []float64
+	var last int64
+	var unfinished, savepoints bool
+	for _, checkpoints := range shown {
+		for _, cp := range checkpoints {
+			values, last = append(values, s.of(cp)), max(last, cp.ID)
+			unfinished = unfinished || cp.Status != model.Completed
+			savepoints = savepoints || cp.Type == model.TypeSavepoint
+		}
+	}
+	if len(values) == 0 {
+		return chart.empty(noneCompleted)
+	}
+	chart.legend = c.keys(true, func(i int) bool { return len(shown[i]) > 0 })
+	for i := range min(len(c.variants), mostKeys) {
+		if median, ok := s.median.Of(c.Seeds[i][0]); ok {
+			chart.legend[i].label += " (median " + s.median.Unit.Format(median) + ")"
+		}
+	}
+	if unfinished {
+		chart.legend = append(chart.legend, markKey("did not complete", cross))
+	}
+	if savepoints {
+		chart.legend = append(chart.legend, markKey("savepoint", ring))
+	}
+	x, y := linear("Checkpoint ID", summary.Count, float64(last), 13), fitted(s.label, s.median.Unit, values).padded()
+	x.min, x.max = min(0.5, 1-float64(last)/50), max(x.max, float64(last)+0.5)
+	x.ticks = x.ticks[1:]
+	chart.height = plotHeight
+	chart.body = func(area draw.Canvas) {
+		drawPanel(area, x, y, func(p panel) {
+			var markers crowd
+			for i, checkpoints := range shown {
+				drawHistory(p, &markers, c.looks[i], checkpoints, s)
+			}
+			markers.draw(p.Canvas)
+		})
+	}
+	return chart
+}
+
+// keys is the variants' legend, which says so of one that has nothing to draw.
+func (c comparison) keys(lines bool, drawn func(variant int) bool) []key {
+	keys := variantKeys(c.variants, lines)
+	for i := range min(len(c.variants), mostKeys) {
+		if !drawn(i) {
+			keys[i].label += " (none completed)"
+		}
+	}
+	return keys
+}
+
+func drawHistory(p panel, markers *crowd, l look, checkpoints []model.Checkpoint, s series) {
+	var all, completed, unfinished, savepoints []vg.Point
+	for _, cp := range checkpoints {
+		at := p.at(float64(cp.ID), s.of(cp))
+		all = append(all, at)
+		if cp.Status == model.Completed {
+			completed = append(completed, at)
+		} else {
+			unfinished = append(unfinished, at)
+		}
+		if cp.Type == model.TypeSavepoint {
+			savepoints = append(savepoints, at)
+		}
+	}
+	l.line(p.Canvas, outline(all)...)
+	markers.add(l, spaced(completed))
+	for _, at := range apart(unfinished, 2*markerSize) {
+		cross(p.Canvas, l.colour, at)
+	}
+	for _, at := range apart(savepoints, 2*markerSize) {
+		ring(p.Canvas, l.colour, at)
+	}
+}

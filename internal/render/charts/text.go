@@ -1,0 +1,133 @@
+package charts
+
+import (
+	"image/color"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	stdfont "golang.org/x/image/font"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+)
+
+var (
+	titleStyle   = newStyle(13, stdfont.WeightBold, ink)
+	headingStyle = newStyle(10, stdfont.WeightBold, ink)
+	labelStyle   = newStyle(10, stdfont.WeightNormal, ink)
+	tickStyle    = newStyle(9, stdfont.WeightNormal, ink)
+	noteStyle    = newStyle(9, stdfont.WeightNormal, grey)
+)
+
+func newStyle(size vg.Length, weight stdfont.Weight, colour color.Color) text.Style {
+	return text.Style{
+		Color:   colour,
+		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Weight: weight, Size: size},
+		YAlign:  text.YCenter,
+		Handler: typesetter{text.Plain{Fonts: font.DefaultCache}},
+	}
+}
+
+func centred(s text.Style) text.Style    { s.XAlign = text.XCenter; return s }
+func flushRight(s text.Style) text.Style { s.XAlign = text.XRight; return s }
+
+// typesetter sets one line of users' text. It allows a full square for each
+// character that the font lacks, as Chinese needs, and shows control characters
+// as escapes, since SVG cannot hold them.
+type typesetter struct{ text.Plain }
+
+func (typesetter) Lines(s string) []string { return []string{s} }
+
+func (t typesetter) Box(s string, f font.Font) (w, height, depth vg.Length) {
+	face := t.Fonts.Lookup(f, f.Size)
+	extents := face.Extents()
+	return widthOf(face, plain.Text(s)), extents.Ascent, extents.Descent
+}
+
+func widthOf(face font.Face, s string) (w vg.Length) {
+	for _, span := range spans(face, s) {
+		w += span.width
+	}
+	return w
+}
+
+func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
+	w, ascent, descent := t.Box(s, style.Font)
+	offset := vg.Point{X: w * vg.Length(style.XAlign), Y: (ascent+descent)*vg.Length(style.YAlign) + descent}
+	if style.Rotation != 0 {
+		c.Push()
+		defer c.Pop()
+		c.Translate(at)
+		c.Rotate(style.Rotation)
+		at = vg.Point{}
+	}
+	c.SetColor(style.Color)
+	c.FillString(t.Fonts.Lookup(style.Font, style.Font.Size), at.Add(offset), plain.Text(s))
+}
+
+// span is a run of characters that a font has, or one that it lacks.
+type span struct {
+	text    string
+	width   vg.Length
+	lacking bool
+}
+
+func spans(face font.Face, s string) (all []span) {
+	for s != "" {
+		n := strings.IndexFunc(s, func(r rune) bool { return !has(face, r) })
+		if n < 0 {
+			n = len(s)
+		}
+		if n > 0 {
+			all, s = append(all, span{text: s[:n], width: face.Width(s[:n])}), s[n:]
+			continue
+		}
+		r, n := utf8.DecodeRuneInString(s)
+		if !unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
+			all = append(all, span{text: s[:n], width: face.Font.Size, lacking: true})
+		}
+		s = s[n:]
+	}
+	return all
+}
+
+func has(face font.Face, r rune) bool {
+	glyph, err := face.Face.GlyphIndex(nil, r)
+	return err == nil && glyph != 0
+}
+
+// mostRunes is more than any line has room for.
+const mostRunes = 200
+
+// fit cuts the middle out of s until it fits: similar names differ at their ends.
+func fit(style text.Style, s string, room vg.Length) string {
+	runes := []rune(s)
+	if len(runes) <= mostRunes && style.Width(s) <= room {
+		return s
+	}
+	for keep := min(len(runes)-1, mostRunes); keep > 0; keep-- {
+		s = string(runes[:(keep+1)/2]) + "…" + string(runes[len(runes)-keep/2:])
+		if style.Width(s) <= room {
+			break
+		}
+	}
+	return s
+}
+
+// wrap breaks s into lines at spaces.
+func wrap(style text.Style, s string, room vg.Length) (lines []string) {
+	for word := range strings.FieldsSeq(s) {
+		if last := len(lines) - 1; last >= 0 && style.Width(lines[last]+" "+word) <= room {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, fit(style, word, room))
+		}
+	}
+	return lines
+}
+
+// short fits a user's name into a sentence.
+func short(name string) string { return fit(labelStyle, name, width/3) }

@@ -1,0 +1,98 @@
+package charts
+
+import (
+	"fmt"
+	"image/color"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// The phases' colours are far apart in lightness, and none is a variant's.
+var (
+	startDelayColour = rgb(0xdccfae)
+	alignmentColour  = rgb(0xa184bd)
+	syncColour       = rgb(0x000000)
+	asyncColour      = rgb(0x3b6470)
+)
+
+func (c comparison) timeline() Chart {
+	chart := Chart{
+		Name:     "timeline",
+		Title:    title(c.Scenario.Name, "one checkpoint, subtask by subtask"),
+		Subtitle: "Each variant has its own time scale. A row's upper lane is the barriers, and its lower lane the snapshot.",
+		legend: []key{
+			swatchKey("Start Delay", startDelayColour), swatchKey("Alignment", alignmentColour),
+			swatchKey("Sync", syncColour), swatchKey("Async", asyncColour), markKey("Acknowledged", acknowledgement),
+		},
+	}
+	examples := c.examples()
+	chart.data = func(row func(...string)) {
+		row("variant", "checkpoint", "vertex", "index", "waiting_in",
+			"start_delay_ms", "alignment_ms", "sync_start_ms", "sync_ms", "async_ms", "end_to_end_ms")
+		for _, e := range examples {
+			for _, r := range e.rows {
+				cells := []string{plain.Cell(c.variants[e.variant]), plain.Number(e.checkpoint.ID), plain.Cell(r.Vertex), plain.Number(r.Index), string(r.waiting)}
+				for _, took := range []model.Millis{r.StartDelay, r.Alignment, r.SyncStart, r.Sync, r.Async, r.EndToEnd} {
+					cell := ""
+					if r.waiting == "" {
+						cell = plain.Number(took)
+					}
+					cells = append(cells, cell)
+				}
+				row(cells...)
+			}
+		}
+	}
+	if len(examples) == 0 {
+		return chart.empty("No checkpoint was triggered.")
+	}
+	var blocks []block
+	for _, e := range examples {
+		cp := e.checkpoint
+		rows := largest(e.rows, func(r subtaskRow) float64 { return float64(r.EndToEnd) })
+		took := units.Millis(cp.Duration)
+		if cp.Status != model.Completed {
+			took = fmt.Sprintf("%s after %s", words(cp.FailureReason), took)
+		}
+		blocks = append(blocks, block{
+			heading: fmt.Sprintf("%s: %s %d, %s%s", short(c.variants[e.variant]), cp.Type, cp.ID, took, selection(rows, e.rows, "slowest")),
+			look:    c.looks[e.variant],
+			x:       linear("Time since the trigger", summary.Millis, float64(cp.Duration), 9),
+			labels:  labelsOf(rows),
+			row:     func(p panel, i int, y vg.Length) { drawPhases(p, rows[i], y) },
+		})
+	}
+	return chart.stack(blocks)
+}
+
+func drawPhases(p panel, r subtaskRow, y vg.Length) {
+	const lane = 5.5
+	if r.waiting != "" {
+		p.bar(faint, 0, float64(r.EndToEnd), y-lane, y+lane)
+		p.FillText(noteStyle, vg.Point{X: p.x(0) + 4, Y: y}, "no acknowledgement: still in "+words(r.waiting))
+		cross(p.Canvas, ink, vg.Point{X: p.x(float64(r.EndToEnd)), Y: y})
+		return
+	}
+	barrier, synced := float64(r.StartDelay), float64(r.SyncStart+r.Sync)
+	p.bar(startDelayColour, 0, barrier, y, y+lane)
+	p.bar(alignmentColour, barrier, barrier+float64(r.Alignment), y, y+lane)
+	p.bar(asyncColour, synced, synced+float64(r.Async), y-lane, y)
+	p.bar(syncColour, float64(r.SyncStart), synced, y-lane, y)
+	// The acknowledgement is on its way.
+	p.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.5}, p.x(synced+float64(r.Async)), y, p.x(float64(r.EndToEnd)), y)
+	acknowledgement(p.Canvas, ink, vg.Point{X: p.x(float64(r.EndToEnd)), Y: y})
+}
+
+// acknowledgement points at a moment from its right, so that it hides no short phase.
+func acknowledgement(c draw.Canvas, colour color.Color, at vg.Point) {
+	c.FillPolygon(colour, []vg.Point{at, {X: at.X + 4.5, Y: at.Y + 2.7}, {X: at.X + 4.5, Y: at.Y - 2.7}})
+}
+
+func words[T ~string](name T) string { return strings.ReplaceAll(string(name), "-", " ") }

@@ -1,0 +1,124 @@
+package chrometrace
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+	"github.com/ckptsim/ckptsim/scenarios"
+)
+
+func load(t *testing.T, name string, set ...string) *scenarios.Scenario {
+	data, _ := scenarios.Builtin(name)
+	scenario, err := scenarios.Load(name, data, scenarios.Options{Set: set})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return scenario
+}
+
+func TestTrace(t *testing.T) {
+	for name, scenario := range map[string]*scenarios.Scenario{
+		"local":      load(t, "slow-keyed"),
+		"remote":     load(t, "wide", "duration=10s"),
+		"restarts":   load(t, "restart-loop"),
+		"recovery":   load(t, "recovery"),
+		"concurrent": load(t, "slow-keyed", "execution.checkpointing.interval=1s", "execution.checkpointing.max-concurrent-checkpoints=3", "execution.checkpointing.unaligned.enabled=false", "duration=15s"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			var text bytes.Buffer
+			traced, err := Run(t.Context(), &text, scenario, runs.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if plain, _ := runs.All(t.Context(), scenario.Variants, runs.Options{}); !reflect.DeepEqual(results(traced), results(plain)) {
+				t.Error("tracing changed the result")
+			}
+			var file struct{ TraceEvents []event }
+			if err := json.Unmarshal(text.Bytes(), &file); err != nil {
+				t.Fatal(err)
+			}
+			checkThreads(t, file.TraceEvents)
+			for i, run := range traced {
+				checkCheckpoints(t, run, slices.DeleteFunc(slices.Clone(file.TraceEvents), func(e event) bool { return e.Process != i+1 }))
+			}
+		})
+	}
+}
+
+func results(all []runs.Run) (out []*model.Result) {
+	for _, run := range all {
+		out = append(out, run.Result)
+	}
+	return out
+}
+
+// checkThreads wants each thread named, and no two of its slices to overlap.
+func checkThreads(t *testing.T, events []event) {
+	named, free := map[int]bool{}, map[int]micros{}
+	for _, e := range slices.SortedStableFunc(slices.Values(events), func(a, b event) int { return cmp.Compare(a.Time, b.Time) }) {
+		switch e.Phase {
+		case metadata:
+			named[e.Thread] = named[e.Thread] || e.Name == "thread_name"
+		case slice, instant:
+			if !named[e.Thread] || e.Time < free[e.Thread]-0.0001 {
+				t.Fatalf("%+v is on a thread with no name, or overlaps another", e)
+			}
+			if e.Duration != nil {
+				free[e.Thread] = e.Time + *e.Duration
+			}
+		}
+	}
+}
+
+func checkCheckpoints(t *testing.T, run runs.Run, events []event) {
+	for _, c := range run.Checkpoints {
+		var persisted int64
+		triggered, took := math.NaN(), math.NaN()
+		for _, e := range events {
+			switch {
+			case e.Args.Checkpoint != c.ID:
+			case e.Name == "triggered":
+				triggered = float64(e.Time) / 1000
+			case e.Name == "async ended":
+				persisted += *e.Args.Bytes
+			case e.Name == fmt.Sprint("checkpoint ", c.ID):
+				took = float64(*e.Duration) / 1000
+			}
+		}
+		near := math.Abs(triggered-float64(c.Trigger)) <= 0.001 && math.Abs(took-float64(c.Duration)) <= 0.001
+		if !near || c.Status == model.Completed && model.Bytes(persisted) != c.PersistedBytes {
+			t.Errorf("%s: checkpoint %d is traced at %v ms, for %v ms, with %d bytes; the result has %v, %v and %d",
+				run.Variant, c.ID, triggered, took, persisted, c.Trigger, c.Duration, c.PersistedBytes)
+		}
+	}
+}
+
+func TestEveryKindHasAName(t *testing.T) {
+	for kind := trace.Triggered; kind <= trace.Running; kind++ {
+		if kinds[kind].name == "" {
+			t.Errorf("kind %d has no name", kind)
+		}
+	}
+}
+
+func TestTheRunEndsWithTheFile(t *testing.T) {
+	if _, err := run(t.Context(), io.Discard, load(t, "slow-keyed"), runs.Options{}, 100); !errors.Is(err, model.ErrLimit) {
+		t.Errorf("past the limit: %v", err)
+	}
+	reader, closed := io.Pipe()
+	reader.Close()
+	if _, err := Run(t.Context(), closed, load(t, "slow-keyed"), runs.Options{}); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("when writing fails: %v", err)
+	}
+}

@@ -1,0 +1,212 @@
+package replay
+
+import (
+	"slices"
+	"time"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// Between steps, a camera looks at even times: so often over the scene, and so
+// often more over a checkpoint that is much shorter than its scene.
+const sceneLooks, checkpointLooks = 96, 16
+
+// camera films one checkpoint, from its trigger to the end of its scene.
+type camera struct {
+	*cast
+	plan
+	run        runs.Run
+	topology   trace.Topology
+	view       trace.View
+	id         int64
+	start, end time.Duration
+
+	progress []progress // by subtask
+	tracks   []track    // by lane
+	summed   []int      // by node, the acknowledgements that it sums up
+	blocked  map[int]bool
+	acked    int
+	ended    bool
+	down     bool
+	rewound  bool // by a restart, after which positions mean other data
+
+	ledger ledger
+	frames []Frame
+	steps  []*step
+}
+
+// progress is a subtask's with the checkpoint.
+type progress struct {
+	phase     Phase
+	since     time.Duration
+	barriers  int
+	snapshot  bool // it has taken it
+	triggered bool // a source has the trigger in its mailbox, or has had
+}
+
+// track is the checkpoint's mark on a lane.
+type track struct {
+	sent  bool
+	cut   int64 // the position of the sender's snapshot, once sent
+	style trace.Style
+	tally Tally
+}
+
+func newCamera(run runs.Run, topology trace.Topology, view trace.View, p plan) *camera {
+	c := &camera{
+		cast: newCast(run.Job, topology, p.critical), plan: p, run: run, topology: topology, view: view,
+		id: p.checkpoint.ID, start: view.Now(), end: min(view.Now()+p.length, run.Job.Duration),
+		progress: slices.Repeat([]progress{{phase: phaseWaiting}}, len(topology.Subtasks)),
+		blocked:  map[int]bool{}, ledger: newLedger(),
+	}
+	c.tracks, c.summed = make([]track, len(c.lanes)), make([]int, len(c.nodes))
+	for channel, lane := range c.laneOf {
+		if lane != none && c.lanes[lane].Others > 0 {
+			c.lanes[lane].Queued += view.Channel(channel).Bytes()
+		}
+	}
+	c.lookEvenly(p.length, sceneLooks)
+	if own := span(p.checkpoint); own < p.length/8 {
+		c.lookEvenly(own, checkpointLooks)
+	}
+	return c
+}
+
+func (c *camera) lookEvenly(over time.Duration, looks int) {
+	for i := 1; i < looks; i++ {
+		if t := c.start + over/time.Duration(looks)*time.Duration(i); t < c.end {
+			c.view.At(t, func() {
+				c.look()
+				f := &c.frames[len(c.frames)-1]
+				f.Waiting = c.waiting(*f)
+			})
+		}
+	}
+}
+
+func (c *camera) look() { c.frames = append(c.frames, c.frame(trace.Event{Channel: none})) }
+
+func (c *camera) lastLook() {
+	if c.ended {
+		c.look()
+		return
+	}
+	c.ended = true
+	c.addToStep(StepRunEnded, trace.Event{At: c.end, Subtask: none, Channel: none})
+}
+
+func (c *camera) event(e trace.Event) {
+	switch {
+	case e.Kind == trace.JobFailed:
+		if c.view.Now() < c.end { // the tasks are gone only after this event
+			c.view.At(e.At, func() { c.jobFailed(e) })
+		}
+	case e.Kind == trace.Deployed:
+		c.down = false
+		c.addToStep(StepRestart, e)
+	case e.Kind == trace.ChannelResumed:
+		c.block(e.Channel, false)
+	case e.Checkpoint == c.id && !c.rewound:
+		before := progress{}
+		if e.Subtask != none {
+			before = c.progress[e.Subtask]
+		}
+		c.follow(e)
+		if e.Subtask == none || c.drawn(e.Subtask) {
+			c.direct(e, before)
+		}
+	}
+}
+
+func (c *camera) jobFailed(e trace.Event) {
+	c.down, c.rewound = true, true
+	for lane := range c.tracks {
+		c.tracks[lane].tally.Blocked = 0
+	}
+	clear(c.blocked)
+	c.addToStep(StepFailure, e)
+}
+
+var phaseAfter = map[trace.Kind]Phase{
+	trace.SyncStarted: phaseSync, trace.SyncEnded: phaseUpload, trace.UploadEnded: phaseFile,
+	trace.AsyncEnded: phaseSent, trace.Acked: phaseAcked, trace.Declined: phaseDeclined,
+}
+
+// follow keeps count of an event of the checkpoint, drawn or not.
+func (c *camera) follow(e trace.Event) {
+	if e.Subtask == none {
+		c.ended = c.ended || e.Kind == trace.Completed || e.Kind == trace.Aborted
+		return
+	}
+	p := &c.progress[e.Subtask]
+	if phase, ok := phaseAfter[e.Kind]; ok {
+		p.phase, p.since = phase, e.At
+	}
+	t := &track{}
+	if e.Channel != none && c.laneOf[e.Channel] != none {
+		t = &c.tracks[c.laneOf[e.Channel]]
+	}
+	switch e.Kind {
+	case trace.BarrierQueued:
+		t.tally.Sent++
+		if t.style = e.Style; c.ownLane(e.Channel) != none {
+			t.sent, t.cut = true, written(c.view.Channel(e.Channel))
+		}
+	case trace.BarrierOvertook:
+		t.style = e.Style
+	case trace.BarrierLeft:
+		c.block(e.Channel, e.Style.Blocks)
+	case trace.BarrierProcessed:
+		t.tally.Read++
+		if p.barriers++; p.phase == phaseWaiting {
+			p.phase, p.since = phaseAligning, e.At
+		}
+	case trace.TriggerReceived:
+		p.triggered = true
+	case trace.SyncStarted:
+		p.snapshot = true
+	case trace.InputPersisted, trace.OutputPersisted:
+		t.tally.Persisted += e.Bytes
+		c.ledger.persist(e, c.ownLane(e.Channel))
+	case trace.AsyncEnded:
+		c.ledger.close(e.Subtask, e.Bytes)
+	case trace.Acked:
+		c.acked++
+		c.ledger.count(e.Subtask)
+		if node := c.nodeOf[e.Subtask]; node != none {
+			c.summed[node]++
+		}
+	default:
+	}
+}
+
+func (c *camera) block(channel int, blocked bool) {
+	lane := c.laneOf[channel]
+	if lane == none || c.blocked[channel] == blocked {
+		return
+	}
+	if c.blocked[channel] = blocked; blocked {
+		c.tracks[lane].tally.Blocked++
+	} else {
+		c.tracks[lane].tally.Blocked--
+	}
+}
+
+func (c *camera) finish() *Take {
+	for _, s := range c.steps {
+		c.frames[s.frame].Step = c.describe(s)
+	}
+	checkpoint := c.checkpoint
+	drawn := func(vertex string, index int) bool {
+		return slices.ContainsFunc(c.nodes, func(n Node) bool { return n.Others == 0 && n.Vertex == vertex && n.Index == index })
+	}
+	checkpoint.Subtasks = slices.DeleteFunc(slices.Clone(checkpoint.Subtasks), func(s model.Subtask) bool { return !drawn(s.Vertex, s.Index) })
+	checkpoint.WaitingFor = slices.DeleteFunc(slices.Clone(checkpoint.WaitingFor), func(w model.Waiting) bool { return !drawn(w.Vertex, w.Index) })
+	return &Take{
+		Checkpoint: checkpoint, Subtasks: len(c.topology.Subtasks), HiddenVertices: c.hiddenVertices,
+		SegmentSize: c.run.Job.Buffers.SegmentSize,
+		Nodes:       c.nodes, Lanes: c.lanes, Frames: c.frames, Chunks: c.ledger.chunks, Undrawn: c.ledger.undrawnStored,
+	}
+}

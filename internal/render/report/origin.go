@@ -1,0 +1,118 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/model"
+	"github.com/ckptsim/ckptsim/scenarios"
+)
+
+// origin is what a reader needs to make the page again. It names no folder of
+// the machine that made it.
+type origin struct {
+	Command  string
+	SaveAs   string // the scenario's file, unless it is built in
+	Source   string
+	Options  *tables.Table
+	Warnings []string
+}
+
+const mostWarnings = 20
+
+func (r *report) origin(p *page) origin {
+	source, scenario := r.Source, r.Comparison.Scenario
+	o := origin{SaveAs: fileName(source.Name)}
+	if data, ok := scenarios.Builtin(source.Name); ok && string(data) == string(source.Data) {
+		o.SaveAs = ""
+	}
+	o.Command = r.command(cmp.Or(o.SaveAs, source.Name))
+
+	text, _ := yamlfile.Text(source.Name, source.Data, &problem.List{}) // it has been loaded
+	if o.Source = text; len(text) > p.detail.source {
+		o.Source = strings.ToValidUTF8(text[:p.detail.source], "") + "\n…"
+		p.leaveOut("The scenario is cut after %s bytes.", count(p.detail.source))
+	}
+	folders := []string{source.Name, fileName(source.Name)}
+	if conf := source.Options.FlinkConf; conf != nil {
+		folders = append(folders, conf.Name, fileName(conf.Name))
+		p.leaveOut("The file %s is not included, since it may hold secrets. The options that it set are in the last table.", fileName(conf.Name))
+	}
+	for _, warning := range scenario.Warnings[:min(mostWarnings, len(scenario.Warnings))] {
+		o.Warnings = append(o.Warnings, clip(strings.NewReplacer(folders...).Replace(warning), longestText))
+	}
+	if more := len(scenario.Warnings) - mostWarnings; more > 0 {
+		p.leaveOut("There are %s more warnings; “ckptsim check” prints them.", count(more))
+	}
+	if options := p.tables(r.options(p.detail.variants)); len(options) > 0 {
+		o.Options = options[0]
+	}
+	return o
+}
+
+// fileName is a path's last part, written so that it cannot pass for a flag.
+func fileName(path string) string {
+	name := filepath.Base(path)
+	if strings.HasPrefix(name, "-") {
+		return "./" + name
+	}
+	return name
+}
+
+func (r *report) command(scenario string) string {
+	words := []string{"ckptsim", "report", scenario}
+	flag := func(given bool, name, value string) {
+		if given {
+			words = append(words, name, value)
+		}
+	}
+	options := r.Source.Options
+	if options.FlinkConf != nil {
+		flag(true, "--flink-conf", fileName(options.FlinkConf.Name))
+	}
+	flag(options.Variant != "", "--variant", options.Variant)
+	for _, set := range options.Set {
+		flag(true, "--set", set)
+	}
+	if options.Seed != nil {
+		flag(true, "--seed", fmt.Sprint(*options.Seed))
+	}
+	seeds := len(r.Comparison.Seeds[0])
+	flag(seeds > 1, "--seeds", fmt.Sprint(seeds))
+	flag(r.Checkpoint != 0, "--checkpoint", fmt.Sprint(r.Checkpoint))
+	flag(r.Options.MaxEvents != 0, "--max-events", fmt.Sprint(r.Options.MaxEvents))
+	flag(true, "--out", "report.html")
+	for i, word := range words {
+		if !shellWord.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// shellWord needs no quotes.
+var shellWord = regexp.MustCompile(`^[\pL\pN_./=:,+-]+$`)
+
+// options lists what the first variants run with, whichever layer set it.
+func (r *report) options(variants int) *tables.Table {
+	t := tables.New(tables.Left("Option"), tables.Left("Value"))
+	t.Title = "Flink options that differ from the defaults of Flink 2.2"
+	all := r.Comparison.Runs
+	for _, run := range all[:min(variants, len(all))] {
+		t.Section(run.Variant)
+		defaults := model.NewJob(run.Job.Duration)
+		for _, o := range flinkconf.Options() {
+			if o.Modelled() && o.Of(run.Job) != o.Of(defaults) {
+				t.Row(o.Key, o.Of(run.Job).String())
+			}
+		}
+	}
+	return t
+}

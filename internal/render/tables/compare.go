@@ -1,0 +1,160 @@
+package tables
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// WriteComparison writes what `compare` prints.
+func WriteComparison(w io.Writer, c *runs.Comparison) {
+	writeHeading(w, c.Scenario, len(c.Seeds[0]))
+	for _, t := range Comparison(c) {
+		fmt.Fprint(w, "\n", t)
+	}
+}
+
+// Comparison returns the tables of a comparison, each with a row for each variant.
+func Comparison(c *runs.Comparison) []*Table {
+	all := []*Table{checkpoints(c), phases(c), job(c), recovery(c)}
+	return slices.DeleteFunc(all, func(t *Table) bool { return len(t.Columns) == 1 })
+}
+
+// figure is a column of a comparison.
+type figure struct {
+	heading string
+	summary.Metric
+}
+
+// byVariant leaves out the figures that no variant has.
+func byVariant(c *runs.Comparison, title string, figures ...figure) *Table {
+	figures = slices.DeleteFunc(figures, func(f figure) bool {
+		return !c.Any(func(s summary.Summary) bool { _, ok := f.Of(s); return ok })
+	})
+	t := &Table{Title: title, Columns: []Column{Left("Variant")}}
+	for _, f := range figures {
+		t.Columns = append(t.Columns, Right(f.heading))
+	}
+	for i, run := range c.Runs {
+		row := []string{run.Variant}
+		for _, f := range figures {
+			row = append(row, bandCell(c.Seeds[i], f.Metric))
+		}
+		t.Row(row...)
+	}
+	return t
+}
+
+func bandCell(seeds summary.Seeds, m summary.Metric) string {
+	band := seeds.Band(m)
+	if band.N == 0 {
+		return None
+	}
+	cell := m.Unit.Format(band.Mean)
+	// An interval within the rounding of the mean would claim digits that are not shown.
+	if m.Unit.Format(band.Low) != m.Unit.Format(band.High) {
+		cell += " ± " + m.Unit.Format(units.Round(band.High-band.Mean, 2))
+	}
+	if band.N < len(seeds) {
+		cell += fmt.Sprintf(" (%d of %d)", band.N, len(seeds))
+	}
+	if (m.Name == summary.Replay.Name || m.Name == summary.Drain.Name) && band.Mean > 0 && seeds.Any(summary.CutShort) {
+		cell = "≥ " + cell
+	}
+	return cell
+}
+
+func checkpoints(c *runs.Comparison) *Table {
+	figures := []figure{
+		{"Completed", summary.Completed}, {"Failed", summary.Failed},
+		{"End to End Duration\nmedian", summary.DurationP50}, {"p90", summary.DurationP90}, {"max", summary.DurationMax},
+		{"Full\nData Size", summary.Size},
+	}
+	if c.Any(func(s summary.Summary) bool { return s.Checkpointed.P50 != s.Size.P50 }) {
+		figures = append(figures, figure{"Checkpointed\nData Size", summary.Checkpointed})
+	}
+	t := byVariant(c, "Checkpoints", append(figures, figure{"Persisted\nData", summary.Persisted})...)
+	for i, run := range c.Runs {
+		if note := trouble(run, c.Seeds[i][0]); note != "" {
+			if len(c.Seeds[i]) > 1 {
+				run.Variant += fmt.Sprintf(", seed %d", run.Job.Seed)
+			}
+			t.Notes = append(t.Notes, run.Variant+": "+note)
+		}
+	}
+	return t
+}
+
+// trouble says why a run's figures are missing, or leave checkpoints out.
+func trouble(run runs.Run, s summary.Summary) string {
+	var worst *model.Checkpoint
+	for i, c := range run.Checkpoints {
+		// One that is merely cut off by the end of the run is no trouble.
+		stuck := c.Status == model.InProgress && c.Duration > 2*s.Duration.Max
+		if (c.Status == model.Failed || stuck) && (worst == nil || c.Duration > worst.Duration) {
+			worst = &run.Checkpoints[i]
+		}
+	}
+	note := ""
+	switch {
+	case worst != nil:
+		note = fmt.Sprintf("%s %d %s after %s", worst.Type, worst.ID, fate(worst.FailureReason), units.Millis(worst.Duration))
+		if len(worst.WaitingFor) > 0 {
+			note += ", waiting for " + waitingFor(worst.WaitingFor)
+		}
+		note += "."
+	case len(run.Checkpoints) == 0:
+		note = "no checkpoint was triggered."
+	case s.Duration.N == 0:
+		note = "no checkpoint completed after the warm-up; lengthen `duration` or shorten `warmup`."
+	}
+	if run.Outcome == model.JobFailed {
+		if note == "" {
+			return "the job failed, and was not restarted."
+		}
+		note += " The job failed, and was not restarted."
+	}
+	return note
+}
+
+func phases(c *runs.Comparison) *Table {
+	return byVariant(c, "Phases, at the subtask where each was longest (median over checkpoints)",
+		figure{"Start Delay", summary.StartDelay}, figure{"Alignment Duration", summary.Alignment},
+		figure{"Sync Duration", summary.Sync}, figure{"Async Duration", summary.Async})
+}
+
+func job(c *runs.Comparison) *Table {
+	t := byVariant(c, "Job",
+		figure{"Throughput", summary.Throughput}, figure{"Backpressured\n(max)", summary.Backpressured},
+		figure{"Record Latency\nmedian", summary.LatencyP50}, figure{"p99", summary.LatencyP99},
+		figure{"Lag at\nthe End", summary.Lag}, figure{"Longest\nSavepoint", summary.Savepoint})
+	if c.Any(summary.Restarted) {
+		t.Notes = append(t.Notes, "Throughput counts the records that a restart does again.")
+	}
+	return t
+}
+
+func recovery(c *runs.Comparison) *Table {
+	figures := []figure{
+		{"Replay", summary.Replay}, {"Drain", summary.Drain},
+		{"Redone Records", summary.Redone}, {"Duplicate Records", summary.Duplicates},
+	}
+	const added = "in an extra run with one failure added just after the last checkpoint"
+	if !c.Any(summary.Restarted) {
+		return byVariant(c, "Recovery, "+added, figures...)
+	}
+	t := byVariant(c, "Recovery (the longest times; records over all restarts)",
+		append([]figure{{"Restarts", summary.Restarts}}, figures...)...)
+	for i, seeds := range c.Seeds {
+		if seeds.Any(summary.FailureAdded) {
+			t.Rows[i][0] += " *"
+			t.Notes = []string{"* Did not restart, so measured " + added + "."}
+		}
+	}
+	return t
+}

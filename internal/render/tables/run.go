@@ -1,0 +1,143 @@
+package tables
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
+	"github.com/ckptsim/ckptsim/scenarios"
+)
+
+// Detail says how much of a run to show.
+type Detail struct {
+	// Checkpoint is the one to break down; 0 is the typical one.
+	Checkpoint int64
+	// All shows every row of a long history and of a wide vertex.
+	All bool
+}
+
+// A long table shows its first and its last rows.
+const firstRows, lastRows = 10, 20
+
+// WriteRuns writes what `run` prints.
+func WriteRuns(w io.Writer, scenario *scenarios.Scenario, all []runs.Run, detail Detail) {
+	writeHeading(w, scenario, 1)
+	for _, run := range all {
+		fmt.Fprint(w, "\n", Paragraph("== ", run.Variant+" =="), Paragraph("", Overview(run)))
+		for _, t := range Run(run, detail) {
+			fmt.Fprint(w, "\n", t)
+		}
+	}
+}
+
+// Run returns the tables of one run, without the empty ones.
+func Run(run runs.Run, detail Detail) []*Table {
+	all := []*Table{History(run), Unfinished(run), Restarts(run)}
+	if !detail.All {
+		for _, t := range all {
+			t.shorten()
+		}
+	}
+	if c, ok := run.Checkpoint(detail.Checkpoint); ok {
+		all = append(all, Subtasks(run.Job, c, detail.All))
+	}
+	return slices.DeleteFunc(append(all, Vertices(run)), func(t *Table) bool { return len(t.Rows) == 0 })
+}
+
+func (t *Table) shorten() {
+	if hidden := len(t.Rows) - firstRows - lastRows; hidden > 1 {
+		note := fmt.Sprintf("... %s more, which --all shows", units.Count(int64(hidden)))
+		t.Rows = slices.Replace(t.Rows, firstRows, firstRows+hidden, []string{note})
+	}
+}
+
+func writeHeading(w io.Writer, scenario *scenarios.Scenario, seeds int) {
+	title := scenario.Name
+	if scenario.Description != "" {
+		title += ": " + scenario.Description
+	}
+	fmt.Fprint(w, Paragraph("", title), Paragraph("", Terms(scenario, seeds)))
+}
+
+// Terms says what was simulated, and what the summaries cover.
+func Terms(scenario *scenarios.Scenario, seeds int) string {
+	job := scenario.Variants[0].Job
+	seed := fmt.Sprintf("seed %d", job.Seed)
+	if seeds > 1 {
+		seed = fmt.Sprintf("%d seeds from %d, as the mean ± its 95%% confidence interval", seeds, job.Seed)
+	}
+	terms := fmt.Sprintf("%s simulated with %s. Counts cover the whole run; summaries leave out the first %s.",
+		units.Duration(job.Duration), seed, units.Duration(job.Warmup))
+	if slices.ContainsFunc(scenario.Variants, func(v scenarios.Variant) bool {
+		return v.Job.Duration != job.Duration || v.Job.Warmup != job.Warmup || v.Job.Seed != job.Seed
+	}) {
+		terms = "The variants differ in duration, warm-up or seed. The first: " + terms
+	}
+	return terms
+}
+
+// Overview sums a run up in a few sentences.
+func Overview(run runs.Run) string {
+	s := summary.Of(run.Job, run.Result)
+	text := fmt.Sprintf("Policy %s. Checkpoints: %d completed, %d failed, %d in progress.", run.Policy, s.Completed, s.Failed, s.InProgress)
+	if s.Duration.N > 0 {
+		text += fmt.Sprintf(" Median %s and %s.", units.Millis(s.Duration.P50), units.Size(s.Size.P50))
+	}
+	if run.Outcome == model.JobFailed {
+		text += " The job failed, and was not restarted."
+	}
+	return text
+}
+
+// History has a row for each checkpoint and savepoint.
+func History(run runs.Run) *Table {
+	t := New(Right("ID"), Left("Status"), Right("Trigger\nTime"), Right("End to End Duration"),
+		Right("Checkpointed\nData Size"), Right("Full Checkpoint\nData Size"), Right("Persisted\nin-flight data"))
+	t.Title = "History"
+	for _, c := range run.Checkpoints {
+		status := strings.ReplaceAll(string(c.Status), "_", " ")
+		if c.Type == model.TypeSavepoint {
+			status = strings.TrimSuffix("savepoint "+status, " completed")
+		}
+		t.Row(fmt.Sprint(c.ID), status, Clock(c.Trigger), units.Millis(c.Duration),
+			units.Size(c.CheckpointedBytes), units.Size(c.SizeBytes), units.Size(c.PersistedBytes))
+	}
+	return t
+}
+
+// Vertices has each vertex's throughput and load, and each source's lag.
+func Vertices(run runs.Run) *Table {
+	t := New(Left("Name"), Right("Parallelism"), Right("Records/s"), Right("Busy"), Right("Backpressured"), Right("Idle"))
+	t.Title = "Vertices"
+	for _, v := range run.Job.Vertices {
+		load := run.Vertices[v.Name]
+		t.Row(v.Name, fmt.Sprint(v.Parallelism), units.Number(float64(run.Throughput[v.Name])),
+			units.Percent(load.Busy), units.Percent(load.Backpressured), units.Percent(load.Idle))
+		if lag, ok := run.Lag[v.Name]; ok {
+			end := "it has not caught up"
+			if lag.CaughtUp != nil {
+				end = "it caught up at " + Clock(*lag.CaughtUp)
+			}
+			t.Notes = append(t.Notes, fmt.Sprintf("Lag of %s: %s records at the start and %s at the end; %s.",
+				v.Name, units.Count(lag.Start), units.Count(lag.End), end))
+		}
+	}
+	if l := run.Latency; l.Samples > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("Record latency: median %s, p99 %s.", units.Millis(l.P50), units.Millis(l.P99)))
+	}
+	return t
+}
+
+// Clock prints a time since the job's start, as 0:05.250 or 1:02:05.250.
+func Clock(at model.Millis) string {
+	ms := int64(at)
+	if hours := ms / 3_600_000; hours > 0 {
+		return fmt.Sprintf("%d:%02d:%02d.%03d", hours, ms/60_000%60, ms/1000%60, ms%1000)
+	}
+	return fmt.Sprintf("%d:%02d.%03d", ms/60_000, ms/1000%60, ms%1000)
+}

@@ -1,0 +1,123 @@
+// Package check shows the Flink options that a file puts into effect.
+package check
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/scenarios"
+)
+
+// Report is what a file puts into effect. It marshals to the JSON of the command.
+type Report struct {
+	Format int              `json:"format"`
+	Kind   flinkconf.Format `json:"kind"`
+	Options
+	Variants []Variant `json:"variants"`
+	Warnings []string  `json:"warnings"`
+
+	file string
+}
+
+// Variant is the options of one of a scenario's variants.
+type Variant struct {
+	Name string `json:"name"`
+	Options
+}
+
+// Options are all the modelled options of one job.
+type Options struct {
+	FlinkVersion string                     `json:"flink_version"`
+	Values       map[string]flinkconf.Value `json:"options"`
+	// SetAt has the "file:line" or the flag of each option that is set.
+	SetAt map[string]string `json:"set_at"`
+
+	list []flinkconf.Effective
+}
+
+// File checks a scenario or a Flink config file. An error is a fault of the input.
+func File(file scenarios.File, opts scenarios.Options) (*Report, error) {
+	in, err := loader.Inspect(loader.File(file), loader.Options{
+		Variant:   opts.Variant,
+		Set:       opts.Set,
+		FlinkConf: (*loader.File)(opts.FlinkConf),
+		Policies:  opts.Policies,
+	})
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Format: 1, Kind: in.Format, Options: optionsOf(in.Base), Variants: []Variant{}, Warnings: in.Warnings, file: file.Name}
+	for _, v := range in.Variants {
+		r.Variants = append(r.Variants, Variant{v.Name, optionsOf(v)})
+	}
+	return r, nil
+}
+
+func optionsOf(v loader.Variant) Options {
+	o := Options{v.Version.String(), map[string]flinkconf.Value{}, map[string]string{}, v.Config.Effective(v.Job)}
+	for _, e := range o.list {
+		o.Values[e.Key] = e.Value
+		if e.Pos != (problem.Pos{}) {
+			o.SetAt[e.Key] = e.Pos.String()
+		}
+	}
+	return o
+}
+
+// Table lists the options that are set, then the defaults, then what each
+// variant changes.
+func (r *Report) Table() *tables.Table {
+	t := tables.New(tables.Left("Option"), tables.Left("Value"), tables.Left("Set At"))
+	t.Title = fmt.Sprintf("%s, read as a %s for Flink %s", r.file, r.Kind, r.FlinkVersion)
+	r.section(t, "Set", r.list, func(_ int, e flinkconf.Effective) bool { return r.SetAt[e.Key] != "" })
+	r.section(t, "Defaults", r.list, func(_ int, e flinkconf.Effective) bool { return r.SetAt[e.Key] == "" && !r.unusedStrategy(e.Key) })
+	for _, v := range r.Variants {
+		r.section(t, "Variant "+v.Name, v.list, func(i int, e flinkconf.Effective) bool { return e != r.list[i] })
+	}
+	return t
+}
+
+// unusedStrategy spares the reader the defaults of the other restart strategies.
+func (r *Report) unusedStrategy(key string) bool {
+	parts := strings.Split(key, ".")
+	return len(parts) == 3 && parts[0] == "restart-strategy" && parts[1] != r.Values["restart-strategy.type"].Text
+}
+
+func (r *Report) section(t *tables.Table, heading string, list []flinkconf.Effective, wanted func(int, flinkconf.Effective) bool) {
+	headed := false
+	for i, e := range list {
+		if !wanted(i, e) {
+			continue
+		}
+		if !headed {
+			t.Section(heading + ":")
+			headed = true
+		}
+		value := e.Value.String()
+		if e.Value.Kind == flinkconf.None {
+			value = tables.None
+		}
+		if e.Idle {
+			value += " *"
+			t.Notes = []string{"* What is set there has no effect: see its warning."}
+		}
+		t.Row(e.Key, value, r.where(e.Pos))
+	}
+}
+
+func (r *Report) where(at problem.Pos) string {
+	switch {
+	case at.File == "":
+		return ""
+	case at.Line == 0:
+		return "--set"
+	case at.File == r.file:
+		return "line " + strconv.Itoa(at.Line)
+	}
+	return "conf line " + strconv.Itoa(at.Line)
+}

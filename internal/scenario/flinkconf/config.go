@@ -1,0 +1,164 @@
+package flinkconf
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// Config is the options that are left when layers have been stacked.
+type Config struct {
+	version  Version
+	settings Layer
+	values   map[*Option]Value // of the settings that are valid, and that the version reads
+}
+
+// Resolve stacks layers, of which the later win. Like Flink, it reads only the
+// values that win.
+func Resolve(version Version, layers []Layer, problems *problem.List) *Config {
+	c := &Config{version: version, settings: Layer{}, values: map[*Option]Value{}}
+	for _, o := range slices.Concat(modelled, unmodelled) {
+		for _, layer := range slices.Backward(layers) {
+			if s, ok := layer[o]; ok {
+				c.read(o, s, problems)
+				break
+			}
+		}
+	}
+	return c
+}
+
+func (c *Config) read(o *Option, s Setting, problems *problem.List) {
+	if s.Value.Kind == yamlfile.Null {
+		return
+	}
+	c.settings[o] = s
+	if !o.ReadBy(c.version) || !o.Modelled() && o.Kind == Text && o.Words == nil {
+		return
+	}
+	v, ok := yamlfile.Parse(asYAMLReads(s.Value), s.Key, o.Parse, problems)
+	// The model spells "not set" as 0, which Flink does not take for it.
+	switch under1 := v.Kind != Text && v.N < 1; {
+	case !ok:
+	case under1 && o.Key == keyInterval:
+		problems.Errorf(s.Pos, "%s: Flink refuses an interval under 10ms; to turn checkpoints off, remove the option", s.Key)
+	case under1 && (o.optional || o.Key == keySlots):
+		problems.Errorf(s.Pos, "%s: Flink refuses %s; write 1 or more, or remove the option", s.Key, v)
+	case o.Kind == Duration && c.version.Major == 1 && strings.ContainsAny(s.Value.Text, "Pp"):
+		problems.Errorf(s.Pos, "%s: Flink %s would refuse an ISO 8601 duration; write %s", s.Key, c.version, v)
+	default:
+		c.values[o] = v
+	}
+}
+
+var yamlInteger = regexp.MustCompile(`^(\+[1-9]\d*|0x[[:xdigit:]]+|0o[0-7]+)$`)
+
+// asYAMLReads puts +5 and 0x10 into plain digits, as Flink's YAML reader does
+// before the option's grammar applies.
+func asYAMLReads(n *yamlfile.Node) *yamlfile.Node {
+	if i, err := strconv.ParseInt(n.Text, 0, 64); err == nil && n.Plain && yamlInteger.MatchString(n.Text) {
+		return &yamlfile.Node{Kind: yamlfile.Scalar, Pos: n.Pos, Text: strconv.FormatInt(i, 10)}
+	}
+	return n
+}
+
+// Origin returns the setting behind a field of a job, such as Checkpointing.Timeout.
+// For an option that is not set, it has only a Key.
+func (c *Config) Origin(field string) (Setting, bool) {
+	for _, o := range modelled {
+		if o.field == field {
+			if s, ok := c.settings[o]; ok {
+				return s, true
+			}
+			return Setting{Key: o.Key}, true
+		}
+	}
+	return Setting{}, false
+}
+
+// NewJob returns a job that has only these options.
+func (c *Config) NewJob() model.Job {
+	job := c.version.defaults()
+	for _, o := range modelled {
+		// Without a restart-strategy.type, Flink reads none of the strategies' options.
+		if v, ok := c.values[o]; ok && !c.otherStrategy(o) {
+			o.set(&job, v)
+		}
+	}
+	if c.values[byKey[keyInterval]].N == math.MaxInt64 { // Flink's own spelling of "never"
+		job.Checkpointing.Interval = 0
+	}
+	if c.version.Major == 1 {
+		job.Debloat.StartingSize = job.Buffers.SegmentSize
+	}
+	if _, ok := c.values[byKey[keySlots]]; ok {
+		job.Cluster.TaskManagers = 0
+	}
+	if c.heapBackend() {
+		job.Checkpointing.Incremental = false
+	}
+	return job
+}
+
+// strategy returns the restart strategy that the option belongs to, if any.
+func (o *Option) strategy() string {
+	if parts := strings.Split(o.Key, "."); len(parts) == 3 && parts[0]+"." == restart {
+		return parts[1]
+	}
+	return ""
+}
+
+func (c *Config) otherStrategy(o *Option) bool {
+	return o.strategy() != "" && o.strategy() != c.values[byKey[keyRestart]].Text
+}
+
+// heapBackend is true only when that is stated: a job's code often picks RocksDB.
+func (c *Config) heapBackend() bool {
+	backend := strings.ToLower(c.values[byKey[keyBackend]].Text)
+	return backend == "filesystem" || backend == "jobmanager" || strings.Contains(backend, "hashmap")
+}
+
+// Effective is a modelled option as it is in effect.
+type Effective struct {
+	Key   string
+	Value Value
+	Pos   problem.Pos // of the setting; zero for a default
+	// Idle says that the option is set, to no effect.
+	Idle bool
+}
+
+// Effective lists the modelled options of job, which began as c.NewJob.
+func (c *Config) Effective(job model.Job) []Effective {
+	var list []Effective
+	for _, o := range modelled {
+		v, set := c.values[o]
+		if !set {
+			v = o.Of(job)
+		}
+		switch o.Key {
+		case keyUnaligned:
+			v.Bool = persists(job)
+		case keyInterruptible:
+			v.Bool = v.Bool && persists(job)
+		case keyIncremental:
+			v.Bool = job.Checkpointing.Incremental
+		}
+		list = append(list, Effective{o.Key, v, c.settings[o].Pos, c.whyIdle(o, job) != ""})
+	}
+	return list
+}
+
+// persists reports whether unaligned checkpoints, or a policy like them, are in effect.
+func persists(job model.Job) bool {
+	c := job.Checkpointing
+	if job.Policy.New != nil {
+		return job.Policy.Persists && c.Interval > 0
+	}
+	return c.Unaligned && c.Mode == model.ExactlyOnce && c.Interval > 0
+}

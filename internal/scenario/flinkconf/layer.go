@@ -1,0 +1,102 @@
+package flinkconf
+
+import (
+	"slices"
+
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+)
+
+const (
+	// MaxSettings bounds the keys of one file or scenario. Flink has under a thousand.
+	MaxSettings  = 5_000
+	maxKeyLength = 500
+)
+
+// Setting is a key and its value, as someone wrote them. A Null value unsets.
+type Setting struct {
+	Key   string
+	Pos   problem.Pos
+	Value *yamlfile.Node
+}
+
+func scalar(key, text string, at problem.Pos) Setting {
+	return Setting{key, at, &yamlfile.Node{Kind: yamlfile.Scalar, Pos: at, Text: text}}
+}
+
+// Flatten joins the nested keys of a mapping with dots. It leaves a value whole
+// if keep, which may be nil, says so of its key.
+func Flatten(mapping *yamlfile.Node, keep func(key string) bool, problems *problem.List) []Setting {
+	var settings []Setting
+	var walk func(prefix string, n *yamlfile.Node)
+	walk = func(prefix string, n *yamlfile.Node) {
+		for _, e := range n.Entries {
+			switch key := prefix + e.Key; {
+			case len(key) > maxKeyLength:
+				problems.Errorf(e.Pos, "the key %s is longer than the limit of %d bytes", units.Quote(key), maxKeyLength)
+			case len(settings) > MaxSettings:
+				return
+			case len(e.Value.Entries) > 0 && (keep == nil || !keep(key)):
+				walk(key+".", e.Value)
+			default:
+				settings = append(settings, Setting{key, e.Pos, e.Value})
+			}
+		}
+	}
+	walk("", mapping)
+	if tooMany(settings, problems) {
+		return nil
+	}
+	return settings
+}
+
+func tooMany(settings []Setting, problems *problem.List) bool {
+	if len(settings) > MaxSettings {
+		problems.Errorf(settings[MaxSettings].Pos, "there are more keys than the limit of 5,000")
+	}
+	return len(settings) > MaxSettings
+}
+
+// Layer is the settings of one source, by option.
+type Layer map[*Option]Setting
+
+// NewLayer applies Flink's rules: of two settings of a key the later wins, and a
+// current key beats a deprecated one. It warns of keys that are old or unknown.
+func NewLayer(settings []Setting, problems *problem.List) Layer {
+	layer := Layer{}
+	for _, s := range settings {
+		o, known := byKey[s.Key]
+		if !known {
+			warnUnknown(s, problems)
+			continue
+		}
+		if old, ok := layer[o]; !ok || o.rank(s.Key) <= o.rank(old.Key) {
+			layer[o] = s
+		}
+	}
+	for _, s := range settings {
+		o, known := byKey[s.Key]
+		switch winner := layer[o]; {
+		case !known || s.Value.Kind == yamlfile.Null:
+		case winner.Key != s.Key:
+			problems.Warnf(s.Pos, "%s is deprecated and has no effect, since %s is set at %s; remove it", s.Key, winner.Key, winner.Pos)
+		case winner.Pos != s.Pos && s.Pos.Line > 0:
+			problems.Warnf(s.Pos, "%s has no effect here, since it is set again at %s", s.Key, winner.Pos)
+		case s.Key != o.Key:
+			problems.Warnf(s.Pos, "%s is deprecated; write %s", s.Key, o.Key)
+		}
+	}
+	return layer
+}
+
+// rank is lowest for the key that Flink looks for first.
+func (o *Option) rank(key string) int { return slices.Index(o.Deprecated, key) }
+
+func warnUnknown(s Setting, problems *problem.List) {
+	if o, ok := Nearest(s.Key); ok {
+		problems.Warnf(s.Pos, "unknown option %.200s has no effect; did you mean `%s`?", s.Key, o.Key)
+	} else if isRelated(s.Key) {
+		problems.Warnf(s.Pos, "%.200s is unknown or not modelled, so it has no effect on the simulation", s.Key)
+	}
+}

@@ -1,0 +1,192 @@
+// Package loader turns a scenario file into jobs. Package scenarios is its
+// public face.
+//
+// For each variant it applies the overrides to the file's YAML tree, decodes
+// the tree, and lets the model validate the job. Every node keeps its line, so
+// a problem points at the layer that caused it.
+package loader
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
+	"github.com/ckptsim/ckptsim/model/barrier"
+)
+
+// Format is the newest version of the scenario format.
+const Format = 1
+
+// File is a file that the caller has read.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Options are those of package scenarios.
+type Options struct {
+	Seed      *uint64
+	Variant   string
+	Set       []string
+	FlinkConf *File
+	Policies  []barrier.Spec
+}
+
+// Scenario is a loaded file.
+type Scenario struct {
+	Name, Description string
+	Variants          []Variant
+	HasVariants       bool
+	Warnings          []string
+}
+
+// Variant is one job, with the origin of its options.
+type Variant struct {
+	Name    string
+	Job     model.Job
+	Version flinkconf.Version
+	Config  *flinkconf.Config
+}
+
+// Load reads a scenario. Its error lists every problem, one a line.
+func Load(file File, opts Options) (*Scenario, error) {
+	return newLoader(file, opts).scenario(file.Data)
+}
+
+// loader holds what the variants of one file share.
+type loader struct {
+	opts     Options
+	file     problem.Pos
+	problems *problem.List
+	budget   budget
+	keys     int // of config and the variants, so far
+
+	root        *yamlfile.Node    // without config and variants
+	isVertex    map[string]bool   // by name
+	optionsOnly bool              // of a config file, which describes no job
+	layers      []flinkconf.Layer // those below the variant
+	confVersion *yamlfile.Node    // the Flink version that --flink-conf names
+	sets        overrides
+}
+
+func newLoader(file File, opts Options) *loader {
+	name := file.Name
+	if name == "-" || name == "" {
+		name = "stdin"
+	}
+	return &loader{opts: opts, file: problem.Pos{File: name}, problems: &problem.List{}, budget: maxValues, isVertex: map[string]bool{}}
+}
+
+func (l *loader) scenario(data []byte) (*Scenario, error) {
+	top := yamlfile.Read(l.file.File, data, l.problems)
+	if !yamlfile.CheckFormat(top, Format, l.problems) || !l.readTop(top) {
+		return nil, l.problems.Err()
+	}
+	l.readFlinkConf()
+	l.readConfig(top.Get("config"))
+	variants, declared := l.readVariants(top.Get("variants"))
+	l.sets = l.readSets(l.opts.Set)
+
+	s := &Scenario{HasVariants: declared}
+	s.Name, s.Description = l.texts()
+	s.Variants = l.buildAll(l.choose(variants))
+	if err := l.problems.Err(); err != nil {
+		return nil, err
+	}
+	s.Warnings = l.problems.Warnings()
+	return s, nil
+}
+
+// readTop checks the top-level keys, and reports whether this is a scenario at all.
+func (l *loader) readTop(top *yamlfile.Node) bool {
+	if !top.Expect(yamlfile.Map, "not a scenario", l.problems) {
+		return false
+	}
+	known := rootShape.names()
+	if !slices.ContainsFunc(top.Entries, func(e yamlfile.Entry) bool { _, near := suggest.Within(e.Key, known, 2); return near }) {
+		l.problems.Errorf(top.Pos, "this is not a scenario, which has a duration and vertices; a Flink config file goes to check or --flink-conf, and a dump to import")
+		return false
+	}
+	l.root = &yamlfile.Node{Kind: yamlfile.Map, Pos: top.Pos}
+	dotted := &yamlfile.Node{}
+	for _, e := range top.Entries {
+		switch {
+		case e.Key == "config" || e.Key == "variants":
+		case flinkconf.IsFlinkKey(e.Key) && e.Key != "state" && e.Key != "parallelism":
+			l.problems.Errorf(e.Pos, "unknown field %s; a Flink option goes under `config`, indented", units.Quote(e.Key))
+		case strings.HasPrefix(e.Key, "cluster."):
+			dotted.Entries = append(dotted.Entries, e)
+		default:
+			l.root.Entries = append(l.root.Entries, e)
+		}
+	}
+	l.root.Mapping("top level", known, l.problems)
+	l.root.Entries = slices.DeleteFunc(l.root.Entries, func(e yamlfile.Entry) bool { return !slices.Contains(known, e.Key) })
+	l.readDotted(l.flatten(dotted, nil))
+	for _, name := range itemIDs(l.root.Get("vertices"), "name") {
+		l.isVertex[name] = true
+	}
+	return true
+}
+
+// readDotted takes cluster.taskmanagers and the like for their nested forms.
+func (l *loader) readDotted(settings []flinkconf.Setting) {
+	for _, s := range settings {
+		n := l.root
+		for _, step := range steps(s.Key) {
+			n = n.Get(step)
+		}
+		if n != nil {
+			l.problems.Errorf(s.Pos, "duplicate key %s, already at %s; keep one", units.Quote(s.Key), n.Pos)
+		}
+	}
+	d := l.newDraft(l.problems)
+	d.apply(settings)
+	l.root = d.root
+}
+
+func (l *loader) readFlinkConf() {
+	conf := l.opts.FlinkConf
+	if conf == nil {
+		return
+	}
+	file := flinkconf.ReadFile(conf.Name, conf.Data, l.problems)
+	if file.Format == flinkconf.Scenario {
+		l.problems.Errorf(problem.Pos{File: conf.Name}, "this is a scenario; --flink-conf takes a config.yaml, a flink-conf.yaml, a FlinkDeployment or a SQL script")
+	}
+	l.layers = append(l.layers, flinkconf.NewLayer(file.Settings, l.problems))
+	l.confVersion = file.Version
+}
+
+func (l *loader) readConfig(config *yamlfile.Node) {
+	if !config.Expect(yamlfile.Map, "config", l.problems) {
+		return
+	}
+	for _, e := range config.Entries {
+		if rootShape.field(steps(e.Key)[0]) != nil && !flinkconf.IsFlinkKey(e.Key) && e.Key != "cluster" {
+			l.problems.Warnf(e.Pos, "%s is no Flink option and has no effect under config; move it to the top level", e.Key)
+		}
+	}
+	l.layers = append(l.layers, flinkconf.NewLayer(l.flatten(config, nil), l.problems))
+}
+
+// texts returns the scenario's name and description, which no variant changes.
+func (l *loader) texts() (name, description string) {
+	d := l.newDraft(&problem.List{}) // the variants report the faulty paths
+	d.apply(l.sets.paths)
+	name, _ = yamlfile.Parse(d.root.Get("name"), "name", parseText, l.problems)
+	description, _ = yamlfile.Parse(d.root.Get("description"), "description", parseText, l.problems)
+	if name = strings.TrimSpace(name); name == "" {
+		base := filepath.Base(l.file.File)
+		if name = strings.TrimSuffix(base, filepath.Ext(base)); name == "" {
+			name = base
+		}
+	}
+	return name, strings.TrimSpace(description)
+}

@@ -1,0 +1,151 @@
+package loader
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+)
+
+const (
+	maxVariants = 1_000
+	// maxValues bounds the work of a file whose every variant is a large job.
+	maxValues = 1_000_000
+	// copiesPerValue says how much cheaper it is to copy a value than to decode one.
+	copiesPerValue = 8
+)
+
+// budget is the number of values that may still be decoded.
+type budget int
+
+func (b *budget) spend(values int) bool {
+	*b -= budget(values)
+	return !b.spent()
+}
+
+func (b *budget) spent() bool { return *b < 0 }
+
+type variant struct {
+	name string
+	overrides
+}
+
+// unprintable lets the joiners pass, which some scripts and emoji need.
+func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
+
+// readVariants returns the file's variants, or else the default one.
+func (l *loader) readVariants(n *yamlfile.Node) (variants []variant, declared bool) {
+	if !n.Expect(yamlfile.Map, "variants", l.problems) || len(n.Entries) == 0 {
+		return []variant{{name: "default"}}, false
+	}
+	if len(n.Entries) > maxVariants {
+		l.problems.Errorf(n.Entries[maxVariants].Pos, "there are more variants than the limit of 1,000; a sweep covers a grid")
+		return nil, true
+	}
+	for _, e := range n.Entries {
+		if strings.TrimSpace(e.Key) == "" || strings.ContainsFunc(e.Key, unprintable) {
+			l.problems.Errorf(e.Pos, "the variant name %s is empty or not printable; use plain text", units.Quote(e.Key))
+		}
+		v := variant{name: e.Key}
+		if e.Value.Kind != yamlfile.Null && e.Value.Expect(yamlfile.Map, "variant "+units.Quote(e.Key), l.problems) {
+			v.overrides = l.sort(l.flatten(e.Value, isWhole), "format", "variants", "name", "description")
+		}
+		variants = append(variants, v)
+	}
+	return variants, true
+}
+
+// choose applies --variant.
+func (l *loader) choose(variants []variant) []variant {
+	if l.opts.Variant == "" || len(variants) == 0 {
+		return variants
+	}
+	var names []string
+	for _, v := range variants {
+		if v.name == l.opts.Variant {
+			return []variant{v}
+		}
+		names = append(names, v.name)
+	}
+	l.problems.Errorf(l.file, "there is no variant %s; %s", units.Quote(l.opts.Variant), suggest.Hint(l.opts.Variant, names))
+	return variants
+}
+
+// buildAll reports each problem once, and names its variants unless all have it.
+func (l *loader) buildAll(variants []variant) []Variant {
+	var built []Variant
+	var found problem.List
+	in := map[problem.Problem][]string{}
+	l.budget.spend(len(variants) * l.root.Size())
+	for _, v := range variants {
+		if l.budget.spent() || found.Full() {
+			break
+		}
+		var own problem.List
+		built = append(built, l.build(v, &own))
+		for _, p := range own.All() {
+			found.Add(p)
+			in[p] = append(in[p], v.name)
+		}
+	}
+	if l.budget.spent() {
+		l.problems.Errorf(l.file, "the variants' jobs together are past the limit of 1,000,000 values; pick one with --variant, or split the file")
+		return nil
+	}
+	for _, p := range found.All() {
+		if names := in[p]; len(names) < len(built) {
+			p.Text += inVariants(names)
+		}
+		l.problems.Add(p)
+	}
+	return built
+}
+
+func inVariants(names []string) string {
+	const most = 3
+	switch {
+	case len(names) == 1:
+		return " (variant " + names[0] + ")"
+	case len(names) > most:
+		names = append(names[:most], "…")
+	}
+	return " (variants " + strings.Join(names, ", ") + ")"
+}
+
+func (l *loader) newDraft(problems *problem.List) draft {
+	return draft{root: l.root, problems: problems, budget: &l.budget, earlier: map[string][]int{}}
+}
+
+func (l *loader) build(v variant, problems *problem.List) Variant {
+	d := &decoder{draft: l.newDraft(problems), places: map[string]place{}, faulty: map[string]bool{}}
+	d.apply(v.paths)
+	d.apply(l.sets.paths)
+	for _, s := range slices.Concat(v.paths, l.sets.paths) {
+		l.budget.spend(s.Value.Size())
+	}
+	top := place{node: d.root, pos: d.root.Pos}
+
+	version := d.version(top)
+	if named, err := flinkconf.ParseVersion(l.confVersion.String()); err == nil && named.Recorded() != version.Recorded() {
+		problems.Warnf(l.confVersion.Pos, "this names Flink %s, but the scenario runs as %s; to change that, add --set flink-version=%[1]s", named, version)
+	}
+	config := flinkconf.Resolve(version, slices.Concat(l.layers, []flinkconf.Layer{v.options, l.sets.options}), problems)
+	job := config.NewJob()
+	d.policy(top, l.opts.Policies, &job)
+	if l.optionsOnly {
+		d.faulty["Duration"], d.faulty["Vertices"] = true, true
+	} else {
+		d.job(top, &job)
+	}
+	if l.opts.Seed != nil {
+		job.Seed = *l.opts.Seed
+	}
+	d.validate(job, config, l.file)
+	config.Review(job, l.file, problems)
+	return Variant{Name: v.name, Job: job, Version: version, Config: config}
+}
