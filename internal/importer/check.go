@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
-	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -42,15 +42,15 @@ func (c Check) Agrees() bool {
 func (i *Imported) Report() string {
 	var b strings.Builder
 	if len(i.Check.Rows) > 0 {
-		table := tables.New(tables.Left("Figure"), tables.Right("Observed"), tables.Right("Predicted"), tables.Left(""))
+		table := layout.New(layout.Left("Figure"), layout.Right("Observed"), layout.Right("Predicted"), layout.Left(""))
 		for _, r := range i.Check.Rows {
 			table.Row(r.Figure, r.Observed, r.Predicted, map[bool]string{true: "differs"}[r.Off])
 		}
 		b.WriteString(table.String() + "\n")
 	}
-	b.WriteString(tables.Paragraph("", i.Check.Verdict))
+	b.WriteString(layout.Paragraph("", i.Check.Verdict))
 	for _, note := range i.Notes {
-		b.WriteString(tables.Paragraph("note: ", note))
+		b.WriteString(layout.Paragraph("note: ", note))
 	}
 	return b.String()
 }
@@ -106,7 +106,7 @@ func (j *job) checkpointRows(observed, predicted []outcome) (rows []Row) {
 	done := func(o outcome) bool { return !o.expired }
 	seen, got := filtered(observed, done), filtered(predicted, done)
 	add := func(figure string, of func(outcome) float64, pick func([]float64) float64, spell func(float64) string, floor float64) {
-		row := Row{Figure: figure, Observed: tables.None, Predicted: tables.None}
+		row := Row{Figure: figure, Observed: layout.None, Predicted: layout.None}
 		if len(seen) > 0 {
 			row.Observed = spell(pick(mapped(seen, of)))
 		}

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/ckptsim/ckptsim/internal/render/tables"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -40,7 +40,7 @@ func (j *job) write() []byte {
 	p.WriteString(legend)
 	for _, note := range j.notes {
 		p.WriteString("#\n")
-		for line := range strings.Lines(tables.Paragraph("  ", note)) {
+		for line := range strings.Lines(layout.Paragraph("  ", note)) {
 			p.WriteString("# " + strings.TrimLeft(line, " "))
 		}
 	}

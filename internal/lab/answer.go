@@ -14,6 +14,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 // Answer is what a student gave for a question.
@@ -100,10 +101,10 @@ func (q *Question) Converts(unit string) (factor float64, ok bool) {
 	if factor, ok := ratio(units.ParseDuration, unit, q.Unit); ok {
 		return factor, true
 	}
-	if _, sized := ratio(units.ParseSize, q.Unit, "b"); !sized && strings.EqualFold(unit, "k") {
+	if _, sized := ratio(units.ParseSize[model.Bytes], q.Unit, "b"); !sized && strings.EqualFold(unit, "k") {
 		return 1000, true
 	}
-	return ratio(units.ParseSize, unit, q.Unit)
+	return ratio(units.ParseSize[model.Bytes], unit, q.Unit)
 }
 
 func ratio[T ~int64](parse func(string) (T, error), unit, other string) (float64, bool) {

@@ -12,7 +12,7 @@ import (
 	gotext "github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
-	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 )
 
 func quietly(int, int, float64) {}
@@ -153,7 +153,7 @@ func TestEveryPageFitsATerminal(t *testing.T) {
 		var page strings.Builder
 		sheet.Write(&page, l.Name)
 		solution.Write(&page, l.Name)
-		if n := gotext.LongestLineLen(page.String()); n > tables.Width || strings.Contains(page.String(), "(none)") || len(e.Warnings) > 0 {
+		if n := gotext.LongestLineLen(page.String()); n > layout.Width || strings.Contains(page.String(), "(none)") || len(e.Warnings) > 0 {
 			t.Errorf("%s has a line of %d columns, a missing figure or the warnings %q:\n%s", l.Name, n, e.Warnings, &page)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 )
 
 // Heading opens each of an exercise's JSON documents.
@@ -38,7 +39,7 @@ type Evidence struct {
 	// Rows have a cell for each column, or else one cell: a section's heading.
 	Rows [][]string `json:"rows"`
 
-	table *tables.Table
+	table *layout.Table
 }
 
 // Posed is a question, with the seed's numbers in it.
@@ -108,7 +109,7 @@ func flinkUI(run runs.Run) (all []Evidence) {
 	overview, history := tables.Vertices(run), tables.History(run)
 	overview.Title, overview.Notes = "Vertices (shares of time are means over the subtasks)", nil
 	history.Title, history.Rows = "The latest checkpoints", history.Rows[max(0, len(history.Rows)-latest):]
-	shown := []*tables.Table{overview, history}
+	shown := []*layout.Table{overview, history}
 	if c, ok := run.Checkpoint(0); ok {
 		shown = append(shown, without(tables.Subtasks(run.Job, c, false), "Barrier"))
 	}
@@ -123,8 +124,8 @@ func flinkUI(run runs.Run) (all []Evidence) {
 	return all
 }
 
-func without(t *tables.Table, heading string) *tables.Table {
-	i := slices.Index(t.Columns, tables.Left(heading))
+func without(t *layout.Table, heading string) *layout.Table {
+	i := slices.Index(t.Columns, layout.Left(heading))
 	t.Columns = slices.Delete(t.Columns, i, i+1)
 	for j, row := range t.Rows {
 		if len(row) > i {

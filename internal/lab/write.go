@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
-	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -30,11 +30,11 @@ func writeProse(w io.Writer, lead, prose string) {
 		case strings.TrimSpace(p) == "":
 			fmt.Fprintln(w)
 		case listed:
-			fmt.Fprint(w, tables.Paragraph(lead+"- ", item))
+			fmt.Fprint(w, layout.Paragraph(lead+"- ", item))
 		case strings.TrimLeft(p, " \t") != p:
 			fmt.Fprintln(w, lead+plain.Text(p))
 		default:
-			fmt.Fprint(w, tables.Paragraph(lead, p))
+			fmt.Fprint(w, layout.Paragraph(lead, p))
 		}
 		lead = strings.Repeat(" ", len(lead))
 	}
@@ -42,7 +42,7 @@ func writeProse(w io.Writer, lead, prose string) {
 
 func (h Heading) write(w io.Writer) {
 	title := strings.TrimSuffix(h.Lab+": "+h.Title, ": ")
-	fmt.Fprint(w, tables.Paragraph("", fmt.Sprintf("%s (seed %d)", title, h.Seed)))
+	fmt.Fprint(w, layout.Paragraph("", fmt.Sprintf("%s (seed %d)", title, h.Seed)))
 }
 
 func writeLesson(w io.Writer, lesson string) {
@@ -106,11 +106,11 @@ func (q Posed) write(w io.Writer) {
 	} else if len(words) > 0 {
 		terms = append(terms, suggest.Or(words))
 	}
-	fmt.Fprint(w, "\n", tables.Paragraph("", q.ID+" ("+strings.Join(terms, ", ")+")"))
+	fmt.Fprint(w, "\n", layout.Paragraph("", q.ID+" ("+strings.Join(terms, ", ")+")"))
 	writeProse(w, indent, q.Ask)
 	for _, c := range q.Choices {
 		if width := len(slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })); described {
-			fmt.Fprint(w, tables.Paragraph(fmt.Sprintf("%s  %-*s  ", indent, width, c.Word), c.Means))
+			fmt.Fprint(w, layout.Paragraph(fmt.Sprintf("%s  %-*s  ", indent, width, c.Word), c.Means))
 		}
 	}
 	for _, goal := range q.Goals {
@@ -128,7 +128,7 @@ func (m *Marking) Write(w io.Writer, operand string) {
 		if mark.Right {
 			verdict, right = "right", right+1
 		}
-		fmt.Fprint(w, "\n", tables.Paragraph("", fmt.Sprintf("%s = %s is %s: %s", mark.ID, mark.question.Spell(mark.Answer), verdict, sentence(mark.Verdict))))
+		fmt.Fprint(w, "\n", layout.Paragraph("", fmt.Sprintf("%s = %s is %s: %s", mark.ID, mark.question.Spell(mark.Answer), verdict, sentence(mark.Verdict))))
 		for _, feedback := range mark.Feedback {
 			writeProse(w, indent, feedback)
 		}
@@ -137,7 +137,7 @@ func (m *Marking) Write(w io.Writer, operand string) {
 	if len(m.Unanswered) > 0 {
 		score += " Still to answer: " + strings.Join(m.Unanswered, ", ") + "."
 	}
-	fmt.Fprint(w, "\n", tables.Paragraph("", score))
+	fmt.Fprint(w, "\n", layout.Paragraph("", score))
 	writeLesson(w, m.Lesson)
 	if m.Passed && len(m.Unanswered) == 0 {
 		m.writeWaysToRun(w, operand)
@@ -155,12 +155,12 @@ func sentence(s string) string {
 func (s *Solution) Write(w io.Writer, operand string) {
 	s.write(w)
 	for _, q := range s.Working {
-		fmt.Fprint(w, "\n", tables.Paragraph("", q.ID+" = "+q.question.Spell(q.Simulated)))
+		fmt.Fprint(w, "\n", layout.Paragraph("", q.ID+" = "+q.question.Spell(q.Simulated)))
 		writeProse(w, indent, q.Ask)
 		for _, step := range q.Steps {
-			fmt.Fprint(w, tables.Paragraph(indent+"- ", step.String()))
+			fmt.Fprint(w, layout.Paragraph(indent+"- ", step.String()))
 		}
-		fmt.Fprint(w, tables.Paragraph(indent, q.comparison()))
+		fmt.Fprint(w, layout.Paragraph(indent, q.comparison()))
 		writeProse(w, indent, q.Because)
 	}
 	writeLesson(w, s.Lesson)
@@ -215,7 +215,7 @@ func (w Working) spellPassing() string {
 
 // Write prints the course.
 func (l *Listing) Write(w io.Writer) {
-	t := tables.New(tables.Right("#"), tables.Left("Lab"), tables.Right("Minutes"), tables.Left("Aim"))
+	t := layout.New(layout.Right("#"), layout.Left("Lab"), layout.Right("Minutes"), layout.Left("Aim"))
 	for i, lab := range l.Labs {
 		t.Row(strconv.Itoa(i+1), lab.Name, fmt.Sprint(lab.Minutes), lab.Aim)
 	}
@@ -224,12 +224,12 @@ func (l *Listing) Write(w io.Writer) {
 
 // Write prints how each question fared, and the faults.
 func (c *Checked) Write(w io.Writer) {
-	t := tables.New(tables.Left("Question"), tables.Right("Different\nanswers"), tables.Right("Paper method\npasses"),
-		tables.Right("Its worst\nerror"), tables.Right("Tolerance"))
+	t := layout.New(layout.Left("Question"), layout.Right("Different\nanswers"), layout.Right("Paper method\npasses"),
+		layout.Right("Its worst\nerror"), layout.Right("Tolerance"))
 	for _, r := range c.Labs {
 		t.Section(r.Name)
 		for _, q := range r.Questions {
-			miss, tolerance := tables.None, tables.None
+			miss, tolerance := layout.None, layout.None
 			if q.Tolerance != "" {
 				miss, tolerance = units.Percent(q.WorstMiss), q.Tolerance
 			}

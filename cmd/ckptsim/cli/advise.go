@@ -31,7 +31,7 @@ The status is 1 if nothing meets the goals.`,
 	setup: func(flags *pflag.FlagSet) action {
 		a := &adviseFlags{}
 		goalFlag(flags, "max-duration", "let a checkpoint take at most `D`, such as 30s", &a.duration, units.ParseDuration)
-		goalFlag(flags, "max-size", "let a checkpoint's full size be at most `B`, such as 500mb", &a.size, units.ParseSize)
+		goalFlag(flags, "max-size", "let a checkpoint's full size be at most `B`, such as 500mb", &a.size, units.ParseSize[model.Bytes])
 		goalFlag(flags, "max-recovery", "let a restore and the replay of its in-flight data take at most `D`", &a.recovery, units.ParseDuration)
 		a.forbid = flags.StringArray("forbid", nil, "never change `KEY`: an option, a path, or a word such as unaligned; repeatable")
 		a.effort = countFlag(flags, "effort", "let the search of a large job do `N` times the usual work")

@@ -5,9 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/spf13/pflag"
-
-	"github.com/ckptsim/ckptsim/internal/render/tables"
 )
 
 const introduction = `ckptsim simulates Apache Flink's checkpoints under backpressure.
@@ -33,7 +32,7 @@ const scenarioHelp = "SCENARIO is a file, - for standard input, or a name from `
 func writeOverview(w io.Writer) {
 	fmt.Fprint(w, introduction)
 	for _, c := range commands {
-		fmt.Fprint(w, tables.Paragraph(fmt.Sprintf("  %-20s", c.name+" "+c.operand), c.summary))
+		fmt.Fprint(w, layout.Paragraph(fmt.Sprintf("  %-20s", c.name+" "+c.operand), c.summary))
 	}
 	fmt.Fprint(w, closing)
 }
@@ -48,7 +47,7 @@ func (c command) writeHelp(w io.Writer, flags *pflag.FlagSet) {
 		fmt.Fprintf(w, "\n%s\n", scenarioHelp)
 	}
 	const switchValues = "[=true|false]" // pflag shows this after each switch, where nobody types it
-	usages := strings.ReplaceAll(flags.FlagUsagesWrapped(tables.Width), switchValues, strings.Repeat(" ", len(switchValues)))
+	usages := strings.ReplaceAll(flags.FlagUsagesWrapped(layout.Width), switchValues, strings.Repeat(" ", len(switchValues)))
 	fmt.Fprintf(w, "\nFlags:\n%s\nExamples:\n", usages)
 	for _, example := range c.examples {
 		fmt.Fprintf(w, "  %s\n", example)

@@ -5,9 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/jedib0t/go-pretty/v6/text"
-
-	"github.com/ckptsim/ckptsim/internal/render/tables"
 )
 
 func TestEveryCommandsHelpFitsAndHasAnExample(t *testing.T) {
@@ -15,7 +14,7 @@ func TestEveryCommandsHelpFitsAndHasAnExample(t *testing.T) {
 		var help strings.Builder
 		code := execute(t.Context(), newEnv(nil, &help, io.Discard, nil), []string{name, "--help"})
 		_, examples, _ := strings.Cut(help.String(), "Examples:")
-		if code != statusDone || !strings.Contains(examples, "ckptsim "+name) || text.LongestLineLen(help.String()) > tables.Width {
+		if code != statusDone || !strings.Contains(examples, "ckptsim "+name) || text.LongestLineLen(help.String()) > layout.Width {
 			t.Errorf("status %d, and the help is\n%s", code, &help)
 		}
 	}

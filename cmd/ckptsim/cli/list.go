@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/scenarios"
 )
 
@@ -28,7 +28,7 @@ func list(env *env, format string) error {
 		Variants    []string `json:"variants"`
 	}
 	var entries []entry
-	table := tables.New(tables.Left("Scenario"), tables.Left("Shows"))
+	table := layout.New(layout.Left("Scenario"), layout.Left("Shows"))
 	for _, name := range scenarios.Names() {
 		data, _ := scenarios.Builtin(name)
 		scenario, err := scenarios.Load(name, data, scenarios.Options{})

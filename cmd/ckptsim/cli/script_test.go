@@ -8,10 +8,9 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/rogpeppe/go-internal/testscript"
-
-	"github.com/ckptsim/ckptsim/internal/render/tables"
 )
 
 // updating makes the tests rewrite their golden output, as UPDATE=1 asks.
@@ -70,7 +69,7 @@ func scriptFits(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) != 1 {
 		ts.Fatalf("usage: fits FILE")
 	}
-	if n := text.LongestLineLen(ts.ReadFile(args[0])); n > tables.Width {
+	if n := text.LongestLineLen(ts.ReadFile(args[0])); n > layout.Width {
 		ts.Fatalf("%s has a line of %d columns", args[0], n)
 	}
 }

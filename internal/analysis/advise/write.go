@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
@@ -16,22 +16,22 @@ const indent = "   "
 
 // Write prints the report for a terminal.
 func (r *Report) Write(w io.Writer) {
-	fmt.Fprint(w, tables.Paragraph("Goal: ", r.Goals.String()+"."))
+	fmt.Fprint(w, layout.Paragraph("Goal: ", r.Goals.String()+"."))
 	now := "meets the goal"
 	if misses := r.Goals.misses(r.Now); len(misses) > 0 {
 		now = "misses it: " + strings.Join(misses, ", and ")
 	}
-	fmt.Fprint(w, tables.Paragraph("Now:  ", fmt.Sprintf("%s (variant %s) %s.", r.Scenario, r.Variant, now)), tables.Paragraph("Why:  ", r.Why))
+	fmt.Fprint(w, layout.Paragraph("Now:  ", fmt.Sprintf("%s (variant %s) %s.", r.Scenario, r.Variant, now)), layout.Paragraph("Why:  ", r.Why))
 
 	shown, labels := r.Advice, []string{}
 	for i, a := range r.Advice {
 		labels = append(labels, strconv.Itoa(i+1))
-		fmt.Fprint(w, "\n", tables.Paragraph(labels[i]+". ", a.Title))
+		fmt.Fprint(w, "\n", layout.Paragraph(labels[i]+". ", a.Title))
 		a.write(w)
 	}
 	if a := r.NearestMiss; a != nil {
 		shown, labels = []Advice{*a}, []string{"Nearest miss"}
-		fmt.Fprint(w, "\nNothing that was tried meets the goal.\n", tables.Paragraph("Nearest miss: ", a.Title))
+		fmt.Fprint(w, "\nNothing that was tried meets the goal.\n", layout.Paragraph("Nearest miss: ", a.Title))
 		a.write(w)
 	}
 	fmt.Fprint(w, "\n", r.prices(shown, labels))
@@ -39,19 +39,19 @@ func (r *Report) Write(w io.Writer) {
 		fmt.Fprintln(w)
 	}
 	for _, note := range r.Notes {
-		fmt.Fprint(w, tables.Paragraph("- ", note))
+		fmt.Fprint(w, layout.Paragraph("- ", note))
 	}
 }
 
 // write keeps the lines to paste at the margin, where a config file needs them.
 func (a *Advice) write(w io.Writer) {
-	fmt.Fprint(w, tables.Paragraph(indent, a.verdict()))
+	fmt.Fprint(w, layout.Paragraph(indent, a.verdict()))
 	caveats := a.Caveats
 	if slices.ContainsFunc(a.changes, func(c change) bool { return strings.HasPrefix(c.key, "taskmanager.") }) {
 		caveats = append(slices.Clone(caveats), "A taskmanager option needs the TaskManagers restarted.")
 	}
 	if len(caveats) > 0 {
-		fmt.Fprint(w, tables.Paragraph(indent, strings.Join(caveats, " ")))
+		fmt.Fprint(w, layout.Paragraph(indent, strings.Join(caveats, " ")))
 	}
 	if len(a.changes) > 0 {
 		fmt.Fprintln(w)
@@ -89,12 +89,12 @@ func (a *Advice) verdict() string {
 	return text + ". Does not hold with " + strings.Join(cases, ", or with ") + "."
 }
 
-func (r *Report) prices(shown []Advice, labels []string) *tables.Table {
-	t := tables.New(tables.Left("Price"), tables.Right("Now"))
+func (r *Report) prices(shown []Advice, labels []string) *layout.Table {
+	t := layout.New(layout.Left("Price"), layout.Right("Now"))
 	all := []Figures{r.Now}
 	for i, a := range shown {
 		if len(a.changes) > 0 {
-			t.Columns, all = append(t.Columns, tables.Right(labels[i])), append(all, a.Figures)
+			t.Columns, all = append(t.Columns, layout.Right(labels[i])), append(all, a.Figures)
 		}
 	}
 	row := func(name string, cell func(Figures) (string, bool)) {
@@ -102,7 +102,7 @@ func (r *Report) prices(shown []Advice, labels []string) *tables.Table {
 		for _, f := range all {
 			text, ok := cell(f)
 			if some = some || ok; !ok {
-				text = tables.None
+				text = layout.None
 			}
 			cells = append(cells, text)
 		}

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -15,7 +15,7 @@ func Write(w io.Writer, variants []Variant) {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		fmt.Fprint(w, tables.Paragraph("== ", v.Variant+" =="), tables.Paragraph("", v.Summary))
+		fmt.Fprint(w, layout.Paragraph("== ", v.Variant+" =="), layout.Paragraph("", v.Summary))
 		for _, t := range v.Tables() {
 			fmt.Fprint(w, "\n", t)
 		}
@@ -23,7 +23,7 @@ func Write(w io.Writer, variants []Variant) {
 			fmt.Fprintln(w)
 		}
 		for _, note := range v.Notes {
-			fmt.Fprint(w, tables.Paragraph("- ", note))
+			fmt.Fprint(w, layout.Paragraph("- ", note))
 		}
 	}
 }
@@ -34,13 +34,13 @@ func WriteSummaries(w io.Writer, variants []Variant) {
 		fmt.Fprint(w, "\nWhy (each variant's p90 checkpoint, or one that expired; `ckptsim explain` tells more)\n")
 	}
 	for _, v := range variants {
-		fmt.Fprint(w, tables.Paragraph("- ", v.Variant+": "+v.Summary))
+		fmt.Fprint(w, layout.Paragraph("- ", v.Variant+": "+v.Summary))
 	}
 }
 
 // Tables are the critical path and, if any data was persisted, where it lay.
-func (e *Explanation) Tables() []*tables.Table {
-	path := tables.New(tables.Right("Time"), tables.Right("Share"), tables.Left("Subtask"), tables.Left("Phase"), tables.Left("Why"))
+func (e *Explanation) Tables() []*layout.Table {
+	path := layout.New(layout.Right("Time"), layout.Right("Share"), layout.Left("Subtask"), layout.Left("Phase"), layout.Left("Why"))
 	path.Title = "Critical path, from the trigger on"
 	for _, s := range e.Steps {
 		subtask := s.Subtask
@@ -51,14 +51,14 @@ func (e *Explanation) Tables() []*tables.Table {
 	}
 	path.Row(units.Millis(e.Duration), "100%", "in all")
 	if len(e.Persisted) == 0 {
-		return []*tables.Table{path}
+		return []*layout.Table{path}
 	}
-	data := tables.New(tables.Left("Vertex"), tables.Right("Input Buffers"), tables.Right("Output Buffers"), tables.Left("Most At"))
+	data := layout.New(layout.Left("Vertex"), layout.Right("Input Buffers"), layout.Right("Output Buffers"), layout.Left("Most At"))
 	data.Title = "Where the persisted in-flight data lay"
 	for _, p := range e.Persisted {
 		data.Row(p.Vertex, units.Size(p.InputBytes), units.Size(p.OutputBytes), fmt.Sprintf("%s, %s", p.Most, units.Size(p.MostBytes)))
 	}
-	return []*tables.Table{path, data}
+	return []*layout.Table{path, data}
 }
 
 func (p Phase) title() string {

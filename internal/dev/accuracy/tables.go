@@ -8,7 +8,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -74,7 +74,7 @@ func runsTable(trials []Trial) string {
 func bothSides(run Run, f Figure) string {
 	v, ok := run.Verdict(f)
 	if !ok {
-		return tables.None
+		return layout.None
 	}
 	cell := f.Unit.format(v.Got) + " / " + f.Unit.format(v.Want)
 	if !v.Matches() {

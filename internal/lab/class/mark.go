@@ -12,7 +12,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/experiment/batch"
 	"github.com/ckptsim/ckptsim/internal/lab"
-	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 )
 
@@ -118,11 +118,11 @@ func (c *Class) markStudent(ctx context.Context, s student, options lab.Options)
 
 // Write prints each student's score, and how many got each question right.
 func (m *Marks) Write(w io.Writer) {
-	students := tables.New()
+	students := layout.New()
 	for _, heading := range m.Details {
-		students.Columns = append(students.Columns, tables.Left(heading))
+		students.Columns = append(students.Columns, layout.Left(heading))
 	}
-	students.Columns = append(students.Columns, tables.Right("Seed"), tables.Right("Right"), tables.Left("Not right"))
+	students.Columns = append(students.Columns, layout.Right("Seed"), layout.Right("Right"), layout.Left("Not right"))
 	for _, s := range m.Students {
 		var lost []string
 		for _, a := range s.Answers {
@@ -134,7 +134,7 @@ func (m *Marks) Write(w io.Writer) {
 		}
 		students.Row(slices.Concat(s.Details, []string{fmt.Sprint(s.Seed), fmt.Sprintf("%d/%d", s.Right, len(s.Answers)), strings.Join(lost, ", ")})...)
 	}
-	questions := tables.New(tables.Left("Lab"), tables.Left("Question"), tables.Right("Right"))
+	questions := layout.New(layout.Left("Lab"), layout.Left("Question"), layout.Right("Right"))
 	for _, q := range m.Questions {
 		questions.Row(q.Lab, q.ID, fmt.Sprintf("%d/%d", q.Right, len(m.Students)))
 	}

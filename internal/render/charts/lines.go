@@ -11,6 +11,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 // lines plots a quantity against one key, with a confidence band for each variant.
@@ -69,7 +70,7 @@ func positionsOf(values []string) (positions []float64, order []int) {
 	}
 	for _, parsed := range [][]float64{
 		parseAll(values, units.ParseNumber), parseAll(values, units.ParseDuration),
-		parseAll(values, units.ParseSize), parseAll(values, units.ParseBandwidth),
+		parseAll(values, units.ParseSize[model.Bytes]), parseAll(values, units.ParseBandwidth[model.BytesPerSecond]),
 	} {
 		if len(slices.Compact(slices.Sorted(slices.Values(parsed)))) == len(values) {
 			slices.SortFunc(order, func(a, b int) int { return cmp.Compare(parsed[a], parsed[b]) })

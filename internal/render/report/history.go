@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -15,16 +16,16 @@ const listedSubtasks = 64
 type history struct {
 	variant
 	Overview string
-	Columns  []tables.Column
+	Columns  []layout.Column
 	Rows     []historyRow
-	Tables   []*tables.Table
+	Tables   []*layout.Table
 }
 
 type historyRow struct {
 	ID       int64
 	Gap      string // how many rows before it are left out
 	Cells    []string
-	Subtasks *tables.Table
+	Subtasks *layout.Table
 	Summary  string // its explanation, if it has one
 	Replayed bool
 }

@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/render/tables"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
@@ -21,7 +21,7 @@ type origin struct {
 	Command  string
 	SaveAs   string // the scenario's file, unless it is built in
 	Source   string
-	Options  *tables.Table
+	Options  *layout.Table
 	Warnings []string
 }
 
@@ -101,8 +101,8 @@ func (r *report) command(scenario string) string {
 var shellWord = regexp.MustCompile(`^[\pL\pN_./=:,+-]+$`)
 
 // options lists what the first variants run with, whichever layer set it.
-func (r *report) options(variants int) *tables.Table {
-	t := tables.New(tables.Left("Option"), tables.Left("Value"))
+func (r *report) options(variants int) *layout.Table {
+	t := layout.New(layout.Left("Option"), layout.Left("Value"))
 	t.Title = "Flink options that differ from the defaults of Flink 2.2"
 	all := r.Comparison.Runs
 	for _, run := range all[:min(variants, len(all))] {

@@ -11,6 +11,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/internal/render/replay"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -26,7 +27,7 @@ type page struct {
 	Scenes     []scene
 	NoReplay   string // why there are no scenes
 	Why        []why
-	Comparison []*tables.Table
+	Comparison []*layout.Table
 	Plots      []template.HTML
 	Runs       []history
 	LeftOut    []string
@@ -46,7 +47,7 @@ type scene struct {
 type why struct {
 	variant
 	Summary string
-	Tables  []*tables.Table
+	Tables  []*layout.Table
 	Notes   []string
 }
 
@@ -167,8 +168,8 @@ func (r *report) label(id int64) string {
 }
 
 // tables drops the empty ones, and cuts the others down to the page's detail.
-func (p *page) tables(all ...*tables.Table) []*tables.Table {
-	all = slices.DeleteFunc(all, func(t *tables.Table) bool { return len(t.Rows) == 0 })
+func (p *page) tables(all ...*layout.Table) []*layout.Table {
+	all = slices.DeleteFunc(all, func(t *layout.Table) bool { return len(t.Rows) == 0 })
 	for _, t := range all {
 		if more := len(t.Rows) - p.detail.rows; more > 0 {
 			t.Rows = append(t.Rows[:p.detail.rows], []string{fmt.Sprintf("… %s left out", count(more))})

@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/ckptsim/ckptsim/internal/text/layout"
+
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -20,9 +22,9 @@ func WriteComparison(w io.Writer, c *runs.Comparison) {
 }
 
 // Comparison returns the tables of a comparison, each with a row for each variant.
-func Comparison(c *runs.Comparison) []*Table {
-	all := []*Table{checkpoints(c), phases(c), job(c), recovery(c)}
-	return slices.DeleteFunc(all, func(t *Table) bool { return len(t.Columns) == 1 })
+func Comparison(c *runs.Comparison) []*layout.Table {
+	all := []*layout.Table{checkpoints(c), phases(c), job(c), recovery(c)}
+	return slices.DeleteFunc(all, func(t *layout.Table) bool { return len(t.Columns) == 1 })
 }
 
 // figure is a column of a comparison.
@@ -32,13 +34,13 @@ type figure struct {
 }
 
 // byVariant leaves out the figures that no variant has.
-func byVariant(c *runs.Comparison, title string, figures ...figure) *Table {
+func byVariant(c *runs.Comparison, title string, figures ...figure) *layout.Table {
 	figures = slices.DeleteFunc(figures, func(f figure) bool {
 		return !c.Any(func(s summary.Summary) bool { _, ok := f.Of(s); return ok })
 	})
-	t := &Table{Title: title, Columns: []Column{Left("Variant")}}
+	t := &layout.Table{Title: title, Columns: []layout.Column{layout.Left("Variant")}}
 	for _, f := range figures {
-		t.Columns = append(t.Columns, Right(f.heading))
+		t.Columns = append(t.Columns, layout.Right(f.heading))
 	}
 	for i, run := range c.Runs {
 		row := []string{run.Variant}
@@ -53,7 +55,7 @@ func byVariant(c *runs.Comparison, title string, figures ...figure) *Table {
 func bandCell(seeds summary.Seeds, m summary.Metric) string {
 	band := seeds.Band(m)
 	if band.N == 0 {
-		return None
+		return layout.None
 	}
 	cell := m.Unit.Format(band.Mean)
 	// An interval within the rounding of the mean would claim digits that are not shown.
@@ -69,7 +71,7 @@ func bandCell(seeds summary.Seeds, m summary.Metric) string {
 	return cell
 }
 
-func checkpoints(c *runs.Comparison) *Table {
+func checkpoints(c *runs.Comparison) *layout.Table {
 	figures := []figure{
 		{"Completed", summary.Completed}, {"Failed", summary.Failed},
 		{"End to End Duration\nmedian", summary.DurationP50}, {"p90", summary.DurationP90}, {"max", summary.DurationMax},
@@ -122,13 +124,13 @@ func trouble(run runs.Run, s summary.Summary) string {
 	return note
 }
 
-func phases(c *runs.Comparison) *Table {
+func phases(c *runs.Comparison) *layout.Table {
 	return byVariant(c, "Phases, at the subtask where each was longest (median over checkpoints)",
 		figure{"Start Delay", summary.StartDelay}, figure{"Alignment Duration", summary.Alignment},
 		figure{"Sync Duration", summary.Sync}, figure{"Async Duration", summary.Async})
 }
 
-func job(c *runs.Comparison) *Table {
+func job(c *runs.Comparison) *layout.Table {
 	t := byVariant(c, "Job",
 		figure{"Throughput", summary.Throughput}, figure{"Backpressured\n(max)", summary.Backpressured},
 		figure{"Record Latency\nmedian", summary.LatencyP50}, figure{"p99", summary.LatencyP99},
@@ -139,7 +141,7 @@ func job(c *runs.Comparison) *Table {
 	return t
 }
 
-func recovery(c *runs.Comparison) *Table {
+func recovery(c *runs.Comparison) *layout.Table {
 	figures := []figure{
 		{"Replay", summary.Replay}, {"Drain", summary.Drain},
 		{"Redone Records", summary.Redone}, {"Duplicate Records", summary.Duplicates},

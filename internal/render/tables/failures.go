@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 
 // Unfinished says why each checkpoint that did not complete ended, and whom it waited for.
-func Unfinished(run runs.Run) *Table {
-	t := New(Right("ID"), Left("Reason"), Right("After"), Right("Acknowledged"), Left("Waiting for"))
+func Unfinished(run runs.Run) *layout.Table {
+	t := layout.New(layout.Right("ID"), layout.Left("Reason"), layout.Right("After"), layout.Right("Acknowledged"), layout.Left("Waiting for"))
 	t.Title = "Checkpoints that did not complete"
 	for _, c := range run.Checkpoints {
 		if c.Status != model.Completed {
@@ -24,13 +25,13 @@ func Unfinished(run runs.Run) *Table {
 }
 
 // Restarts has a row for each restart, with the recovery that followed it.
-func Restarts(run runs.Run) *Table {
-	t := New(Right("Failure\nTime"), Left("Cause"), Right("Restored\nCheckpoint"), Right("Replay"), Right("Drain"),
-		Right("Redone\nRecords"), Right("Duplicate\nRecords"))
+func Restarts(run runs.Run) *layout.Table {
+	t := layout.New(layout.Right("Failure\nTime"), layout.Left("Cause"), layout.Right("Restored\nCheckpoint"), layout.Right("Replay"), layout.Right("Drain"),
+		layout.Right("Redone\nRecords"), layout.Right("Duplicate\nRecords"))
 	t.Title = "Restarts"
 	recoveries := run.Recoveries
 	for i, r := range run.Restarts {
-		restored, replay, drain := "none", None, None
+		restored, replay, drain := "none", layout.None, layout.None
 		if r.Checkpoint != nil {
 			restored = fmt.Sprint(*r.Checkpoint)
 		}

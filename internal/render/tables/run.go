@@ -8,6 +8,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
@@ -28,7 +29,7 @@ const firstRows, lastRows = 10, 20
 func WriteRuns(w io.Writer, scenario *scenarios.Scenario, all []runs.Run, detail Detail) {
 	writeHeading(w, scenario, 1)
 	for _, run := range all {
-		fmt.Fprint(w, "\n", Paragraph("== ", run.Variant+" =="), Paragraph("", Overview(run)))
+		fmt.Fprint(w, "\n", layout.Paragraph("== ", run.Variant+" =="), layout.Paragraph("", Overview(run)))
 		for _, t := range Run(run, detail) {
 			fmt.Fprint(w, "\n", t)
 		}
@@ -36,20 +37,20 @@ func WriteRuns(w io.Writer, scenario *scenarios.Scenario, all []runs.Run, detail
 }
 
 // Run returns the tables of one run, without the empty ones.
-func Run(run runs.Run, detail Detail) []*Table {
-	all := []*Table{History(run), Unfinished(run), Restarts(run)}
+func Run(run runs.Run, detail Detail) []*layout.Table {
+	all := []*layout.Table{History(run), Unfinished(run), Restarts(run)}
 	if !detail.All {
 		for _, t := range all {
-			t.shorten()
+			shorten(t)
 		}
 	}
 	if c, ok := run.Checkpoint(detail.Checkpoint); ok {
 		all = append(all, Subtasks(run.Job, c, detail.All))
 	}
-	return slices.DeleteFunc(append(all, Vertices(run)), func(t *Table) bool { return len(t.Rows) == 0 })
+	return slices.DeleteFunc(append(all, Vertices(run)), func(t *layout.Table) bool { return len(t.Rows) == 0 })
 }
 
-func (t *Table) shorten() {
+func shorten(t *layout.Table) {
 	if hidden := len(t.Rows) - firstRows - lastRows; hidden > 1 {
 		note := fmt.Sprintf("... %s more, which --all shows", units.Count(int64(hidden)))
 		t.Rows = slices.Replace(t.Rows, firstRows, firstRows+hidden, []string{note})
@@ -61,7 +62,7 @@ func writeHeading(w io.Writer, scenario *scenarios.Scenario, seeds int) {
 	if scenario.Description != "" {
 		title += ": " + scenario.Description
 	}
-	fmt.Fprint(w, Paragraph("", title), Paragraph("", Terms(scenario, seeds)))
+	fmt.Fprint(w, layout.Paragraph("", title), layout.Paragraph("", Terms(scenario, seeds)))
 }
 
 // Terms says what was simulated, and what the summaries cover.
@@ -95,9 +96,9 @@ func Overview(run runs.Run) string {
 }
 
 // History has a row for each checkpoint and savepoint.
-func History(run runs.Run) *Table {
-	t := New(Right("ID"), Left("Status"), Right("Trigger\nTime"), Right("End to End Duration"),
-		Right("Checkpointed\nData Size"), Right("Full Checkpoint\nData Size"), Right("Persisted\nin-flight data"))
+func History(run runs.Run) *layout.Table {
+	t := layout.New(layout.Right("ID"), layout.Left("Status"), layout.Right("Trigger\nTime"), layout.Right("End to End Duration"),
+		layout.Right("Checkpointed\nData Size"), layout.Right("Full Checkpoint\nData Size"), layout.Right("Persisted\nin-flight data"))
 	t.Title = "History"
 	for _, c := range run.Checkpoints {
 		status := strings.ReplaceAll(string(c.Status), "_", " ")
@@ -111,8 +112,8 @@ func History(run runs.Run) *Table {
 }
 
 // Vertices has each vertex's throughput and load, and each source's lag.
-func Vertices(run runs.Run) *Table {
-	t := New(Left("Name"), Right("Parallelism"), Right("Records/s"), Right("Busy"), Right("Backpressured"), Right("Idle"))
+func Vertices(run runs.Run) *layout.Table {
+	t := layout.New(layout.Left("Name"), layout.Right("Parallelism"), layout.Right("Records/s"), layout.Right("Busy"), layout.Right("Backpressured"), layout.Right("Idle"))
 	t.Title = "Vertices"
 	for _, v := range run.Job.Vertices {
 		load := run.Vertices[v.Name]

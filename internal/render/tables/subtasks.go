@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -33,13 +34,13 @@ var subtaskFigures = []struct {
 
 // Subtasks breaks a checkpoint down, in a section for each vertex. Unless all is
 // set, a wide job shows each vertex's min, median and max, and its worst subtask.
-func Subtasks(job model.Job, c model.Checkpoint, all bool) *Table {
-	t := New(Right("Subtask"))
+func Subtasks(job model.Job, c model.Checkpoint, all bool) *layout.Table {
+	t := layout.New(layout.Right("Subtask"))
 	t.Title = fmt.Sprintf("Subtasks of %s %d (%s, %s)", c.Type, c.ID, cmp.Or(words(c.FailureReason), "completed"), units.Millis(c.Duration))
 	for _, f := range subtaskFigures {
-		t.Columns = append(t.Columns, Right(f.heading))
+		t.Columns = append(t.Columns, layout.Right(f.heading))
 	}
-	t.Columns = append(t.Columns, Left("Barrier"))
+	t.Columns = append(t.Columns, layout.Left("Barrier"))
 
 	acknowledged, waiting := map[string][]model.Subtask{}, map[string][]model.Waiting{}
 	for _, s := range c.Subtasks {

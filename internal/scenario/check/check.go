@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/render/tables"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/scenarios"
 )
@@ -71,8 +71,8 @@ func optionsOf(v loader.Variant) Options {
 
 // Table lists the options that are set, then the defaults, then what each
 // variant changes.
-func (r *Report) Table() *tables.Table {
-	t := tables.New(tables.Left("Option"), tables.Left("Value"), tables.Left("Set At"))
+func (r *Report) Table() *layout.Table {
+	t := layout.New(layout.Left("Option"), layout.Left("Value"), layout.Left("Set At"))
 	t.Title = fmt.Sprintf("%s, read as a %s for Flink %s", r.file, r.Kind, r.FlinkVersion)
 	r.section(t, "Set", r.list, func(_ int, e flinkconf.Effective) bool { return r.SetAt[e.Key] != "" })
 	r.section(t, "Defaults", r.list, func(_ int, e flinkconf.Effective) bool { return r.SetAt[e.Key] == "" && !r.unusedStrategy(e.Key) })
@@ -88,7 +88,7 @@ func (r *Report) unusedStrategy(key string) bool {
 	return len(parts) == 3 && parts[0] == "restart-strategy" && parts[1] != r.Values["restart-strategy.type"].Text
 }
 
-func (r *Report) section(t *tables.Table, heading string, list []flinkconf.Effective, wanted func(int, flinkconf.Effective) bool) {
+func (r *Report) section(t *layout.Table, heading string, list []flinkconf.Effective, wanted func(int, flinkconf.Effective) bool) {
 	headed := false
 	for i, e := range list {
 		if !wanted(i, e) {
@@ -100,7 +100,7 @@ func (r *Report) section(t *tables.Table, heading string, list []flinkconf.Effec
 		}
 		value := e.Value.String()
 		if e.Value.Kind == flinkconf.None {
-			value = tables.None
+			value = layout.None
 		}
 		if e.Idle {
 			value += " *"

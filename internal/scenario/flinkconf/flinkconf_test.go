@@ -9,6 +9,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 func TestValueGrammar(t *testing.T) {
@@ -117,7 +118,7 @@ func FuzzValue(f *testing.F) {
 			if again, _ := o.Parse(v.String()); err == nil && again != v {
 				t.Errorf("%s: %q gives %v, which reads back as %v", key, text, v, again)
 			}
-			if size, sizeErr := units.ParseSize(text); o.Kind == Size && err == nil && sizeErr == nil && int64(size) != v.N {
+			if size, sizeErr := units.ParseSize[model.Bytes](text); o.Kind == Size && err == nil && sizeErr == nil && int64(size) != v.N {
 				t.Errorf("%q is %d to Flink, but %d in a scenario", text, v.N, size)
 			}
 		}

@@ -224,7 +224,7 @@ func (o *Option) meant(text string) (string, bool) {
 		}
 		return strings.Replace(units.ExactDuration(d), "us", "micros", 1), err == nil
 	case Size:
-		b, err := units.ParseSize(text)
+		b, err := units.ParseSize[model.Bytes](text)
 		return units.ExactSize(b), err == nil
 	case Int:
 		n, err := units.ParseCount(text)

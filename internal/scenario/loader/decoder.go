@@ -182,7 +182,7 @@ func parseLimit(text string) (model.BytesPerSecond, error) {
 	if isUnlimited(text) {
 		return 0, nil
 	}
-	b, err := units.ParseBandwidth(text)
+	b, err := units.ParseBandwidth[model.BytesPerSecond](text)
 	if err == nil && b == 0 {
 		err = errors.New("a bandwidth of 0 would move nothing; write one such as 100mb/s, or unlimited")
 	}

@@ -24,7 +24,7 @@ func (d *decoder) vertex(p place, end time.Duration) model.Vertex {
 
 	d.perSubtask(d.child(p, "cost", "Cost"), v, &v.Cost)
 	read(d, d.child(p, "cost-distribution", "CostDistribution"), parseDistribution, &v.CostDistribution)
-	read(d, d.child(p, "record-size", "RecordSize"), units.ParseSize, &v.RecordSize)
+	read(d, d.child(p, "record-size", "RecordSize"), units.ParseSize[model.Bytes], &v.RecordSize)
 	if v.Window = d.window(d.child(p, "window", "Window")); v.Window != nil {
 		v.Selectivity = 0
 	}
@@ -101,13 +101,13 @@ func (d *decoder) window(p place) *model.Window {
 
 func (d *decoder) state(p place) (s model.State) {
 	if !p.node.Is(yamlfile.Map) {
-		read(d, p, units.ParseSize, &s.Total)
+		read(d, p, units.ParseSize[model.Bytes], &s.Total)
 		return s
 	}
 	d.mapping(p, stateShape)
-	read(d, d.required(p, "total", "Total", "1gb"), units.ParseSize, &s.Total)
+	read(d, d.required(p, "total", "Total", "1gb"), units.ParseSize[model.Bytes], &s.Total)
 	var changed model.BytesPerSecond
-	if read(d, d.child(p, "changed", "Changed"), units.ParseBandwidth, &changed) {
+	if read(d, d.child(p, "changed", "Changed"), units.ParseBandwidth[model.BytesPerSecond], &changed) {
 		s.Changed = &changed
 	}
 	return s
@@ -135,7 +135,7 @@ func (d *decoder) rate(p place) []model.Phase {
 	}
 	if !p.node.Is(yamlfile.List) || len(p.node.Items) == 0 {
 		steady := model.Phase{Rate: 1} // after an error, it spares the backlog another
-		read(d, p, units.ParseRate, &steady.Rate)
+		read(d, p, units.ParseRate[model.Rate], &steady.Rate)
 		return []model.Phase{steady}
 	}
 	items := d.items(p, "")
@@ -143,7 +143,7 @@ func (d *decoder) rate(p place) []model.Phase {
 	for i, item := range items {
 		if d.mapping(item, phaseShape) {
 			read(d, d.required(item, "at", "At", "0s"), units.ParseDuration, &phases[i].At)
-			read(d, d.required(item, "rate", "Rate", "1000"), units.ParseRate, &phases[i].Rate)
+			read(d, d.required(item, "rate", "Rate", "1000"), units.ParseRate[model.Rate], &phases[i].Rate)
 		}
 	}
 	return phases

@@ -32,6 +32,17 @@ func Lines(s string) string {
 	return strings.Join(lines, "\n")
 }
 
+var safeInShell = regexp.MustCompile(`^[\pL\d_./:=,@%+-]+$`)
+
+// ShellWord returns s as one word of a POSIX shell's command line. It adds quotes
+// only where the shell would read s in another way.
+func ShellWord(s string) string {
+	if safeInShell.MatchString(s) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(Text(s), "'", `'\''`) + "'"
+}
+
 var negative = regexp.MustCompile(`^-\d+(\.\d+)?$`)
 
 // Cell returns s for a field of encoding/csv. What a spreadsheet would take for

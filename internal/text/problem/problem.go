@@ -26,7 +26,7 @@ func (p Pos) String() string {
 	return plain.Text(p.File) + ":" + strconv.Itoa(p.Line)
 }
 
-// Problem is an error or a warning. Its Text gives the cause and the mend.
+// Problem is an error or a warning. Its Text gives the cause, and says what to change.
 type Problem struct {
 	Pos     Pos
 	Text    string
@@ -42,7 +42,7 @@ type List struct {
 	errors int
 }
 
-// Add adds p unless it is there already, or its kind is at a thousand.
+// Add adds p unless it is there already. It keeps at most a thousand errors, and as many warnings.
 func (l *List) Add(p Problem) {
 	kept := l.errors
 	if p.Warning {

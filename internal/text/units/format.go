@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/ckptsim/ckptsim/model"
 )
 
 // scale is a unit to print in, while the rounded value is under limit.
@@ -49,18 +47,23 @@ func Duration(d time.Duration) string {
 }
 
 // Millis is [Duration] for a time in a result.
-func Millis(m model.Millis) string {
+func Millis[M ~float64](m M) string {
 	return Duration(time.Duration(math.Round(float64(m*1000))) * time.Microsecond)
 }
 
+// ToMillis turns d into a time for a result: milliseconds, to the nearest microsecond.
+func ToMillis[M ~float64](d time.Duration) M {
+	return M(d.Round(time.Microsecond).Microseconds()) / 1000
+}
+
 // Size prints three significant digits at most: 48 B, 577 KiB, 1.5 GiB.
-func Size(b model.Bytes) string { return scaled(float64(b), sizeScales) }
+func Size[B ~int | ~int64](b B) string { return scaled(float64(b), sizeScales) }
 
 // Bandwidth prints as [Size] does: 188 KiB/s.
-func Bandwidth(b model.BytesPerSecond) string { return Size(model.Bytes(b)) + "/s" }
+func Bandwidth[B ~int | ~int64](b B) string { return Size(b) + "/s" }
 
 // Rate prints as [Number] does: 6,650/s.
-func Rate(r model.Rate) string { return Number(float64(r)) + "/s" }
+func Rate[R ~int | ~float64](r R) string { return Number(float64(r)) + "/s" }
 
 // Percent prints a share from 0 to 1 as a whole percentage.
 func Percent(share float64) string { return strconv.FormatFloat(share*100, 'f', 0, 64) + "%" }
@@ -95,9 +98,9 @@ func ExactDuration(d time.Duration) string {
 }
 
 // ExactSize spells b for a file or for Flink, losing nothing: 48b, 32kb.
-func ExactSize(b model.Bytes) string {
+func ExactSize[B ~int | ~int64](b B) string {
 	for _, name := range []string{"tb", "gb", "mb", "kb"} {
-		if unit := sizeUnit(name); b != 0 && b%unit == 0 {
+		if unit := B(sizeUnit(name)); b != 0 && b%unit == 0 {
 			return strconv.FormatInt(int64(b/unit), 10) + name
 		}
 	}
@@ -105,4 +108,4 @@ func ExactSize(b model.Bytes) string {
 }
 
 // ExactBandwidth spells b for a file, losing nothing: 500kb/s.
-func ExactBandwidth(b model.BytesPerSecond) string { return ExactSize(model.Bytes(b)) + "/s" }
+func ExactBandwidth[B ~int | ~int64](b B) string { return ExactSize(b) + "/s" }

@@ -14,14 +14,12 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/ckptsim/ckptsim/model"
 )
 
 // ErrTooLarge is wrapped by the error for a value that its type cannot hold.
 var ErrTooLarge = errors.New("is too large")
 
-// maxText bounds the exact arithmetic on a value's digits.
+// maxText is the longest value. Arithmetic on its digits is exact, so a longer one would be slow.
 const maxText = 100
 
 var (
@@ -39,8 +37,8 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
-// normalize lowers the case and evens out the spaces, and refuses what no kind
-// of value may be.
+// normalize lowers the case and evens out the spaces. It refuses text that is
+// wrong for every kind of value, such as a negative number.
 func normalize(text string) (string, error) {
 	s := strings.ToLower(strings.Join(strings.Fields(text), " "))
 	switch {
@@ -72,7 +70,8 @@ func times(n *big.Rat, factor int64) *big.Rat {
 	return n.Mul(n, big.NewRat(factor, 1))
 }
 
-// nearest rounds n to a whole number of the smallest unit, and never to 0.
+// nearest rounds n to a whole number of the smallest unit. It refuses a value
+// that is above 0 but would round to 0.
 func nearest(n *big.Rat, text, smallest string) (int64, error) {
 	half := new(big.Rat).Add(n, big.NewRat(1, 2))
 	whole := new(big.Int).Quo(half.Num(), half.Denom())
@@ -124,7 +123,7 @@ func ParseNumber(text string) (float64, error) {
 	return toFloat(n, text)
 }
 
-// ParseUint reads a whole number: 12, 1_000, 1e6 or 20k. A leading 0 means nothing.
+// ParseUint reads a whole number: 12, 1_000, 1e6 or 20k. A leading 0 does not make it octal.
 func ParseUint(text string) (uint64, error) {
 	s, err := normalize(text)
 	if err != nil {
@@ -161,7 +160,7 @@ func ParseBool(text string) (bool, error) {
 }
 
 // ParseRate reads records per second: 4000, 4k/s or 60 records/min.
-func ParseRate(text string) (model.Rate, error) {
+func ParseRate[R ~float64](text string) (R, error) {
 	s, err := normalize(text)
 	if err != nil {
 		return 0, err
@@ -180,5 +179,5 @@ func ParseRate(text string) (model.Rate, error) {
 		perSecond(n, period)
 	}
 	f, err := toFloat(n, text)
-	return model.Rate(f), err
+	return R(f), err
 }

@@ -5,31 +5,27 @@ import (
 	"math/big"
 	"regexp"
 	"strings"
-
-	"github.com/ckptsim/ckptsim/model"
 )
 
-const tib = 1024 * model.GiB
-
 // sizeUnit returns 0 for an unknown unit. As in Flink, a kb is 1024 bytes.
-func sizeUnit(name string) model.Bytes {
+func sizeUnit(name string) int64 {
 	switch name {
 	case "", "b", "byte", "bytes":
 		return 1
 	case "k", "kb", "ki", "kib", "kibibyte", "kibibytes", "kilobyte", "kilobytes":
-		return model.KiB
+		return 1 << 10
 	case "m", "mb", "mi", "mib", "mebibyte", "mebibytes", "megabyte", "megabytes":
-		return model.MiB
+		return 1 << 20
 	case "g", "gb", "gi", "gib", "gibibyte", "gibibytes", "gigabyte", "gigabytes":
-		return model.GiB
+		return 1 << 30
 	case "t", "tb", "ti", "tib", "tebibyte", "tebibytes", "terabyte", "terabytes":
-		return tib
+		return 1 << 40
 	}
 	return 0
 }
 
 // ParseSize reads 48, 48b, 0.5mb or 32 KiB, to the nearest byte.
-func ParseSize(text string) (model.Bytes, error) {
+func ParseSize[B ~int64](text string) (B, error) {
 	s, err := normalize(text)
 	if err != nil {
 		return 0, err
@@ -38,8 +34,8 @@ func ParseSize(text string) (model.Bytes, error) {
 	if !ok || sizeUnit(name) == 0 {
 		return 0, fmt.Errorf("%s is not a size; write a number and b, kb, mb, gb or tb, such as 48b or 0.5mb", Quote(text))
 	}
-	bytes, err := nearest(times(n, int64(sizeUnit(name))), text, "a byte")
-	return model.Bytes(bytes), err
+	bytes, err := nearest(times(n, sizeUnit(name)), text, "a byte")
+	return B(bytes), err
 }
 
 var (
@@ -49,7 +45,7 @@ var (
 )
 
 // ParseBandwidth reads 500kb/s, 1 GiB/s, 2gb/h or 10 Gbit/s. Only 0 needs no unit.
-func ParseBandwidth(text string) (model.BytesPerSecond, error) {
+func ParseBandwidth[B ~int64](text string) (B, error) {
 	s, err := normalize(text)
 	if err != nil {
 		return 0, err
@@ -69,8 +65,8 @@ func ParseBandwidth(text string) (model.BytesPerSecond, error) {
 	case bits != 0:
 		n.Mul(n, big.NewRat(bits, 8))
 	default:
-		times(n, int64(sizeUnit(name)))
+		times(n, sizeUnit(name))
 	}
 	bytes, err := nearest(perSecond(n, period), text, "a byte per second")
-	return model.BytesPerSecond(bytes), err
+	return B(bytes), err
 }

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
-
-	"github.com/ckptsim/ckptsim/model"
 )
 
 // spellings checks that each text between bars gives its value, and that each
@@ -51,7 +49,7 @@ func TestParseDuration(t *testing.T) {
 }
 
 func TestParseSize(t *testing.T) {
-	spellings(t, ParseSize, map[model.Bytes]string{
+	spellings(t, ParseSize[int64], map[int64]string{
 		48:      "48|48b|48 B|48 bytes|47.6b|048",
 		4096:    "4kb|4 KiB|4K|4Kb|4Ki|4 kibibytes|4 kilobytes|4_096",
 		1 << 19: "0.5mb|512kb|.5 MiB",
@@ -60,7 +58,7 @@ func TestParseSize(t *testing.T) {
 }
 
 func TestParseBandwidth(t *testing.T) {
-	spellings(t, ParseBandwidth, map[model.BytesPerSecond]string{
+	spellings(t, ParseBandwidth[int64], map[int64]string{
 		0:           "0|0mb/s",
 		1 << 30:     "1gb/s|1GB/s|1GB/S|1 GiB/s|1g/s|1 gB / sec|60gb/min|1gb per second",
 		125_000_000: "1gbit/s|1000 Mbit/s|1 Gbits/s",
@@ -73,7 +71,7 @@ func TestParseNumbers(t *testing.T) {
 	spellings(t, ParseCount, map[int64]string{10: "10|010|10.0|1e1", 1500: "1.5k"},
 		map[string]string{"whole": "1.5|two", "too large": "9223372036854775808|1e30"})
 	spellings(t, ParseUint, map[uint64]string{math.MaxUint64: "18446744073709551615"}, map[string]string{"too large": "18446744073709551616"})
-	spellings(t, ParseRate, map[model.Rate]string{4000: "4000|4k|4k/s|4e3/s|4000 records/s|4 K rec/s|240000/min|4/ms|4000 per second", 0.5: "0.5|30/min"},
+	spellings(t, ParseRate[float64], map[float64]string{4000: "4000|4k|4k/s|4e3/s|4000 records/s|4 K rec/s|240000/min|4/ms|4000 per second", 0.5: "0.5|30/min"},
 		map[string]string{"not a rate": "4mb/s|4000/week|4000ms|fast"})
 	spellings(t, ParseBool, map[bool]string{true: "true|True|YES|on", false: "false|No|OFF"}, map[string]string{"neither": "1|maybe"})
 }
@@ -97,9 +95,9 @@ func TestExactSpellingsReadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.Int64Range(0, 1e6).Draw(t, "n") * rapid.SampledFrom([]int64{1, 1 << 10, 1e3, 1e6, 1 << 30, 60e9}).Draw(t, "unit")
 		d, _ := ParseDuration(ExactDuration(time.Duration(n)))
-		b, _ := ParseSize(ExactSize(model.Bytes(n)))
-		w, _ := ParseBandwidth(ExactBandwidth(model.BytesPerSecond(n)))
-		if int64(d) != n || int64(b) != n || int64(w) != n {
+		b, _ := ParseSize[int64](ExactSize(n))
+		w, _ := ParseBandwidth[int64](ExactBandwidth(n))
+		if int64(d) != n || b != n || w != n {
 			t.Fatalf("%d reads back as %d, %d and %d", n, d, b, w)
 		}
 	})
@@ -113,9 +111,9 @@ func FuzzValues(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		holds(t, text, ParseDuration)
-		holds(t, text, ParseSize)
-		holds(t, text, ParseBandwidth)
-		holds(t, text, ParseRate)
+		holds(t, text, ParseSize[int64])
+		holds(t, text, ParseBandwidth[int64])
+		holds(t, text, ParseRate[float64])
 		holds(t, text, ParseNumber)
 		holds(t, text, ParseCount)
 		ours, err := ParseDuration(text)

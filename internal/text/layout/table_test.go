@@ -1,4 +1,4 @@
-package tables
+package layout
 
 import (
 	"strings"
@@ -6,8 +6,6 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/text"
 	"pgregory.net/rapid"
-
-	"github.com/ckptsim/ckptsim/model"
 )
 
 func TestLayout(t *testing.T) {
@@ -46,22 +44,4 @@ func TestAnyTableFitsAndLosesNoText(t *testing.T) {
 			t.Fatalf("text was lost:\n%s", got)
 		}
 	})
-}
-
-func TestWaitingForGroupsSubtasks(t *testing.T) {
-	var waiting []model.Waiting
-	add := func(vertex string, phase model.Stage, indexes ...int) {
-		for _, i := range indexes {
-			waiting = append(waiting, model.Waiting{Vertex: vertex, Index: i, Phase: phase})
-		}
-	}
-	add("a", model.StageAlignment, 0)
-	add("a", model.StageStartDelay, 1)
-	add("a", model.StageAlignment, 2)
-	add("b", model.StageAsync, 0, 1, 2, 3)
-	add("c", model.StageSync, 0, 1)
-	want := "a[0,2] in alignment; a[1] in start delay; 4 subtasks of b in async; 2 more"
-	if got := waitingFor(waiting); got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
 }

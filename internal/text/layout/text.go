@@ -1,4 +1,4 @@
-package tables
+package layout
 
 import (
 	"slices"

@@ -1,6 +1,5 @@
-// Package tables lays results out for a terminal, under the column names of
-// Flink's web UI.
-package tables
+// Package layout fits tables and paragraphs to a terminal.
+package layout
 
 import (
 	"slices"
@@ -128,7 +127,7 @@ func (t *Table) layOut(b *strings.Builder) {
 	flush()
 }
 
-// split cuts the table into as few as fit, each led by its first column.
+// split cuts a wide table into the fewest tables that fit. Each repeats the first column.
 func (t *Table) split() []*Table {
 	for n := len(t.Columns); n > 1; n-- {
 		head := t.pick(1, n)
