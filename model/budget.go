@@ -5,26 +5,46 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model/internal/fixed"
 	"github.com/ckptsim/ckptsim/model/internal/network"
+	"github.com/ckptsim/ckptsim/model/internal/work"
 )
 
 // budget ends a run that would take too long or too much memory. It does so
 // early, from the pace so far, and by counting, so the same on every machine.
 type budget struct {
-	steps   int64 // of the clock
-	retired int64 // the other work of past deployments, in sixteenths of an event
-	rows    int64 // of subtasks, in the checkpoints that have ended
+	steps   int64      // of the clock
+	retired work.Units // the other work of past deployments
+	rows    int64      // of subtasks, in the checkpoints that have ended
+
+	// The pace is that since the older of two marks, which move up each time that the
+	// events have doubled. So the first filling of the buffers soon drops out of it.
+	older, newer mark
 
 	stuckAt    time.Duration
 	stuckSince int64 // the events when the clock got to stuckAt
 }
 
+type mark struct {
+	at     time.Duration
+	events int64
+}
+
+// expected is the events of the whole run, if it goes on at its recent pace.
+func (b *budget) expected(now mark, duration time.Duration) int64 {
+	if now.events >= 2*b.newer.events {
+		b.older, b.newer = b.newer, now
+	}
+	return now.events + fixed.MulDiv(now.events-b.older.events, int64(duration-now.at), int64(max(1, now.at-b.older.at)))
+}
+
 const (
-	maxRows = 5_000_000
+	manyChannels = 1_000
+	maxRows      = 5_000_000
 	// The pace of a run is judged once it has come this far.
-	eventsToJudge = 10_000_000
-	rowsToJudge   = 100_000
+	eventsToJudge, eventsToJudgePerChannel = 10_000_000, 100
+	rowsToJudge                            = 100_000
 	// maxStuck is the events at one instant, and so many more for each channel,
 	// that mean that time has stopped.
 	maxStuck, maxStuckPerChannel = 5_000_000, 50
@@ -37,21 +57,25 @@ const (
 
 func (b *budget) retire(d *deployment) {
 	if d != nil {
-		b.retired += d.work() + 16*int64(4*len(d.channels)+64*len(d.tasks))
+		b.retired += d.work() + work.NewChannel*work.Units(len(d.channels)) + work.NewTask*work.Units(len(d.tasks))
 	}
 }
 
-func (d *deployment) work() int64 { return d.net.Work + d.env.Work + 16*8*d.env.PolicyTimers }
+func (d *deployment) work() work.Units {
+	return d.net.Work + d.env.Work + work.PolicyTimer*work.Units(d.env.PolicyTimers)
+}
 
 func (s *simulation) checkBudget() error {
 	b, now := &s.budget, s.clock.Now()
-	events := b.steps + (b.retired+s.current.work())/16
-	rows := b.rows + int64(s.coordinator.Pending()*len(s.meters))
+	events := b.steps + (b.retired + s.current.work()).Events()
+	rows := b.rows + int64(s.coordinator.Pending()*len(s.plan.ClassOf))
 	inAll := func(soFar int64) int64 { return fixed.MulDiv(soFar, int64(s.plan.Duration), int64(max(1, now))) }
 	if now != b.stuckAt {
 		b.stuckAt, b.stuckSince = now, events
 	}
 	limit := cmp.Or(s.opts.MaxEvents, DefaultMaxEvents)
+	expected := b.expected(mark{now, events}, s.plan.Duration)
+	judged := events > eventsToJudge+eventsToJudgePerChannel*int64(len(s.plan.Channels))
 	switch {
 	case s.current.net.Full():
 		return fmt.Errorf("%w: over %s buffers and barriers are in flight; lower the buffer counts or the parallelism",
@@ -61,10 +85,10 @@ func (s *simulation) checkBudget() error {
 			"or a Snapshot on SyncDone", ErrPolicy, s.plan.Policy.Name, now)
 	case rows > maxRows || rows > rowsToJudge && inAll(rows) > maxRows+maxRows/20:
 		return tooManyRows(fmt.Sprintf("the checkpoints would have about %s rows", roughly(inAll(rows))))
-	case events > limit || events > eventsToJudge && inAll(events) > limit:
-		return s.tooManyEvents(inAll(events), limit)
-	case events > eventsToJudge && limit == DefaultMaxEvents && inAll(events) > maxIncredibleEvents && s.busiest().strain() > 1:
-		return s.tooManyEvents(inAll(events), maxIncredibleEvents)
+	case events > limit || judged && expected > limit:
+		return s.tooManyEvents(expected, limit)
+	case judged && limit == DefaultMaxEvents && expected > maxIncredibleEvents && s.busiest().strain() > 1:
+		return s.tooManyEvents(expected, maxIncredibleEvents)
 	}
 	return nil
 }
@@ -100,9 +124,23 @@ func (s *simulation) tooManyEvents(events, limit int64) error {
 		cause = "most of them are flushes, debloating and other periodic work"
 		mend = "shorten the duration or lengthen those periods"
 	}
-	return fmt.Errorf("%w: the run would take about %s events, past the bound of %s, as %s; %s, or raise the bound (--max-events)",
-		ErrLimit, roughly(events), roughly(limit), cause, mend)
+	if s.plan.reduction == nil && len(s.plan.Channels) > manyChannels && busiest.strain() <= 1 {
+		return optionError{fmt.Errorf("%w: a full run of %s channels would take about %s events, past the bound of %s; use the reduced detail",
+			ErrLimit, roughly(int64(len(s.plan.Channels))), roughly(events), roughly(limit)), "Detail"}
+	}
+	return optionError{fmt.Errorf("%w: the run would take about %s events, past the bound of %s, as %s; %s, or raise the bound",
+		ErrLimit, roughly(events), roughly(limit), cause, mend), "MaxEvents"}
 }
+
+// optionError ends with advice to change one of the [Options]. A command line finds
+// its method through an interface, and adds the name of its flag.
+type optionError struct {
+	error
+	option string
+}
+
+func (e optionError) Unwrap() error  { return e.error }
+func (e optionError) Option() string { return e.option }
 
 // pace is what a subtask has read or written, each second so far.
 type pace struct {
@@ -131,10 +169,13 @@ func (s *simulation) busiest() (busiest pace) {
 	return busiest
 }
 
-// roughly writes a large count in words.
+// roughly writes a count in words from a million on, where its digits grow hard to read.
 func roughly(n int64) string {
-	x := float64(n)
-	for _, name := range []string{"", " thousand", " million", " billion", " trillion"} {
+	if n < 1e6 {
+		return units.Count(n)
+	}
+	x := float64(n) / 1e6
+	for _, name := range []string{" million", " billion", " trillion"} {
 		if x < 999.5 {
 			return fmt.Sprintf("%.3g%s", x, name)
 		}

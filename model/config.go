@@ -15,10 +15,25 @@ type Checkpointing struct {
 	AlignedTimeout      time.Duration
 	InterruptibleTimers bool
 	SubtasksPerFile     int // that share one channel-state file
+	SinkEdges           SinkEdges
 
 	Incremental     bool
 	InlineThreshold Bytes // state up to this size travels in the acknowledgement
 }
+
+// SinkEdges says which edges a sink with a committer keeps aligned. It is no
+// option of Flink's, but follows from its version.
+type SinkEdges string
+
+// The edges that a sink keeps aligned.
+const (
+	// SinkEdgesInside is those with [Input.InSink], as in Flink 2.2.
+	SinkEdgesInside SinkEdges = ""
+	// SinkEdgesUpstream adds all edges upstream of a [Vertex.Committer], as in Flink 1.20.1.
+	SinkEdgesUpstream SinkEdges = "upstream"
+	// SinkEdgesNone is for versions that had no such rule.
+	SinkEdgesNone SinkEdges = "none"
+)
 
 // Mode is Flink's checkpointing mode.
 type Mode string
@@ -52,6 +67,23 @@ type Debloat struct {
 	ThresholdPercent int
 	MinSize          Bytes
 	StartingSize     Bytes // Flink 1.x starts at the segment size
+}
+
+// Table is Flink's table.exec options, for each [Bundle] and [Async] of a SQL job.
+type Table struct {
+	// Without MiniBatch, a mini-batch is flushed after every record.
+	MiniBatch        bool
+	MiniBatchSize    int64 // records of one subtask; 0 is no bound
+	MiniBatchLatency time.Duration
+
+	LookupCapacity  int
+	LookupUnordered bool
+}
+
+// RocksDB is Flink's state.backend.rocksdb options, for each [State] with a Flush.
+type RocksDB struct {
+	WriteBuffer     Bytes // the size at which a memtable is flushed without a checkpoint
+	TransferThreads int   // the files that a subtask uploads or downloads at a time
 }
 
 // RestartStrategy is Flink's restart-strategy options. Only the part that Type

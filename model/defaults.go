@@ -42,6 +42,9 @@ func NewJob(duration time.Duration) Job {
 			MinSize:          256,
 			StartingSize:     KiB,
 		},
+		Table:             Table{LookupCapacity: 100},
+		RocksDB:           RocksDB{WriteBuffer: 64 * MiB, TransferThreads: 4},
+		WatermarkInterval: 200 * time.Millisecond,
 		Restart: RestartStrategy{
 			FixedDelay:  FixedDelay{Attempts: 1, Delay: time.Second},
 			FailureRate: FailureRate{MaxFailures: 1, Interval: time.Minute, Delay: time.Second},

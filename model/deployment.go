@@ -1,11 +1,11 @@
 package model
 
 import (
+	"math"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/internal/coordinator"
-	"github.com/ckptsim/ckptsim/model/internal/graph"
 	"github.com/ckptsim/ckptsim/model/internal/network"
 	"github.com/ckptsim/ckptsim/model/internal/storage"
 	"github.com/ckptsim/ckptsim/model/internal/task"
@@ -36,41 +36,68 @@ const latencySamples = 8192
 func (s *simulation) newDeployment(attempt int) *deployment {
 	p, clock := s.plan, s.clock.NewScope()
 	d := &deployment{plan: p, clock: clock, draws: p.draws.Numbered(attempt)}
-	d.net = network.New(p.networkConfig(), clock, s.trace)
+	d.net = network.New(p.networkConfig(s.opts.reference), clock, s.trace)
 	d.env = &task.Env{
 		Clock:          clock,
 		Storage:        storage.New(p.storageConfig(), clock),
 		Trace:          s.trace,
 		Job:            s,
 		Policy:         p.Policy,
+		PolicyOptions:  p.PolicyOptions,
 		AlignedTimeout: p.Checkpointing.AlignedTimeout,
+		Interval:       p.Checkpointing.Interval,
+		MinPause:       p.Checkpointing.MinPause,
+		SegmentSize:    int64(p.Buffers.SegmentSize),
+		BufferCost:     p.Cluster.BufferCost,
 		SamplePeriod:   p.samplePeriod(),
 		LeastSync:      leastSync,
 		LeastAsync:     leastAsync,
-		RecordByRecord: s.opts.recordByRecord,
+		Reference:      s.opts.reference,
 	}
 	if p.Debloat.Enabled {
 		d.env.DebloatPeriod = p.Debloat.Period
 	}
-	files := make([]*storage.ChannelStateWriter, len(p.FileMembers))
-	for i, members := range p.FileMembers {
-		files[i] = d.env.Storage.NewChannelStateWriter(members)
-	}
 	for i, cfg := range p.tasks {
-		d.tasks = append(d.tasks, task.New(cfg, d.env, &s.meters[i], files[p.Subtasks[i].File], d.drawsOf(i)))
+		d.tasks = append(d.tasks, task.New(cfg, d.env, &s.meters[i], d.drawsOf(i)))
 	}
+	for _, file := range p.files {
+		w := storage.Client{Storage: d.env.Storage, Weight: file.Weight}.NewChannelStateWriter(len(file.Seats))
+		for _, seat := range file.Seats {
+			d.tasks[seat.Subtask].JoinFile(w, seat.Times, seat.Own)
+		}
+	}
+	d.shareCores()
 	d.channels = make([]network.Channel, 0, len(p.Channels))
-	for i, e := range p.Edges {
-		d.connect(e, p.weights[i])
+	for _, e := range p.edges {
+		d.connect(e)
 	}
 	return d
 }
 
+// shareCores gives each TaskManager its cores, if they can ever be too few.
+func (d *deployment) shareCores() {
+	if d.Cluster.Cores == 0 {
+		return
+	}
+	for _, host := range d.hosts {
+		threads := 0
+		for _, seat := range host.Seats {
+			threads += seat.Times
+		}
+		if float64(threads) > d.Cluster.Cores {
+			cores := task.NewCores(d.Cluster.Cores, d.clock)
+			for _, seat := range host.Seats {
+				cores.Join(d.tasks[seat.Subtask], seat.Times, seat.Own)
+			}
+		}
+	}
+}
+
 func (p *plan) samplePeriod() time.Duration {
 	sources := 0
-	for _, v := range p.Vertices {
-		if len(v.Inputs) == 0 {
-			sources += v.Parallelism
+	for _, t := range p.tasks {
+		if t.Source != nil {
+			sources++
 		}
 	}
 	return max(1, p.Duration/time.Duration(max(16, latencySamples/sources)))
@@ -82,57 +109,10 @@ func (d *deployment) drawsOf(subtask int) sim.Stream {
 	return d.draws.Named(cfg.Vertex).Numbered(cfg.Index)
 }
 
-func (d *deployment) connect(e graph.Edge, weights *sim.Weights) {
-	from, to := d.Vertices[e.From], d.Vertices[e.To]
-	gates := make([]*network.Gate, to.Parallelism)
-	for j := range gates {
-		id := d.First[e.To] + j
-		gates[j] = d.net.NewGate(network.GateConfig{
-			Subtask:     id,
-			TaskManager: d.Subtasks[id].TaskManager,
-			Channels:    e.Producers(j).Len(),
-			RecordSize:  int64(from.RecordSize),
-			Forced:      e.Forced,
-		}, d.tasks[id])
-	}
-	for i := range from.Parallelism {
-		id, consumers := d.First[e.From]+i, e.Consumers(i)
-		draws := d.drawsOf(id).Named("to " + to.Name).Numbered(e.Input)
-		w := d.net.NewWriter(network.WriterConfig{
-			Subtask:     id,
-			TaskManager: d.Subtasks[id].TaskManager,
-			Channels:    consumers.Len(),
-			RecordSize:  int64(from.RecordSize),
-			Router:      router(to.Inputs[e.Input].Partition, consumers.Len(), weights, draws),
-		}, d.tasks[id])
-		for _, g := range gates[consumers.From:consumers.To] {
-			d.channels = append(d.channels, network.Channel{ID: len(d.channels)})
-			d.net.Connect(&d.channels[len(d.channels)-1], w, g)
-		}
-		d.tasks[id].AddOutput(w)
-	}
-	for j, g := range gates {
-		d.tasks[d.First[e.To]+j].AddInput(g)
-	}
-}
-
-func router(partition Partition, channels int, weights *sim.Weights, draws sim.Stream) network.Router {
-	switch partition {
-	case Hash, Shuffle:
-		return network.Router{Random: true, Draws: draws, Weights: weights}
-	case Rebalance:
-		return network.Router{RoundRobin: true, First: int(draws.Draw(0).Below(int64(channels)))}
-	case Rescale:
-		return network.Router{RoundRobin: true}
-	default:
-		return network.Router{Broadcast: partition == Broadcast}
-	}
-}
-
 // restore sets the channels and the tasks to a checkpoint.
 func (d *deployment) restore(cp *coordinator.Checkpoint) {
-	for i, cut := range cp.Cuts(d.Topology) {
-		if d.channels[i].Rewind(cut.Read, cut.Written) {
+	for i, cut := range cp.Cuts(len(d.channels)) {
+		if d.channels[i].Rewind(cut.Read, cut.Written, cut.Watermarks) {
 			d.draining++
 		}
 	}
@@ -151,9 +131,26 @@ func (d *deployment) start(restored *coordinator.Checkpoint) {
 	for i, t := range d.tasks {
 		draws := d.drawsOf(i).Named("start")
 		opening := leastInit + time.Duration(draws.Draw(0).Below(int64(mostInit-leastInit)))
-		t.Start(opening, draws.Named("flushers"))
+		phase := draws.Named("flushers").Draw
+		if d.plan.tasks[i].Weight > 1 {
+			phase = d.evenPhases(i)
+		}
+		t.Start(opening, phase)
 	}
 	d.env.Trace(e)
+}
+
+// evenPhases spreads the flushers of a vertex's classes over the flush interval, as
+// those of its many real subtasks are. A few random draws would be lopsided.
+func (d *deployment) evenPhases(subtask int) func(edge int64) sim.Draw {
+	vertex := d.Subtasks[subtask].Vertex
+	before := 0
+	for _, s := range d.Subtasks[d.First[vertex]:subtask] {
+		before += s.Weight
+	}
+	step := sim.Draw(math.MaxUint64 / uint64(d.Vertices[vertex].Parallelism))
+	draws := d.draws.Named(d.Vertices[vertex].Name).Named("flushers")
+	return func(edge int64) sim.Draw { return draws.Draw(edge) + sim.Draw(before)*step }
 }
 
 // replayed notes that a task has left INITIALIZING, or is stopped in it.

@@ -1,4 +1,13 @@
 package model
 
-// RecordByRecord is the plain reference, in which every record has its event.
-var RecordByRecord = Options{recordByRecord: true}
+import "time"
+
+// Reference runs a job with every shortcut off. Each record has its own event,
+// is written to its buffer on its own, and each credit travels as a message.
+var Reference = Options{reference: true}
+
+// AsForAnHour reduces a job as far as if it ran for an hour.
+var AsForAnHour = Options{Detail: Reduced, horizon: time.Hour}
+
+// ReducedReference is [Reference] for a reduced run.
+var ReducedReference = Options{Detail: Reduced, reference: true}

@@ -3,6 +3,7 @@ package model
 import (
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model/internal/coordinator"
 	"github.com/ckptsim/ckptsim/model/internal/task"
 )
@@ -30,10 +31,16 @@ var (
 	}
 )
 
-func millis(d time.Duration) Millis { return Millis(d.Round(time.Microsecond).Microseconds()) / 1000 }
+func millis(d time.Duration) Millis { return units.ToMillis[Millis](d) }
 
 // describeCheckpoint is the history's entry for a checkpoint that has just ended.
 func (s *simulation) describeCheckpoint(cp *coordinator.Checkpoint) Checkpoint {
+	acked := 0
+	for i, ack := range cp.Acks {
+		if ack.Snapshot != nil {
+			acked += s.plan.Subtasks[i].Weight
+		}
+	}
 	c := Checkpoint{
 		ID:            int64(cp.ID),
 		Type:          TypeCheckpoint,
@@ -41,8 +48,8 @@ func (s *simulation) describeCheckpoint(cp *coordinator.Checkpoint) Checkpoint {
 		Trigger:       millis(cp.Triggered),
 		Duration:      millis(cp.End - cp.Triggered),
 		FailureReason: reasons[cp.Reason],
-		WaitingFor:    make([]Waiting, 0, len(cp.Acks)-cp.Acked),
-		Subtasks:      make([]Subtask, 0, cp.Acked),
+		WaitingFor:    make([]Waiting, 0, len(s.plan.ClassOf)-acked),
+		Subtasks:      make([]Subtask, 0, acked),
 	}
 	if cp.Savepoint {
 		c.Type = TypeSavepoint
@@ -54,13 +61,13 @@ func (s *simulation) describeCheckpoint(cp *coordinator.Checkpoint) Checkpoint {
 		c.Status = InProgress
 	default:
 	}
-	for i, ack := range cp.Acks {
-		cfg := &s.plan.tasks[i]
+	for id, i := range s.plan.ClassOf {
+		ack, vertex, index := cp.Acks[i], s.plan.tasks[i].Vertex, s.plan.Real.Subtasks[id].Index
 		if ack.Snapshot == nil {
-			c.WaitingFor = append(c.WaitingFor, Waiting{cfg.Vertex, cfg.Index, stages[s.current.tasks[i].Stage(cp.ID)]})
+			c.WaitingFor = append(c.WaitingFor, Waiting{vertex, index, stages[s.current.tasks[i].Stage(cp.ID)]})
 			continue
 		}
-		sub := describeSubtask(cfg, ack, cp.Triggered)
+		sub := describeSubtask(vertex, index, ack, cp.Triggered)
 		c.SizeBytes += sub.SizeBytes
 		c.CheckpointedBytes += sub.CheckpointedBytes
 		c.PersistedBytes += sub.PersistedBytes
@@ -70,11 +77,11 @@ func (s *simulation) describeCheckpoint(cp *coordinator.Checkpoint) Checkpoint {
 	return c
 }
 
-func describeSubtask(cfg *task.Config, ack coordinator.Ack, triggered time.Duration) Subtask {
+func describeSubtask(vertex string, index int, ack coordinator.Ack, triggered time.Duration) Subtask {
 	persisted := Bytes(ack.PersistedInputBytes + ack.PersistedOutputBytes)
 	return Subtask{
-		Vertex:               cfg.Vertex,
-		Index:                cfg.Index,
+		Vertex:               vertex,
+		Index:                index,
 		StartDelay:           millis(ack.FirstBarrier - triggered),
 		Alignment:            millis(ack.LastBarrier - ack.FirstBarrier),
 		SyncStart:            millis(ack.SyncStart - triggered),

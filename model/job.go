@@ -24,12 +24,19 @@ type Job struct {
 	Buffers       Buffers
 	Debloat       Debloat
 	Restart       RestartStrategy
+	Table         Table
+	RocksDB       RocksDB
+	// WatermarkInterval is how often a source emits a watermark; 0 is never.
+	// Watermarks are simulated only on their way to an operator that needs them.
+	WatermarkInterval time.Duration
 
 	Failures   []Failure
 	Savepoints []Savepoint
 
 	// Policy handles barriers. The zero Spec is Flink's choice for Checkpointing.
 	Policy barrier.Spec
+	// PolicyOptions sets the policy's own options, spelt as in a scenario file.
+	PolicyOptions map[string]string
 }
 
 // Failure makes the job fail and restore its last completed checkpoint.
@@ -46,7 +53,31 @@ type Cluster struct {
 	Slots        int
 	Network      Network
 	Storage      Storage
+
+	// Cores is the processors that the subtasks of one TaskManager share; 0 is
+	// as many as they can use.
+	Cores float64
+	// BufferCost is the time that a subtask computes for each buffer or barrier
+	// that it reads.
+	BufferCost time.Duration
+
+	LoadBalance LoadBalance
+	// Flink leaves two things to chance: which TaskManager gets a slot, and which
+	// subtasks share a channel-state file. The model goes in order, unless these
+	// ask it to draw from the seed.
+	RandomSlots, RandomFiles bool
 }
+
+// LoadBalance is Flink's taskmanager.load-balance.mode.
+type LoadBalance string
+
+// The load-balance modes. The empty one is BalanceNone.
+const (
+	BalanceNone         LoadBalance = "NONE"
+	BalanceSlots        LoadBalance = "SLOTS"
+	BalanceMinResources LoadBalance = "MIN_RESOURCES"
+	BalanceTasks        LoadBalance = "TASKS"
+)
 
 // Network joins the TaskManagers.
 type Network struct {
@@ -64,6 +95,10 @@ type Storage struct {
 // Vertex is one of Flink's job vertices: an operator chain with one thread for
 // each subtask. One without Inputs is a source. Rates, counts and state are
 // totals over its subtasks. Start from [NewVertex].
+//
+// A record passes the chain in this order, skipping what is not set: Cost and
+// Selectivity, Bundle, Async, Batch, and then each output edge. The results of
+// a Window join in before the Bundle.
 type Vertex struct {
 	Name        string
 	Label       string // Flink's own long name, for display
@@ -75,7 +110,20 @@ type Vertex struct {
 	CostDistribution Distribution
 	RecordSize       Bytes   // on the wire, of each record that it emits
 	Selectivity      float64 // output records for each input record
-	Window           *Window
+	// Waiting is the share of the vertex's costs in which it waits, as for a
+	// database, and so needs none of the [Cluster.Cores]. It computes for the rest.
+	Waiting float64
+
+	Window *Window
+	Bundle *Bundle
+	Async  *Async
+	Batch  *Batch
+	// Commit is how long the thread blocks when it hears that a checkpoint is
+	// complete, for each checkpoint that it has not committed yet.
+	Commit time.Duration
+	// Committer says that the chain holds the committer of a sink of Flink's Sink
+	// API. Some versions keep all edges upstream of it aligned: see [SinkEdges].
+	Committer bool
 
 	State State
 	// Sync is how long a snapshot blocks the thread: none, one value for all
@@ -88,6 +136,23 @@ type Vertex struct {
 	// Nothing arrives before the first. With no phases the log is endless.
 	Rate    []Phase
 	Backlog int64 // records in the log at the start; needs a Rate
+	// Splits are the log's partitions, which are dealt to the subtasks in turn.
+	// With none, each subtask has an equal share.
+	Splits []Split
+	// Legacy makes the source a SourceFunction. It holds the checkpoint lock while
+	// it emits, also when it waits for a buffer, and it has no overdraft.
+	Legacy bool
+	// FirstRead is the records that a Legacy source reads before it first lets go
+	// of the lock, as the snapshot of a table does in old CDC connectors.
+	FirstRead int64
+
+	// SlotSharingGroup names the vertices that may share slots; "" is "default".
+	SlotSharingGroup string
+	// TaskManagers pins each subtask to a TaskManager, counted from 0.
+	TaskManagers []int
+	// ChannelStateFiles pins each subtask to a channel-state file: the subtasks
+	// of one TaskManager that have the same number share one.
+	ChannelStateFiles []int
 
 	Inputs []Input
 }
@@ -101,21 +166,17 @@ const (
 	Exponential Distribution = "exponential"
 )
 
-// Window fires a burst of event-time timers, one output record each, on a
-// subtask's first input record after each period.
-type Window struct {
-	Every         time.Duration
-	Records       int64
-	Cost          time.Duration // of each timer
-	Interruptible bool          // the operator supports interruptible timers
-}
-
 // State is what a vertex uploads at a checkpoint and reads on restore.
 type State struct {
 	Total Bytes
 	// Changed is how fast the state changes, which is all that an incremental
 	// checkpoint uploads. With nil, every checkpoint uploads Total.
 	Changed *BytesPerSecond
+	// Flush, if not 0, keeps the state in RocksDB: it is how fast one subtask
+	// writes a memtable to its local disk. Changed is then how fast memtables
+	// fill. The sync phase flushes them, and an incremental checkpoint uploads
+	// the new files, those of compactions too.
+	Flush BytesPerSecond
 }
 
 // Stall stops a thread, as a garbage collection or an outage does.
@@ -131,6 +192,14 @@ type Phase struct {
 	Rate Rate
 }
 
+// Split is one partition of a source's log.
+type Split struct {
+	// Share is its part of the source's Rate and Backlog, relative to the others.
+	Share float64
+	// Backlog is how many more records it holds at the start.
+	Backlog int64
+}
+
 // Input is an edge into a vertex.
 type Input struct {
 	From      string
@@ -141,6 +210,21 @@ type Input struct {
 	Keys *Keys
 	// ForceAligned keeps the edge aligned whatever its partitioner.
 	ForceAligned bool
+	// InSink marks an edge inside a sink, from its writer on to a compactor or a
+	// committer. Whether that stays aligned depends on the version: see [SinkEdges].
+	InSink bool
+
+	// Cost is the time that a record of this input takes, given as [Vertex.Cost]
+	// is. With none, it is the vertex's.
+	Cost []time.Duration
+	// Silent records only update the receiver's state, and make no output: as rules
+	// do, or the input of a join that is ahead of the other.
+	Silent bool
+	// RecordSize is that of this edge's records; 0 is the sender's.
+	RecordSize Bytes
+	// Selectivity is the records on this edge for each record that the sender
+	// emits, as after a filter or on a side output. With nil it is 1.
+	Selectivity *float64
 }
 
 // Keys are the integers from 0 to Count-1; key k has weight 1/(k+1)^Zipf.
@@ -161,4 +245,6 @@ const (
 	Forward   Partition = "forward"
 	Broadcast Partition = "broadcast"
 	Global    Partition = "global"
+	// Custom is a partitioner of the user's own. It routes as Hash does.
+	Custom Partition = "custom"
 )

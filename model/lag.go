@@ -20,8 +20,8 @@ const (
 )
 
 func (s *simulation) startLag() {
-	for vertex, log := range s.plan.logs {
-		if log != nil {
+	for vertex, v := range s.plan.Vertices {
+		if len(v.Rate) > 0 {
 			s.measures.lags = append(s.measures.lags, lagTracker{vertex: vertex})
 		}
 	}
@@ -43,13 +43,13 @@ func (s *simulation) sampleLag() {
 	now := s.clock.Now()
 	for i := range s.measures.lags {
 		l := &s.measures.lags[i]
-		first := s.plan.First[l.vertex]
+		subtasks := s.plan.Of(l.vertex)
 		var lag int64
 		behind, level := false, true
-		for i := first; i < first+s.plan.Vertices[l.vertex].Parallelism; i++ {
-			log, read := s.plan.tasks[i].Log, s.inEffect(i)
+		for i := subtasks.From; i < subtasks.To; i++ {
+			log, read := s.plan.tasks[i].Source.Log, s.inEffect(i)
 			unread := log.Arrived(now) - read
-			lag += unread
+			lag += unread * s.plan.tasks[i].Weight
 			// A subtask that keeps up may still have one record in hand.
 			level = level && unread <= 1
 			behind = behind || log.Arrived(max(0, now-behindBy)) > read+1

@@ -15,6 +15,11 @@ const (
 	leastInit     = 20 * time.Millisecond  // opening a task's operators takes from this
 	mostInit      = 40 * time.Millisecond  // to this
 
+	// After a wait for a buffer, a legacy source wins the race for its lock this often. The
+	// mailbox has won it after a few time slices at the latest.
+	barging    = 1.0 / 3
+	bargingFor = 10 * time.Millisecond
+
 	loopbackLatency = 200 * time.Microsecond
 	diskLatency     = 2 * time.Millisecond
 	diskBandwidth   = BytesPerSecond(400 * MiB)

@@ -45,7 +45,7 @@ func TestAbsurdJobsAreRefusedWithTheirCause(t *testing.T) {
 func TestTheBoundOnEventsCanBeSet(t *testing.T) {
 	job, _, _ := pipeline()
 	_, err := model.Run(t.Context(), *job, model.Options{MaxEvents: 100})
-	requireError(t, err, model.ErrLimit, "past the bound of 100,", "--max-events")
+	requireError(t, err, model.ErrLimit, "past the bound of 100,", "raise the bound")
 }
 
 func TestARunStopsWithItsContext(t *testing.T) {

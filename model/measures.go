@@ -8,6 +8,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/internal/coordinator"
+	"github.com/ckptsim/ckptsim/model/internal/graph"
 	"github.com/ckptsim/ckptsim/model/internal/task"
 )
 
@@ -18,9 +19,15 @@ type measures struct {
 	lags     []lagTracker
 }
 
-func newResult(policy string) *Result {
+func (p *plan) newResult() *Result {
+	detail := Full
+	if p.reduction != nil {
+		detail = Reduced
+	}
 	return &Result{
-		Policy:      policy,
+		Policy:      p.Policy.Name,
+		Detail:      detail,
+		Reduction:   p.reduction,
 		Outcome:     JobRunning,
 		Throughput:  map[string]Rate{},
 		Vertices:    map[string]Load{},
@@ -47,7 +54,7 @@ func (s *simulation) readMeters() []task.Meter {
 func (s *simulation) finish() *Result {
 	r, meters := s.result, s.readMeters()
 	for i, v := range s.plan.Vertices {
-		r.Throughput[v.Name], r.Vertices[v.Name] = s.vertexLoad(v, s.plan.First[i], meters)
+		r.Throughput[v.Name], r.Vertices[v.Name] = s.vertexLoad(v, s.plan.Of(i), meters)
 	}
 	s.finishLag()
 	r.Latency = Latency{
@@ -60,25 +67,24 @@ func (s *simulation) finish() *Result {
 	return r
 }
 
-func (s *simulation) vertexLoad(v Vertex, first int, meters []task.Meter) (Rate, Load) {
+func (s *simulation) vertexLoad(v Vertex, subtasks graph.Span, meters []task.Meter) (Rate, Load) {
 	var load Load
 	var records, busy, blocked float64
-	for i := first; i < first+v.Parallelism; i++ {
-		now, then := &meters[i], &s.measures.atWarmup[i]
-		spent := func(activities ...trace.Activity) (sum float64) {
-			for _, a := range activities {
-				sum += float64(now.Spent[a] - then.Spent[a])
+	for i := subtasks.From; i < subtasks.To; i++ {
+		now, then, weight := &meters[i], &s.measures.atWarmup[i], s.plan.tasks[i].Weight
+		for a := range trace.Activity(trace.Activities) {
+			if spent := float64(float64(now.Spent[a]-then.Spent[a]) * float64(weight)); a.Busy() {
+				busy += spent
+			} else if a == trace.SoftBlocked || a == trace.HardBlocked {
+				blocked += spent
 			}
-			return sum
 		}
-		busy += spent(trace.Processing, trace.FiringTimers, trace.Syncing, trace.Stalled)
-		blocked += spent(trace.SoftBlocked, trace.HardBlocked)
 		if len(v.Inputs) == 0 {
-			records += float64(now.Emitted - then.Emitted)
+			records += float64((now.Emitted - then.Emitted) * weight)
 		} else {
-			records += float64(now.Processed - then.Processed)
+			records += float64((now.Processed - then.Processed) * weight)
 		}
-		load.Records += s.inEffect(i)
+		load.Records += s.inEffect(i) * weight
 	}
 	period := float64(s.plan.Duration - s.plan.Warmup)
 	total := period * float64(v.Parallelism)

@@ -1,8 +1,11 @@
 package model
 
 import (
+	"cmp"
+	"sort"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/barrier"
 	"github.com/ckptsim/ckptsim/model/internal/coordinator"
 	"github.com/ckptsim/ckptsim/model/internal/fixed"
@@ -17,30 +20,118 @@ import (
 // the job is made from it.
 type plan struct {
 	Job
-	*graph.Graph
-	draws   sim.Stream
-	tasks   []task.Config
-	logs    []*task.Log    // by vertex; nil without a rate
-	weights []*sim.Weights // by edge; nil for even shares
+	*graph.Merged // the subtasks and channels that are simulated
+	draws         sim.Stream
+	tasks         []task.Config
+	edges         []edge // in the order of Edges
+	// By vertex: it, or one downstream, needs watermarks of that kind.
+	needsEventTime, needsIngestionTime []bool
+
+	files, hosts []graph.Group // channel-state files, and TaskManagers
+	reduction    *Reduction    // nil for a full run
 }
 
-func newPlan(job Job) *plan {
-	p := &plan{Job: job, Graph: unfold(job), draws: sim.NewStream(job.Seed)}
-	if p.Policy.New == nil {
-		p.Policy = job.Checkpointing.policy()
-	}
-	for _, v := range job.Vertices {
-		p.addVertex(v)
-	}
-	for _, e := range p.Edges {
-		p.weights = append(p.weights, job.weights(job.Vertices[e.To], e.Input))
-	}
-	return p
+// edge is an [Input] with its defaults filled in.
+type edge struct {
+	graph.Edge
+	partition   Partition
+	shares      []float64 // by real receiver; nil for even ones
+	recordSize  int64
+	selectivity float64
+	watermarks  bool
+	silent      bool
+	cost        []time.Duration // of a record at the receiver, given as [Vertex.Cost] is
+
+	channels []trace.Channel
+	weights  *sim.Weights // of the receivers of an all-to-all edge; nil for even ones
+	coarse   coarseness
 }
 
-// policy is Flink's choice.
-func (c Checkpointing) policy() barrier.Spec {
-	switch {
+func newPlan(job Job, opts Options) (*plan, error) {
+	whole := unfold(job)
+	p := &plan{Job: job, draws: sim.NewStream(job.Seed)}
+	p.Policy = job.policy()
+	p.needsEventTime = job.upstreamOf(Vertex.readsEventTime)
+	p.needsIngestionTime = job.upstreamOf(job.isMiniBatch)
+	for _, e := range whole.Edges {
+		p.addEdge(e)
+	}
+	if err := p.merge(whole, opts); err != nil {
+		return nil, err
+	}
+	p.files = p.Groups(func(s trace.Subtask) int { return s.File })
+	for _, group := range p.files {
+		p.Files = append(p.Files, p.describeFile(group))
+	}
+	p.hosts = p.Groups(func(s trace.Subtask) int { return s.TaskManager })
+	channels := p.Channels
+	for i := range p.edges {
+		n := sort.Search(len(channels), func(c int) bool { return channels[c].Edge > i })
+		p.connectEdge(&p.edges[i], channels[:n])
+		channels = channels[n:]
+	}
+	for i := range job.Vertices {
+		p.addVertex(i)
+	}
+	return p, nil
+}
+
+func (p *plan) describeFile(group graph.Group) (file trace.File) {
+	for _, seat := range group.Seats {
+		file.Members, file.Writers = file.Members+seat.Times, append(file.Writers, seat.Subtask)
+		if seat.Own {
+			file.ID = p.Subtasks[seat.Subtask].File
+		}
+	}
+	return file
+}
+
+func (p *plan) addEdge(g graph.Edge) {
+	from, to := p.Vertices[g.From], p.Vertices[g.To]
+	in := to.Inputs[g.Input]
+	e := edge{
+		Edge: g, partition: in.Partition, shares: in.Weights,
+		recordSize: int64(cmp.Or(in.RecordSize, from.RecordSize)), selectivity: 1, cost: in.Cost,
+		watermarks: p.needsEventTime[g.To] || p.needsIngestionTime[g.To],
+		coarse:     coarseness{pieces: 1},
+	}
+	if in.Keys != nil {
+		e.shares = graph.KeyShares(in.Keys.Count, in.Keys.Zipf, to.Parallelism, p.MaxParallelism)
+	}
+	e.silent = in.Silent
+	if in.Selectivity != nil {
+		e.selectivity = *in.Selectivity
+	}
+	if len(e.cost) == 0 {
+		e.cost = to.Cost
+	}
+	p.edges = append(p.edges, e)
+}
+
+func (p *plan) connectEdge(e *edge, channels []trace.Channel) {
+	e.channels = channels
+	p.JobEdges = append(p.JobEdges, trace.JobEdge{
+		From: e.From, To: e.To, Input: e.Input, RecordSize: e.recordSize, Selectivity: e.selectivity, Forced: e.Forced,
+	})
+	if len(e.shares) == 0 {
+		return
+	}
+	var weights []float64
+	for _, members := range p.Members[p.First[e.To]:p.First[e.To+1]] {
+		sum := 0.0
+		for _, i := range members {
+			sum += e.shares[i]
+		}
+		weights = append(weights, sum)
+	}
+	e.weights = new(sim.NewWeights(weights))
+}
+
+// policy is the job's own, or else Flink's choice.
+func (j Job) policy() barrier.Spec {
+	switch c := j.Checkpointing; {
+	case j.Policy.New != nil:
+		return j.Policy
 	case c.Mode == AtLeastOnce:
 		return barrier.AtLeastOnce()
 	case !c.Unaligned || c.Interval == 0:
@@ -52,114 +143,22 @@ func (c Checkpointing) policy() barrier.Spec {
 	}
 }
 
-func unfold(job Job) *graph.Graph {
-	position := map[string]int{}
-	for i, v := range job.Vertices {
-		position[v.Name] = i
-	}
-	vertices := make([]graph.Vertex, len(job.Vertices))
-	for i, v := range job.Vertices {
-		vertices[i].Parallelism = v.Parallelism
-		for _, in := range v.Inputs {
-			pointwise := in.Partition == Forward || in.Partition == Rescale
-			vertices[i].Inputs = append(vertices[i].Inputs, graph.Input{
-				From:      position[in.From],
-				Pointwise: pointwise,
-				Aligned:   pointwise || in.Partition == Broadcast || in.ForceAligned,
-			})
-		}
-	}
-	return graph.New(vertices, graph.Cluster{
-		TaskManagers:    job.Cluster.TaskManagers,
-		Slots:           job.Cluster.Slots,
-		SubtasksPerFile: job.Checkpointing.SubtasksPerFile,
-	})
-}
-
-func (j Job) weights(v Vertex, input int) *sim.Weights {
-	in := v.Inputs[input]
-	switch {
-	case in.Keys != nil:
-		return new(sim.NewWeights(graph.KeyShares(in.Keys.Count, in.Keys.Zipf, v.Parallelism, j.MaxParallelism)))
-	case len(in.Weights) > 0:
-		return new(sim.NewWeights(in.Weights))
-	default:
-		return nil
-	}
-}
-
-func (p *plan) addVertex(v Vertex) {
-	var log *task.Log
-	if len(v.Rate) > 0 {
-		log = task.NewLog(v.Backlog)
-		for _, phase := range v.Rate {
-			log.SetRate(phase.At, float64(phase.Rate))
-		}
-	}
-	p.logs = append(p.logs, log)
-
-	for i := range v.Parallelism {
-		cfg := task.Config{
-			ID:            len(p.tasks),
-			Vertex:        v.Name,
-			Index:         i,
-			Cost:          max(1, valueFor(v.Cost, i)),
-			Exponential:   v.CostDistribution == Exponential,
-			Selectivity:   task.NewSelectivity(v.Selectivity),
-			Window:        p.window(v, i),
-			StateBytes:    fixed.Share(int64(v.State.Total), i, v.Parallelism),
-			Sync:          valueFor(v.Sync, i),
-			SyncPerRecord: v.SyncPerRecord,
-		}
-		if log != nil {
-			cfg.Log = log.Partition(i, v.Parallelism)
-		}
-		if changed := v.State.Changed; changed != nil && p.Checkpointing.Incremental {
-			cfg.Incremental, cfg.StateChanged = true, fixed.Share(int64(*changed), i, v.Parallelism)
-		}
-		for _, s := range v.Stalls {
-			if s.Subtask == nil || *s.Subtask == i {
-				cfg.Stalls = append(cfg.Stalls, task.Stall{At: s.At, For: s.For, Every: s.Every})
-			}
-		}
-		p.tasks = append(p.tasks, cfg)
-	}
-}
-
-// valueFor picks from a list of none, of one for all, or of one for each subtask.
-func valueFor(values []time.Duration, subtask int) time.Duration {
-	if len(values) == 0 {
-		return 0
-	}
-	return values[min(subtask, len(values)-1)]
-}
-
-func (p *plan) window(v Vertex, subtask int) *task.Window {
-	w := v.Window
-	if w == nil {
-		return nil
-	}
-	return &task.Window{
-		Every:         w.Every,
-		Phase:         time.Duration(p.draws.Named("window").Named(v.Name).Draw(0).Below(int64(w.Every))),
-		Timers:        fixed.Share(w.Records, subtask, v.Parallelism),
-		Cost:          max(1, w.Cost),
-		Interruptible: w.Interruptible && p.Checkpointing.InterruptibleTimers && p.Policy.Persists,
-	}
-}
-
-func (p *plan) networkConfig() network.Config {
+func (p *plan) networkConfig(reference bool) network.Config {
 	b := p.Buffers
 	cfg := network.Config{
+		Reference:       reference,
 		SegmentSize:     int64(b.SegmentSize),
 		PerChannel:      b.PerChannel,
 		FloatingPerGate: b.FloatingPerGate,
 		MaxPerChannel:   b.MaxPerChannel,
-		Overdraft:       b.Overdraft,
 		RequiredPerGate: b.RequiredPerGate,
-		TaskManagers:    p.TaskManagers,
+		Links:           p.TaskManagers,
+		CountPolls:      p.Cluster.BufferCost > 0,
 		Latency:         p.Cluster.Network.Latency,
 		Bandwidth:       int64(p.Cluster.Network.Bandwidth),
+	}
+	if p.reduction != nil { // one link stands for all
+		cfg.Links, cfg.Bandwidth = 1, fixed.MulDiv(cfg.Bandwidth, int64(p.TaskManagers), 1)
 	}
 	if b.TimeoutEnabled {
 		cfg.FlushInterval, cfg.FlushAlways = b.Timeout, b.Timeout == 0

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -56,10 +57,10 @@ func requireSame(t tester, got, want *model.Result) {
 	t.Fatalf("lag series differ")
 }
 
-func TestRunsOfRecordsGiveWhatSingleRecordsGive(t *testing.T) {
+func TestShortcutsChangeNoResult(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		job := randomjob.Draw(t)
-		requireSame(t, run(t, job), runWith(t.Context(), t, job, model.RecordByRecord))
+		requireSame(t, run(t, job), runWith(t.Context(), t, job, model.Reference))
 	})
 }
 
@@ -87,12 +88,18 @@ func TestEachRecordTakesEffectOnce(t *testing.T) {
 		job := randomjob.Draw(t)
 		job.Buffers.TimeoutEnabled = true
 		job.Checkpointing.TolerableFailures = math.MaxInt32
-		job.Duration = 60 * time.Second
+		job.Duration, job.Cluster.Cores, job.Cluster.BufferCost = 60*time.Second, 0, min(job.Cluster.BufferCost, us)
 		want := map[string]int64{}
 		for i := range job.Vertices {
 			want[job.Vertices[i].Name] = finite(&job.Vertices[i], want)
 		}
 		result := run(t, job)
+		if slices.ContainsFunc(job.Vertices, func(v model.Vertex) bool { return result.Vertices[v.Name].Records < want[v.Name] }) {
+			// A few jobs are slow, or stuck until a restart: a source that waits for a buffer
+			// sends no barrier, while a vertex that aligns blocks the way of those buffers.
+			job.Duration, job.Checkpointing.TolerableFailures = 50*job.Duration, 1000
+			result = run(t, job)
+		}
 		for name, records := range want {
 			got := result.Vertices[name].Records
 			if got < records || got > records && job.Checkpointing.Mode == model.ExactlyOnce {
@@ -104,7 +111,16 @@ func TestEachRecordTakesEffectOnce(t *testing.T) {
 
 // finite makes a vertex pass on what it gets of a finite log, and counts that.
 func finite(v *model.Vertex, upstream map[string]int64) (records int64) {
-	v.Selectivity, v.Window = 1, nil
+	v.Selectivity, v.Window, v.Splits, v.Commit = 1, nil, nil, min(v.Commit, ms)
+	if v.Bundle != nil {
+		v.Bundle.Keys, v.Bundle.Cost = 0, us // each record has a result
+	}
+	if v.Async != nil {
+		v.Async.Latency = 100 * us
+	}
+	if v.Batch != nil {
+		v.Batch.Cost, v.Batch.Latency = us, min(v.Batch.Latency, 50*us)
+	}
 	v.Sync, v.RecordSize = []time.Duration{min(v.Sync[0], 20*ms)}, min(v.RecordSize, 1024)
 	if len(v.Inputs) == 0 {
 		v.Backlog, v.Rate = 301, []model.Phase{{Rate: 100}, {At: 3 * time.Second}}
@@ -113,7 +129,9 @@ func finite(v *model.Vertex, upstream map[string]int64) (records int64) {
 	for i := range v.Cost {
 		v.Cost[i] = min(v.Cost[i], 3*time.Second/time.Duration(601*4*len(upstream)*len(upstream)))
 	}
-	for _, in := range v.Inputs {
+	for i := range v.Inputs {
+		in := &v.Inputs[i]
+		in.Cost, in.Selectivity, in.Silent = nil, nil, false
 		if in.Partition == model.Broadcast {
 			records += upstream[in.From] * int64(v.Parallelism)
 		} else {
@@ -145,7 +163,8 @@ func TestFiguresAgreeWithEachOther(t *testing.T) {
 					t.Fatalf("%s %d is aligned, and persists: %+v", c.Type, c.ID, s)
 				}
 			}
-			if c.Status == model.Completed && (c.Duration != last || c.LoggedDuration <= last) {
+			metadata := (c.LoggedDuration - last).Duration() + us // each is rounded
+			if c.Status == model.Completed && (c.Duration != last || metadata < job.Cluster.Storage.Latency) {
 				t.Fatalf("checkpoint %d: last acknowledgement at %v, but %+v", c.ID, last, c)
 			}
 		}

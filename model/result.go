@@ -4,6 +4,9 @@ package model
 type Result struct {
 	Policy  string  `json:"policy"`
 	Outcome Outcome `json:"outcome"`
+	// Detail is Full or Reduced. Only a reduced run has a Reduction.
+	Detail    Detail     `json:"detail"`
+	Reduction *Reduction `json:"reduction,omitempty"`
 	// Throughput is by vertex, after the warm-up, redone work included: records
 	// emitted by a source, and processed by the others.
 	Throughput map[string]Rate `json:"throughput"`

@@ -9,14 +9,16 @@ import (
 	"github.com/ckptsim/ckptsim/internal/trace"
 )
 
-// Options bound and watch a run. None of them changes its result.
+// Options bound and watch a run. Only Detail changes its result.
 type Options struct {
+	Detail Detail
 	// MaxEvents bounds the work of a run; 0 is [DefaultMaxEvents].
 	MaxEvents int64
 	// Progress, if set, is called now and then with the simulated time.
 	Progress func(now time.Duration)
 
-	recordByRecord bool // the plain reference, for tests
+	horizon   time.Duration // see [Options.Like]
+	reference bool          // turns off every shortcut, for tests
 }
 
 // DefaultMaxEvents is the work that a run may take unless [Options] says otherwise.
@@ -39,7 +41,11 @@ func Run(ctx context.Context, job Job, opts Options) (*Result, error) {
 	if err := job.checkRequests(); err != nil {
 		return nil, err
 	}
-	s := newSimulation(job, opts, trace.From(ctx))
+	p, err := newPlan(job, opts)
+	if err != nil {
+		return nil, err
+	}
+	s := newSimulation(p, opts, trace.From(ctx))
 	for more := true; more; {
 		more = s.advance()
 		if err := cmp.Or(s.err, ctx.Err(), s.checkBudget()); err != nil {
@@ -55,13 +61,13 @@ func Run(ctx context.Context, job Job, opts Options) (*Result, error) {
 // advance does about a millisecond's work, and reports whether there is more.
 func (s *simulation) advance() bool {
 	const batch = 1 << 14
-	for d, work, n := s.current, s.current.work(), 0; n < batch; n++ {
+	for d, before, n := s.current, s.current.work(), 0; n < batch; n++ {
 		if !s.clock.Step(s.plan.Duration) {
 			return false
 		}
 		s.budget.steps++
 		// One event can be a flush of many channels, or a whole new deployment.
-		if s.err != nil || d != s.current || d.work()-work > 16*batch {
+		if s.err != nil || d != s.current || n%8 == 0 && (d.work()-before).Events() > batch {
 			break
 		}
 	}

@@ -31,9 +31,9 @@ type simulation struct {
 	result   *Result
 }
 
-func newSimulation(job Job, opts Options, observer trace.Observer) *simulation {
-	p := newPlan(job)
-	s := &simulation{plan: p, opts: opts, observer: observer, clock: sim.NewClock(), result: newResult(p.Policy.Name)}
+func newSimulation(p *plan, opts Options, observer trace.Observer) *simulation {
+	job := p.Job
+	s := &simulation{plan: p, opts: opts, observer: observer, clock: sim.NewClock(), result: p.newResult()}
 	s.meters = make([]task.Meter, len(p.tasks))
 	s.restarts = newRestarts(job, p.draws.Named("restart"))
 	s.coordinator = coordinator.New(p.coordinatorConfig(), s, s.trace)
@@ -105,14 +105,14 @@ func (s *simulation) describeRestart(cause Cause) Restart {
 	r := Restart{At: millis(s.clock.Now()), Cause: cause}
 	for i, t := range s.current.tasks {
 		if t.IsSource() {
-			r.RedoneRecords += t.State().Processed - s.checkpointed(i)
+			r.RedoneRecords += (t.State().Processed - s.checkpointed(i)) * s.plan.tasks[i].Weight
 		}
 	}
 	if cp := s.coordinator.Latest; cp != nil {
 		r.Checkpoint = new(int64(cp.ID))
-		for i, cut := range cp.Cuts(s.plan.Topology) {
-			sender := s.plan.Vertices[s.plan.Subtasks[s.plan.Channels[i].From].Vertex]
-			r.DuplicateRecords += max(0, cut.Read-cut.Written) / int64(sender.RecordSize)
+		for i, cut := range cp.Cuts(len(s.plan.Channels)) {
+			c := s.plan.Channels[i]
+			r.DuplicateRecords += s.current.channels[i].InAll(max(0, cut.Read-cut.Written)) / s.plan.JobEdges[c.Edge].RecordSize
 		}
 	}
 	return r
@@ -176,11 +176,11 @@ func (s *simulation) PolicyFault(err error) {
 
 func (s *simulation) Ended(cp *coordinator.Checkpoint) {
 	s.result.Checkpoints = append(s.result.Checkpoints, s.describeCheckpoint(cp))
-	s.budget.rows += int64(len(cp.Acks))
+	s.budget.rows += int64(len(s.plan.ClassOf))
 	if cp.Reason != coordinator.Completed {
 		return
 	}
-	if err := cp.CheckCut(s.plan.Topology, s.plan.Policy.AtLeastOnce); err != nil {
+	if err := cp.CheckCut(len(s.plan.Channels), s.plan.Policy.AtLeastOnce); err != nil {
 		c := s.plan.Channels[err.Channel]
 		s.PolicyFault(fmt.Errorf("checkpoint %d is no consistent cut: on the channel from %s to %s, %w",
 			cp.ID, s.plan.subtaskName(c.From), s.plan.subtaskName(c.To), err))

@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -12,8 +13,7 @@ const (
 	maxDuration    = 365 * 24 * time.Hour
 	maxVertices    = 1_000
 	maxParallelism = 32_768 // Flink's own bound
-	maxSubtasks    = 100_000
-	maxChannels    = 1_000_000
+	maxSubtasks    = 1_000_000
 	maxNameLength  = 256
 	maxRecordSize  = 2 * GiB // Flink's length prefix is an int32
 	maxSize        = 1 << 20 * GiB
@@ -23,6 +23,9 @@ const (
 	maxSelectivity = 1e6
 	maxRate        = 1e12
 	maxRecords     = 1e15
+	maxCapacity    = 1_000_000
+	maxSplits      = 100_000
+	maxCores       = 100_000
 )
 
 // Validate reports all that is wrong with the job, one problem a line: what
@@ -35,6 +38,8 @@ func (j Job) Validate() error {
 	v.buffers(j.Buffers)
 	v.debloat(j.Debloat, j.Buffers.SegmentSize)
 	v.restart(j.Restart)
+	v.operatorOptions(j)
+	v.policyOptions(j)
 	v.graph(j)
 	return errors.Join(v.problems...)
 }
@@ -85,6 +90,17 @@ func (v *validator) bandwidth(field string, b BytesPerSecond) {
 	v.require(b >= 0 && Bytes(b) <= maxSize, field, "is out of range; it must be from 0 to the limit of 1024 TiB/s")
 }
 
+func (v *validator) records(field string, n int64) {
+	v.require(n >= 0 && n <= maxRecords, field, "%d is out of range; it must be from 0 to the limit of 1e15", n)
+}
+
+// period checks the length of something that repeats, where 0 says that it does not.
+func (v *validator) period(field string, d time.Duration) {
+	if d != 0 {
+		v.duration(field, d, time.Millisecond)
+	}
+}
+
 func indexed(field string, i int) string { return fmt.Sprintf("%s[%d]", field, i) }
 
 func (v *validator) times(j Job) {
@@ -110,4 +126,8 @@ func (v *validator) cluster(c Cluster) {
 	v.duration("Cluster.Storage.Latency", c.Storage.Latency, 0)
 	v.bandwidth("Cluster.Storage.Bandwidth", c.Storage.Bandwidth)
 	v.bandwidth("Cluster.Storage.TotalBandwidth", c.Storage.TotalBandwidth)
+	v.require(c.Cores == 0 || c.Cores >= 0.01 && c.Cores <= maxCores, "Cluster.Cores", "%v is out of range; it must be from 0.01 to 100,000, or 0 for no bound", c.Cores)
+	v.duration("Cluster.BufferCost", c.BufferCost, 0)
+	v.require(slices.Contains([]LoadBalance{"", BalanceNone, BalanceSlots, BalanceMinResources, BalanceTasks}, c.LoadBalance),
+		"Cluster.LoadBalance", "%q is not a load-balance mode; use NONE, SLOTS, MIN_RESOURCES or TASKS", c.LoadBalance)
 }

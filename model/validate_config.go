@@ -1,9 +1,13 @@
 package model
 
 import (
+	"maps"
 	"math"
 	"math/bits"
+	"slices"
 	"time"
+
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
 )
 
 // Flink bounds these by its network memory, which the model does not have.
@@ -26,6 +30,8 @@ func (v *validator) checkpointing(j Job) {
 	v.atLeast("Checkpointing.TolerableFailures", c.TolerableFailures, 0)
 	v.atLeast("Checkpointing.SubtasksPerFile", c.SubtasksPerFile, 1)
 	v.require(c.InlineThreshold >= 0 && c.InlineThreshold <= MiB, "Checkpointing.InlineThreshold", "is out of range; Flink takes 0 to 1mb")
+	v.require(c.SinkEdges == SinkEdgesInside || c.SinkEdges == SinkEdgesUpstream || c.SinkEdges == SinkEdgesNone,
+		"Checkpointing.SinkEdges", "%q is no rule for a sink's edges; use upstream or none, or leave it empty", c.SinkEdges)
 
 	switch p := j.Policy; {
 	case p.Name != "" || p.New != nil:
@@ -36,6 +42,26 @@ func (v *validator) checkpointing(j Job) {
 	case c.Unaligned && c.Mode == ExactlyOnce:
 		v.require(c.MaxConcurrent <= 1, "Checkpointing.MaxConcurrent",
 			"Flink refuses %d concurrent checkpoints with unaligned checkpoints on; set it to 1, or turn unaligned checkpoints off", c.MaxConcurrent)
+	}
+}
+
+func (v *validator) policyOptions(j Job) {
+	policy := j.policy()
+	var names []string
+	for _, o := range policy.Options {
+		names = append(names, o.Key())
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.PolicyOptions)) {
+		at, i := "PolicyOptions."+name, slices.Index(names, name)
+		switch {
+		case len(names) == 0:
+			v.require(false, at, "policy %q has no options; remove this one, or name the policy that has it", policy.Name)
+		case i < 0:
+			v.require(false, at, "policy %q has no option %.300q; %s", policy.Name, name, suggest.Hint(name, names))
+		default:
+			err := policy.Options[i].Check(j.PolicyOptions[name])
+			v.require(err == nil, at, "%v", err)
+		}
 	}
 }
 

@@ -15,8 +15,8 @@ type graphCheck struct {
 	names    []string
 	byName   map[string]int
 
-	subtasks, channels, keys int64
-	unknown                  int // inputs that name no vertex
+	subtasks, keys int64
+	unknown        int // inputs that name no vertex
 }
 
 func (v *validator) graph(j Job) {
@@ -40,12 +40,15 @@ func (v *validator) graph(j Job) {
 		}
 	}
 	for i, x := range j.Vertices {
+		if n := j.Cluster.TaskManagers; n > 0 && len(x.TaskManagers) > 0 {
+			v.require(slices.Max(x.TaskManagers) < n, indexed("Vertices", i)+".TaskManagers",
+				"there is no TaskManager %d; the cluster has %d, counted from 0", slices.Max(x.TaskManagers), n)
+		}
 		for k, in := range x.Inputs {
 			g.input(inputField(i, k), x, in)
 		}
 	}
-	v.require(g.subtasks <= maxSubtasks, "Vertices", "%d subtasks are past the limit of 100,000; scale parallelism and rates down together", g.subtasks)
-	v.require(g.channels <= maxChannels, "Vertices", "%d channels are past the limit of 1,000,000; scale parallelism and rates down together", g.channels)
+	v.require(g.subtasks <= maxSubtasks, "Vertices", "%d subtasks are past the limit of 1,000,000; leave out the vertices that do not matter", g.subtasks)
 	v.require(g.keys <= maxKeysInJob, "Vertices", "%d keys over all inputs are past the limit of 30,000,000; use fewer, or weights", g.keys)
 	g.cycles()
 }
@@ -55,9 +58,16 @@ func inputField(vertex, input int) string {
 }
 
 func (g *graphCheck) input(at string, to Vertex, in Input) {
-	g.require(slices.Contains([]Partition{Hash, Rebalance, Shuffle, Rescale, Forward, Broadcast, Global}, in.Partition), at+".Partition",
-		"%q is not a partitioner; use hash, rebalance, shuffle, rescale, forward, broadcast or global", in.Partition)
+	g.require(slices.Contains([]Partition{Hash, Rebalance, Shuffle, Rescale, Forward, Broadcast, Global, Custom}, in.Partition), at+".Partition",
+		"%q is not a partitioner; use hash, rebalance, shuffle, rescale, forward, broadcast, global or custom", in.Partition)
 	g.routing(at, in, to.Parallelism)
+	g.perSubtask(at+".Cost", in.Cost, to.Parallelism)
+	if in.RecordSize != 0 {
+		g.recordSize(at+".RecordSize", in.RecordSize)
+	}
+	if in.Selectivity != nil {
+		g.selectivity(at+".Selectivity", *in.Selectivity)
+	}
 	i, known := g.byName[in.From]
 	if !known {
 		g.require(false, at+".From", "there is no vertex %.300q; %s", in.From, g.hint(in.From, to.Name))
@@ -69,11 +79,6 @@ func (g *graphCheck) input(at string, to Vertex, in Input) {
 	}
 	g.require(in.Partition != Forward || p == q, at+".Partition",
 		"forward needs equal parallelism, but %.300s has %d and %.300s has %d; use rescale or rebalance", in.From, p, to.Name, q)
-	if in.Partition == Forward || in.Partition == Rescale {
-		g.channels += int64(max(p, q))
-	} else {
-		g.channels += int64(p) * int64(q)
-	}
 }
 
 // hint compares a name with all the others, so only the first few faults get one.
@@ -93,7 +98,7 @@ func (g *graphCheck) routing(at string, in Input, parallelism int) {
 		}
 		g.require(k.Zipf >= 0 && k.Zipf <= maxZipf, at+".Keys.Zipf", "%v is out of range; it must be from 0 to %d", k.Zipf, maxZipf)
 	}
-	if len(in.Weights) == 0 || !g.require(in.Partition == Hash, at+".Weights", onlyHash, in.Partition) {
+	if len(in.Weights) == 0 || !g.require(in.Partition == Hash || in.Partition == Custom, at+".Weights", onlyHash, in.Partition) {
 		return
 	}
 	g.require(len(in.Weights) == parallelism || !validParallelism(parallelism), at+".Weights",

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -23,25 +24,41 @@ func (v *validator) vertex(at string, x Vertex) {
 	v.perSubtask(at+".Cost", x.Cost, x.Parallelism)
 	d := x.CostDistribution
 	v.require(d == "" || d == Constant || d == Exponential, at+".CostDistribution", "%q is not a distribution; use constant or exponential", d)
-	v.require(x.RecordSize >= 1, at+".RecordSize", "must be at least 1 byte")
-	v.require(x.RecordSize <= maxRecordSize, at+".RecordSize", "is past the limit of 2 GiB, which is the most that a Flink record can hold")
-	v.require(x.Selectivity >= 0 && x.Selectivity <= maxSelectivity, at+".Selectivity", "%v is out of range; it must be from 0 to the limit of 1,000,000", x.Selectivity)
-	if w := x.Window; w != nil {
-		v.duration(at+".Window.Every", w.Every, time.Nanosecond)
-		v.require(w.Records >= 0 && w.Records <= maxRecords, at+".Window.Records", "%d is out of range; it must be from 0 to the limit of 1e15", w.Records)
-		v.duration(at+".Window.Cost", w.Cost, 0)
-	}
+	v.recordSize(at+".RecordSize", x.RecordSize)
+	v.selectivity(at+".Selectivity", x.Selectivity)
+	v.require(x.Waiting >= 0 && x.Waiting <= 1, at+".Waiting", "%v is out of range; it is a share, from 0 to 1", x.Waiting)
+	v.operators(at, x)
 
 	v.size(at+".State.Total", x.State.Total)
 	if x.State.Changed != nil {
 		v.bandwidth(at+".State.Changed", *x.State.Changed)
 	}
+	v.bandwidth(at+".State.Flush", x.State.Flush)
+	v.require(x.State.Flush == 0 || x.State.Changed != nil, at+".State.Flush", "needs to know how fast the state changes; set that too")
 	v.perSubtask(at+".Sync", x.Sync, x.Parallelism)
 	v.duration(at+".SyncPerRecord", x.SyncPerRecord, 0)
 	for i, s := range x.Stalls {
 		v.stall(indexed(at+".Stalls", i), s, x.Parallelism)
 	}
 	v.log(at, x)
+	v.pins(at+".TaskManagers", x.TaskManagers, x.Parallelism)
+	v.pins(at+".ChannelStateFiles", x.ChannelStateFiles, x.Parallelism)
+}
+
+func (v *validator) recordSize(at string, size Bytes) {
+	v.require(size >= 1, at, "must be at least 1 byte")
+	v.require(size <= maxRecordSize, at, "is past the limit of 2 GiB, which is the most that a Flink record can hold")
+}
+
+func (v *validator) selectivity(at string, s float64) {
+	v.require(s >= 0 && s <= maxSelectivity, at, "%v is out of range; it must be from 0 to the limit of 1,000,000", s)
+}
+
+func (v *validator) pins(at string, pins []int, parallelism int) {
+	if len(pins) > 0 && v.require(len(pins) == parallelism || !validParallelism(parallelism), at,
+		"the list has %d values for a parallelism of %d; give one for each subtask", len(pins), parallelism) {
+		_ = v.between(at, slices.Min(pins), 0, maxSubtasks-1) && v.between(at, slices.Max(pins), 0, maxSubtasks-1)
+	}
 }
 
 func (v *validator) perSubtask(at string, values []time.Duration, parallelism int) {
@@ -70,6 +87,9 @@ func (v *validator) log(at string, x Vertex) {
 		const onlySources = "is only for a source, and this vertex has inputs; remove the one or the other"
 		v.require(len(x.Rate) == 0, at+".Rate", onlySources)
 		v.require(x.Backlog == 0, at+".Backlog", onlySources)
+		v.require(len(x.Splits) == 0, at+".Splits", onlySources)
+		v.require(!x.Legacy, at+".Legacy", onlySources)
+		v.require(x.FirstRead == 0, at+".FirstRead", onlySources)
 		return
 	}
 	for i, p := range x.Rate {
@@ -81,4 +101,24 @@ func (v *validator) log(at string, x Vertex) {
 	}
 	v.require(x.Backlog >= 0 && x.Backlog <= maxRecords, at+".Backlog", "is out of range; it must be from 0 to the limit of 1e15 records")
 	v.require(x.Backlog == 0 || len(x.Rate) > 0, at+".Backlog", "needs a rate, since an unlimited source's log is endless; a rate of 0 gives a backlog alone")
+	v.records(at+".FirstRead", x.FirstRead)
+	v.require(x.FirstRead == 0 || x.Legacy, at+".FirstRead", "is only for a legacy source, since no other holds the checkpoint lock; make this one legacy")
+	v.splits(at+".Splits", x)
+}
+
+func (v *validator) splits(at string, x Vertex) {
+	if len(x.Splits) == 0 || !v.require(len(x.Splits) <= maxSplits, at, "%d splits are past the limit of 100,000", len(x.Splits)) {
+		return
+	}
+	total := 0.0
+	for i, s := range x.Splits {
+		total += s.Share
+		if !(s.Share >= 0 && s.Share <= maxRecords) || s.Backlog < 0 || s.Backlog > maxRecords || s.Backlog > 0 && len(x.Rate) == 0 {
+			v.require(s.Share >= 0 && s.Share <= maxRecords, indexed(at, i)+".Share", "%v is out of range; it must be from 0 to the limit of 1e15", s.Share)
+			v.records(indexed(at, i)+".Backlog", s.Backlog)
+			v.require(s.Backlog == 0 || len(x.Rate) > 0, indexed(at, i)+".Backlog", "needs a rate, since an unlimited source's log is endless")
+			return
+		}
+	}
+	v.require(total > 0, at, "all shares are zero; at least one split must get records")
 }

@@ -18,5 +18,5 @@ func (v view) Channel(i int) trace.Queues {
 	if d.down {
 		return trace.Queues{}
 	}
-	return d.tasks[d.Channels[i].To].Queues(&d.channels[i])
+	return d.channels[i].Queues()
 }

@@ -11,6 +11,9 @@ func Zipf(rank int, s float64) float64 {
 	return exp(float64(-s * log(float64(rank))))
 }
 
+// Exp is e to the power of x, for x below 700, the same on every machine.
+func Exp(x float64) float64 { return exp(x) }
+
 // log is for x > 0. It sums the series of 2·atanh((m-1)/(m+1)).
 func log(x float64) float64 {
 	m, e := math.Frexp(x)
@@ -25,7 +28,7 @@ func log(x float64) float64 {
 	return float64(sum*z) + float64(float64(e)*math.Ln2)
 }
 
-// exp is for x <= 0. It sums Taylor's series of what a power of 2 leaves over.
+// exp sums Taylor's series of what a power of 2 leaves over.
 func exp(x float64) float64 {
 	if x < -700 {
 		return 0

@@ -87,3 +87,14 @@ func TestWeightsInOneProportionPickAlike(t *testing.T) {
 		}
 	}
 }
+
+func TestLogNormalHasItsMeanAndSpread(t *testing.T) {
+	const n, spread = 200_000, 0.5
+	draws := make([]float64, n)
+	for i := range draws {
+		draws[i] = sim.NewStream(1).Draw(int64(i)).LogNormal(spread)
+	}
+	if mean, deviation := stat.MeanStdDev(draws, nil); math.Abs(mean-1) > 0.005 || math.Abs(deviation-spread) > 0.005 {
+		t.Errorf("the mean is %v and the deviation %v, want 1 and %v", mean, deviation, spread)
+	}
+}

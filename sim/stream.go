@@ -2,6 +2,7 @@ package sim
 
 import (
 	"hash/fnv"
+	"math"
 	"math/bits"
 )
 
@@ -52,3 +53,21 @@ func (d Draw) Uniform() float64 { return float64(d>>11+1) / (1 << 53) }
 
 // Exponential has mean 1.
 func (d Draw) Exponential() float64 { return -log(d.Uniform()) }
+
+// normal has mean 0 and standard deviation 1. It is Marsaglia's polar method,
+// which needs no sine. The further draws that it may need derive from d.
+func (d Draw) normal() float64 {
+	draws := Stream{uint64(d)}
+	for i := int64(0); ; i += 2 {
+		x, y := float64(2*draws.Draw(i).Uniform())-1, float64(2*draws.Draw(i+1).Uniform())-1
+		if s := float64(x*x) + float64(y*y); s > 0 && s < 1 {
+			return x * math.Sqrt(-2*log(s)/s)
+		}
+	}
+}
+
+// LogNormal has mean 1, and spread as its standard deviation.
+func (d Draw) LogNormal(spread float64) float64 {
+	variance := log(1 + float64(spread*spread))
+	return exp(float64(math.Sqrt(variance)*d.normal()) - float64(variance/2))
+}

@@ -72,4 +72,7 @@ const (
 	AsyncEnded   // it sends its acknowledgement; Bytes is its persisted_bytes
 	Declined
 	Running // it has left INITIALIZING; no Checkpoint
+	// FlushStarted says that its barriers must wait until it has flushed a bundle
+	// or a batch. Bytes is the records in them. SyncStarted ends the wait.
+	FlushStarted
 )

@@ -34,10 +34,31 @@ func From(ctx context.Context) Observer {
 }
 
 // Topology is a job's subtasks and channels, which events name by position.
-// It is the same after a restart.
+// It is the same after a restart. A reduced run has only those that it simulates.
 type Topology struct {
 	Subtasks []Subtask // by vertex in the job's order, then by index
 	Channels []Channel
+	JobEdges []JobEdge // by receiving vertex in the job's order, then by input
+	Files    []File
+}
+
+// File is a channel-state file that is simulated.
+type File struct {
+	ID      int // as in [Subtask.File]
+	Members int // real subtasks
+	// Writers are the simulated subtasks that it waits for. In a reduced run some of
+	// them stand in for a member, and have another file of their own.
+	Writers []int
+}
+
+// JobEdge is one input of one vertex, with its defaults filled in.
+type JobEdge struct {
+	From, To   int // vertices, by position in the job
+	Input      int // position among the inputs of To
+	RecordSize int64
+	// Selectivity is its records for each one that the sender's chain puts out.
+	Selectivity float64
+	Forced      bool // its barriers stay aligned
 }
 
 // Subtask is one thread.
@@ -46,12 +67,20 @@ type Subtask struct {
 	Index       int
 	TaskManager int
 	File        int // subtasks with one number share a channel-state file
+	// Weight is how many real subtasks it stands for in a reduced run, itself
+	// included. All its figures are those of one of them. In a full run it is 1.
+	Weight int
 }
 
 // Channel joins two subtasks.
 type Channel struct {
 	From, To int
 	Input    int // position among the inputs of To's vertex
+	Edge     int // position in JobEdges
 	Remote   bool
 	Forced   bool // its barriers stay aligned
+	// Count is how many real channels it stands for; 1 in a full run. Its queues and
+	// the bytes of its events are those of one of them. A real sender has
+	// Count/Weight of them, by the weight of From, and a real receiver by that of To.
+	Count int
 }

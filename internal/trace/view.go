@@ -27,9 +27,17 @@ const (
 	HardBlocked                  // waiting for a buffer in the middle of a record
 	Syncing                      // a snapshot's sync phase
 	Stalled
+	Flushing        // a bundle emits its results
+	Sending         // a sink sends its batch
+	Committing      // a committer commits, after a checkpoint has completed
+	AwaitingCalls   // the queue of asynchronous calls is full
+	HandlingBuffers // it pays the cost of the buffers and barriers that it has polled
 
 	Activities = iota
 )
+
+// Busy reports whether Flink counts the activity as busy time.
+func (a Activity) Busy() bool { return a != Down && a != Idle && a != SoftBlocked && a != HardBlocked }
 
 // Thread is a subtask's state. Its counters run from time 0, across restarts.
 type Thread struct {
@@ -38,6 +46,13 @@ type Thread struct {
 	Records int64                     // input records processed
 	// Initializing says that it still replays persisted input.
 	Initializing bool
+	// Held is the records in its bundle, its batch and its queue of calls.
+	Held int64
+	// Slowdown is how many times longer computing takes, because the subtasks of
+	// its TaskManager share too few cores. It is at least 1.
+	Slowdown float64
+	// Locked says that a legacy source is in its first read, and handles no mail.
+	Locked bool
 }
 
 // Queues is what a channel holds, each list in order of leaving. Positions

@@ -27,6 +27,8 @@ type Spec struct {
 	UrgentTrigger bool
 	// AtLeastOnce allows a cut in which a receiver is ahead of its sender.
 	AtLeastOnce bool
+	// Options are the policy's own parameters. A job may set no others.
+	Options []Parameter
 }
 
 // ID numbers checkpoints and savepoints together, from 1.
@@ -91,7 +93,20 @@ const (
 	SyncDone
 	// Timer says that the time given to After has passed.
 	Timer
+	// Completed says that the coordinator has completed a checkpoint. As in Flink,
+	// a subtask is not told so of a savepoint.
+	Completed
 )
+
+// Upload is what a subtask wrote for one checkpoint.
+type Upload struct {
+	StateBytes, PersistedBytes int64
+	// Took is its async phase. That includes the wait for the last barrier after a
+	// Capture, and for the subtasks that share its channel-state file.
+	Took time.Duration
+	// Writing is the part of that in which storage was busy with its state or its file.
+	Writing time.Duration
+}
 
 // Subtask is a policy's handle on its subtask, for use inside New and Handle.
 // Only the runtime implements it, so it can gain methods. Channels are numbered
@@ -105,6 +120,15 @@ type Subtask interface {
 	// AlignedTimeout is execution.checkpointing.aligned-checkpoint-timeout,
 	// which any policy may take as its parameter.
 	AlignedTimeout() time.Duration
+	// Interval is the time between periodic checkpoints; 0 if there are none.
+	// MinPause is the least time from one's completion to the next one's trigger.
+	Interval() time.Duration
+	MinPause() time.Duration
+	// SegmentSize is the largest size of a buffer, and the usual one.
+	SegmentSize() int64
+	// Option is the text that the job gives for one of the policy's own options.
+	// [Option.Get] reads it as a typed value.
+	Option(name string) (text string, set bool)
 
 	// Inputs and Outputs count the channels. A source has no inputs.
 	Inputs() int
@@ -114,7 +138,23 @@ type Subtask interface {
 	InputBytes(in int) int64
 	// OutputBytes is what has been written to a channel and not yet sent.
 	OutputBytes(out int) int64
+	// BytesRead and BytesSent are all that has been processed from a channel, and
+	// all that has left on one. Two readings give a rate. A restore sets them back.
+	BytesRead(in int) int64
+	BytesSent(out int) int64
+	// InputAhead is what must be processed before a channel's barrier. It is known
+	// once the barrier is Announced or has Arrived.
+	InputAhead(in int, id ID) (bytes int64, known bool)
+	// OutputAhead is what must be sent before a barrier that has not left yet.
+	OutputAhead(out int, id ID) (bytes int64, waiting bool)
+	// LastUpload is that of the last checkpoint that the subtask acknowledged. It
+	// is zero before the first one, and after a restart.
+	LastUpload() Upload
 
+	// RequestBufferSize asks a channel's sender for buffers of a size, as debloating
+	// does. It holds from the sender's next buffer on, and 0 takes it back. If
+	// debloating asks for less, that holds. A buffer still grows to hold a whole record.
+	RequestBufferSize(in int, bytes int64)
 	// Resume releases a channel whose blocking barrier has Arrived. On any other
 	// channel it does nothing.
 	Resume(in int)
@@ -123,12 +163,18 @@ type Subtask interface {
 	// Capture persists the input that is ahead of the checkpoint's barriers: what
 	// is here now, and what comes before them later. Call it just before Snapshot.
 	Capture(cp Checkpoint)
+	// CaptureInput is Capture for one channel, and may come long before Snapshot.
+	// The thread stops reading that channel, after the buffer in hand, and goes on
+	// with the others. Snapshot then persists what is ahead of the channel's barrier,
+	// and reads it again. Use it for a barrier that has overtaken, or been promoted.
+	CaptureInput(cp Checkpoint, in int)
 	// EndCapture says that the last barrier has arrived. The acknowledgement of
-	// a subtask that has called Capture waits for it.
+	// a subtask that has captured any input waits for it.
 	EndCapture(id ID)
 	// Snapshot sends a barrier on each output, in the style that leave gives, and
 	// starts the sync phase. Of a checkpoint known to be aborted, it sends cancel
-	// markers instead; of one older than the last, nothing.
+	// markers instead; of one older than the last, nothing. If an operator must
+	// flush first, the barriers are sent after that, and so after Handle returns.
 	Snapshot(cp Checkpoint, leave func(out int) Style)
 	// Overtake persists the data ahead of a timeoutable barrier that has not left
 	// yet, and sends it as an overtaking one. It reports whether there was one.

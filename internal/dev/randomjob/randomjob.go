@@ -2,6 +2,7 @@
 package randomjob
 
 import (
+	"flag"
 	"fmt"
 	"time"
 
@@ -41,9 +42,23 @@ func Draw(t *rapid.T) model.Job {
 	for range oneOf(t, "savepoints", 0, 0, 1, 2) {
 		job.Savepoints = append(job.Savepoints, model.Savepoint{At: someTime(t, "savepoint", job.Duration)})
 	}
-	job.Restart.Type = model.RestartFixedDelay
-	job.Restart.FixedDelay = model.FixedDelay{Attempts: 1000, Delay: oneOf(t, "restart delay", 0, 100*ms)}
+	job.Warmup = oneOf(t, "warm-up", time.Second, 0)
+	job.MaxParallelism = oneOf(t, "key groups", 0, 0, 7)
+	randomRestarts(t, &job.Restart)
+	randomOperatorOptions(t, &job)
+	randomPlacement(t, &job)
 	return job
+}
+
+// randomRestarts never gives the job up, so that every test has one to look at.
+func randomRestarts(t *rapid.T, r *model.RestartStrategy) {
+	r.Type = oneOf(t, "restart", model.RestartFixedDelay, model.RestartFailureRate, model.RestartExponentialDelay)
+	delay := oneOf(t, "restart delay", 0, 100*ms)
+	r.FixedDelay = model.FixedDelay{Attempts: 1000, Delay: delay}
+	r.FailureRate = model.FailureRate{MaxFailures: 1000, Interval: time.Second, Delay: delay}
+	r.ExponentialDelay = model.ExponentialDelay{
+		Initial: ms + delay, Max: 300 * ms, Multiplier: 2, Jitter: 0.2, ResetAfter: time.Second, Attempts: 1000,
+	}
 }
 
 func randomVertex(t *rapid.T, name string, earlier []model.Vertex) model.Vertex {
@@ -56,6 +71,9 @@ func randomVertex(t *rapid.T, name string, earlier []model.Vertex) model.Vertex 
 	v.RecordSize = oneOf[model.Bytes](t, "record size", 64, 100, 333, 1024, 4096, 10_000)
 	v.Selectivity = oneOf(t, "selectivity", 1, 1, 1, 0, 0.3, 2.5, 40)
 	v.State.Total = oneOf(t, "state", 0, model.KiB, model.MiB)
+	if sometimes(t, "state changes") {
+		v.State.Changed = new(oneOf[model.BytesPerSecond](t, "changed", 0, 100<<10, 4<<20))
+	}
 	v.Sync = []time.Duration{oneOf(t, "sync", 0, 0, 20*ms, 150*ms)}
 	v.SyncPerRecord = oneOf(t, "sync per record", 0, 0, 0, us)
 	if sometimes(t, "window") {
@@ -64,10 +82,16 @@ func randomVertex(t *rapid.T, name string, earlier []model.Vertex) model.Vertex 
 			Records:       oneOf[int64](t, "timers", 3, 2000),
 			Cost:          oneOf(t, "timer cost", 0, 100*us),
 			Interruptible: rapid.Bool().Draw(t, "interruptible"),
+			EventTime:     rapid.Bool().Draw(t, "event time"),
+			Silent:        sometimes(t, "silent"),
 		}
 	}
+	randomOperators(t, &v)
 	if sometimes(t, "stall") {
 		v.Stalls = []model.Stall{{At: someTime(t, "at", 2*time.Second), For: 200 * ms, Every: oneOf(t, "again", 0, 700*ms)}}
+		if sometimes(t, "one subtask stalls") {
+			v.Stalls[0].Subtask = new(v.Parallelism - 1)
+		}
 	}
 	if len(earlier) == 0 || sometimes(t, "source") {
 		for i := range oneOf(t, "phases", 0, 0, 1, 3) {
@@ -75,6 +99,7 @@ func randomVertex(t *rapid.T, name string, earlier []model.Vertex) model.Vertex 
 			v.Rate = append(v.Rate, model.Phase{At: time.Duration(i) * time.Second, Rate: rate})
 			v.Backlog = oneOf[int64](t, "backlog", 0, 3001)
 		}
+		randomSource(t, &v)
 		return v
 	}
 	for _, from := range rapid.Permutation(earlier).Draw(t, "from")[:min(len(earlier), oneOf(t, "inputs", 1, 1, 2, 3))] {
@@ -86,7 +111,9 @@ func randomVertex(t *rapid.T, name string, earlier []model.Vertex) model.Vertex 
 func randomInput(t *rapid.T, from model.Vertex, parallelism int) model.Input {
 	in := model.Input{From: from.Name, Partition: oneOf(t, "partition",
 		model.Hash, model.Hash, model.Hash, model.Rebalance, model.Rebalance, model.Shuffle, model.Global,
-		model.Rescale, model.Forward, model.Broadcast)}
+		model.Rescale, model.Forward, model.Broadcast, model.Custom)}
+	in.ForceAligned = sometimes(t, "maybe forced") && sometimes(t, "forced")
+	randomEdge(t, &in, parallelism)
 	switch {
 	case in.Partition == model.Forward && from.Parallelism != parallelism:
 		in.Partition = model.Rescale
@@ -99,7 +126,9 @@ func randomInput(t *rapid.T, from model.Vertex, parallelism int) model.Input {
 }
 
 func randomCluster(t *rapid.T, job *model.Job) {
-	job.Cluster.TaskManagers = oneOf(t, "taskmanagers", 1, 2, 4)
+	job.Cluster.TaskManagers = oneOf(t, "taskmanagers", 1, 2, 4, 0)
+	job.Cluster.Slots = oneOf(t, "slots", 1, 3)
+	job.Cluster.Storage.Latency = oneOf(t, "storage latency", 2*ms, 0, 30*ms)
 	job.Cluster.Network.Latency = oneOf(t, "latency", 200*us, 200*us, 0, 5*ms)
 	job.Cluster.Network.Bandwidth = oneOf[model.BytesPerSecond](t, "bandwidth", 0, 0, 0, 1<<20)
 	job.Cluster.Storage.Bandwidth = oneOf[model.BytesPerSecond](t, "file bandwidth", 400<<20, 2<<20)
@@ -114,9 +143,17 @@ func randomCluster(t *rapid.T, job *model.Job) {
 		b.FloatingPerGate = rapid.IntRange(1, 8).Draw(t, "floating")
 		b.MaxPerChannel = rapid.IntRange(2, 10).Draw(t, "max per channel")
 		b.Overdraft = rapid.IntRange(0, 5).Draw(t, "overdraft")
+		b.RequiredPerGate = oneOf(t, "required per gate", 0, 0, 1, 4)
 	}
-	job.Debloat.Enabled = sometimes(t, "debloat")
-	job.Debloat.Period, job.Debloat.Target = 50*ms, 200*ms
+	if sometimes(t, "debloat") {
+		job.Debloat = model.Debloat{
+			Enabled: true, Period: 50 * ms, Target: 200 * ms,
+			Samples:          oneOf(t, "samples", 20, 2),
+			ThresholdPercent: oneOf(t, "threshold", 25, 0),
+			MinSize:          oneOf[model.Bytes](t, "least buffer", 256, 16),
+			StartingSize:     oneOf(t, "first buffer", model.KiB, b.SegmentSize),
+		}
+	}
 }
 
 func randomCheckpointing(t *rapid.T, job *model.Job) {
@@ -126,6 +163,8 @@ func randomCheckpointing(t *rapid.T, job *model.Job) {
 	c.Timeout = oneOf(t, "timeout", time.Minute, 600*ms, 60*ms)
 	c.TolerableFailures = oneOf(t, "tolerable", 1000, 1000, 2)
 	c.SubtasksPerFile = oneOf(t, "per file", 5, 1, 2)
+	c.Incremental = rapid.Bool().Draw(t, "incremental")
+	c.InlineThreshold = oneOf(t, "inline", 20*model.KiB, 0)
 	c.InterruptibleTimers = rapid.Bool().Draw(t, "interruptible timers")
 	switch oneOf(t, "policy", "unaligned", "timeout", "timeout", "aligned", "at-least-once") {
 	case "unaligned":
@@ -139,3 +178,7 @@ func randomCheckpointing(t *rapid.T, job *model.Job) {
 		c.MaxConcurrent = oneOf(t, "concurrent", 1, 3)
 	}
 }
+
+// Tests draw the same jobs each time, so that a failure always has a cause in the
+// change under test. -rapid.seed=0 draws new ones.
+func init() { _ = flag.Set("rapid.seed", "1") }

@@ -72,7 +72,7 @@ type Coordinator struct {
 	// Of the deployment. With no tasks, the coordinator is stopped.
 	clock   *sim.Scope
 	tasks   []*task.Task
-	storage *storage.Storage
+	storage storage.Client
 	scheduler
 
 	lastID   barrier.ID
@@ -89,7 +89,7 @@ func New(cfg Config, job Job, emit func(trace.Event)) *Coordinator {
 
 // Start serves a deployment. The draw sets the time of its first checkpoint.
 func (c *Coordinator) Start(clock *sim.Scope, tasks []*task.Task, s *storage.Storage, first sim.Draw) {
-	c.clock, c.tasks, c.storage = clock, tasks, s
+	c.clock, c.tasks, c.storage = clock, tasks, storage.Client{Storage: s, Weight: 1}
 	c.startScheduler(first)
 }
 
@@ -155,10 +155,10 @@ func (c *Coordinator) Acknowledge(s *task.Snapshot) {
 func (c *Coordinator) metadataSize(cp *Checkpoint) (bytes int64) {
 	for _, ack := range cp.Acks {
 		if c.storage.Inline(ack.UploadedBytes) {
-			bytes += ack.UploadedBytes
+			bytes += ack.UploadedBytes * ack.Weight
 		}
 		if ack.InlineFile {
-			bytes += ack.PersistedInputBytes + ack.PersistedOutputBytes
+			bytes += (ack.PersistedInputBytes + ack.PersistedOutputBytes) * ack.Weight
 		}
 	}
 	return bytes
@@ -174,6 +174,12 @@ func (c *Coordinator) complete(cp *Checkpoint) {
 	c.lastCompletion, c.anyCompleted, c.failures = cp.Finalized, true, 0
 	c.end(cp, Completed)
 	if !cp.Savepoint {
+		call := cp.Checkpoint
+		c.clock.After(c.cfg.RPCLatency, func() {
+			for _, t := range c.tasks {
+				t.NotifyComplete(call)
+			}
+		})
 		if c.Latest == nil || cp.ID > c.Latest.ID {
 			c.Latest = cp
 		}

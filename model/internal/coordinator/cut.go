@@ -2,27 +2,49 @@ package coordinator
 
 import (
 	"fmt"
+	"iter"
 
-	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model/internal/network"
 )
 
 // Cut is where a completed checkpoint divides one channel's stream.
 type Cut struct {
 	Read    int64 // by the receiver, before its snapshot
 	Written int64 // by the sender, before its own
+	// Watermarks are those in between.
+	Watermarks []network.InBand
 }
 
-// Cuts are by channel. Channels are numbered so that each task's inputs, and
-// its outputs, are in rising order.
-func (cp *Checkpoint) Cuts(topology trace.Topology) []Cut {
-	cuts := make([]Cut, len(topology.Channels))
-	seen := make([]struct{ in, out int }, len(topology.Subtasks))
-	for i, c := range topology.Channels {
-		cuts[i] = Cut{cp.Acks[c.To].Read[seen[c.To].in], cp.Acks[c.From].Written[seen[c.From].out]}
-		seen[c.To].in++
-		seen[c.From].out++
+// Cuts returns the cut of each of the job's channels.
+func (cp *Checkpoint) Cuts(channels int) []Cut {
+	cuts := make([]Cut, channels)
+	for _, ack := range cp.Acks {
+		for _, p := range ack.Read {
+			cuts[p.Channel].Read = p.Pos
+		}
+		for _, p := range ack.Written {
+			cuts[p.Channel].Written = p.Pos
+		}
+		for _, m := range ack.Watermarks {
+			cuts[m.Channel].Watermarks = append(cuts[m.Channel].Watermarks, m)
+		}
 	}
 	return cuts
+}
+
+// persisted gives each channel's ranges in the order of its stream.
+func (cp *Checkpoint) persisted() iter.Seq[network.Range] {
+	return func(yield func(network.Range) bool) {
+		for _, output := range []bool{false, true} { // what the receiver held is the older part
+			for _, ack := range cp.Acks {
+				for _, r := range ack.Persisted {
+					if r.Output == output && !yield(r) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 // CutError is a channel on which a checkpoint would lose or repeat data.
@@ -40,26 +62,19 @@ func (e *CutError) Error() string {
 	return fmt.Sprintf("a restore would have bytes %d to %d %s", e.From, e.To, what)
 }
 
-// CheckCut holds a completed checkpoint to its promise, from the snapshots
-// alone: on each channel, the persisted ranges tile all that the sender had
-// written and the receiver had not read. With atLeastOnce the receiver may
-// instead be ahead.
-func (cp *Checkpoint) CheckCut(topology trace.Topology, atLeastOnce bool) *CutError {
-	cuts := cp.Cuts(topology)
-	for _, output := range []bool{false, true} { // a channel's input comes first
-		for _, ack := range cp.Acks {
-			for _, r := range ack.Persisted {
-				if r.Output != output {
-					continue
-				}
-				covered := &cuts[r.Channel].Read
-				if r.Pos != *covered {
-					return gap(r.Channel, *covered, r.Pos)
-				}
-				if *covered += r.Size; *covered > cuts[r.Channel].Written {
-					return gap(r.Channel, *covered, cuts[r.Channel].Written)
-				}
-			}
+// CheckCut checks, from the snapshots alone, that a completed checkpoint is a
+// consistent cut. On each channel, the persisted ranges must cover exactly what
+// the sender had written and the receiver had not read. With atLeastOnce the
+// receiver may instead be ahead of the sender.
+func (cp *Checkpoint) CheckCut(channels int, atLeastOnce bool) *CutError {
+	cuts := cp.Cuts(channels)
+	for r := range cp.persisted() {
+		covered := &cuts[r.Channel].Read
+		if r.Pos != *covered {
+			return gap(int(r.Channel), *covered, r.Pos)
+		}
+		if *covered += r.Size; *covered > cuts[r.Channel].Written {
+			return gap(int(r.Channel), *covered, cuts[r.Channel].Written)
 		}
 	}
 	for i, cut := range cuts {

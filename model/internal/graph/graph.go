@@ -2,12 +2,18 @@
 // them, as Flink's ExecutionGraph and its default scheduler do.
 package graph
 
-import "github.com/ckptsim/ckptsim/internal/trace"
+import (
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/sim"
+)
 
 // Vertex is a job vertex. The vertices must form no cycle.
 type Vertex struct {
 	Parallelism int
 	Inputs      []Input
+	Group       string // its slot sharing group
+	// TaskManagers and Files, if set, pin each subtask.
+	TaskManagers, Files []int
 }
 
 // Input is an edge into a vertex.
@@ -24,16 +30,17 @@ type Cluster struct {
 	TaskManagers    int // 0 is as many as it takes
 	Slots           int // of each, when TaskManagers is 0
 	SubtasksPerFile int
+	Balance         Balance
+	// SlotDraws and FileDraws, if set, shuffle what Flink leaves to chance.
+	SlotDraws, FileDraws *sim.Stream
 }
 
-// Graph is the unfolded job. Channels are in the order of their edges, then of
-// their senders, then of their receivers.
+// Graph is the unfolded job.
 type Graph struct {
 	trace.Topology
 	Edges        []Edge
-	First        []int // by vertex: its subtask 0
+	First        []int // by vertex: its first subtask. One more entry counts them all
 	TaskManagers int
-	FileMembers  []int // by channel-state file
 }
 
 // Edge is one input of one vertex.
@@ -42,7 +49,8 @@ type Edge struct {
 	Input    int // among To's
 	Forced   bool
 
-	pointwise            bool
+	Pointwise bool
+
 	producers, consumers int
 }
 
@@ -56,7 +64,7 @@ func (s Span) Len() int { return s.To - s.From }
 func (e Edge) Consumers(i int) Span {
 	p, q := e.producers, e.consumers
 	switch {
-	case !e.pointwise:
+	case !e.Pointwise:
 		return Span{0, q}
 	case p < q:
 		return Span{(i*q + p - 1) / p, ((i+1)*q + p - 1) / p}
@@ -69,19 +77,19 @@ func (e Edge) Consumers(i int) Span {
 // Producers are those that consumer j reads.
 func (e Edge) Producers(j int) Span {
 	p, q := e.producers, e.consumers
-	if !e.pointwise {
+	if !e.Pointwise {
 		return Span{0, p}
 	}
 	return Span{j * p / q, max(j*p/q+1, (j+1)*p/q)}
 }
 
-// New unfolds a job.
+// New unfolds a job into subtasks. Its channels, which may be too many, are left to [Graph.Merge].
 func New(vertices []Vertex, cluster Cluster) *Graph {
 	g := &Graph{}
 	for to, v := range vertices {
 		g.First = append(g.First, len(g.Subtasks))
 		for i := range v.Parallelism {
-			g.Subtasks = append(g.Subtasks, trace.Subtask{Vertex: to, Index: i})
+			g.Subtasks = append(g.Subtasks, trace.Subtask{Vertex: to, Index: i, Weight: 1})
 		}
 		forced := false
 		for _, in := range v.Inputs {
@@ -90,27 +98,23 @@ func New(vertices []Vertex, cluster Cluster) *Graph {
 		for i, in := range v.Inputs {
 			g.Edges = append(g.Edges, Edge{
 				From: in.From, To: to, Input: i, Forced: forced,
-				pointwise: in.Pointwise, producers: vertices[in.From].Parallelism, consumers: v.Parallelism,
+				Pointwise: in.Pointwise, producers: vertices[in.From].Parallelism, consumers: v.Parallelism,
 			})
 		}
 	}
+	g.First = append(g.First, len(g.Subtasks))
 	g.place(vertices, cluster)
-	g.groupFiles(cluster.SubtasksPerFile)
-	for _, e := range g.Edges {
-		g.addChannels(e)
-	}
+	g.groupFiles(vertices, cluster)
 	return g
 }
 
-func (g *Graph) addChannels(e Edge) {
-	for i := range e.producers {
-		consumers := e.Consumers(i)
-		for j := consumers.From; j < consumers.To; j++ {
-			from, to := g.First[e.From]+i, g.First[e.To]+j
-			g.Channels = append(g.Channels, trace.Channel{
-				From: from, To: to, Input: e.Input, Forced: e.Forced,
-				Remote: g.Subtasks[from].TaskManager != g.Subtasks[to].TaskManager,
-			})
-		}
+// Of is the positions of a vertex's subtasks.
+func (g *Graph) Of(vertex int) Span { return Span{g.First[vertex], g.First[vertex+1]} }
+
+// Channels is how many the edge has.
+func (e Edge) Channels() int64 {
+	if e.Pointwise {
+		return int64(max(e.producers, e.consumers))
 	}
+	return int64(e.producers) * int64(e.consumers)
 }

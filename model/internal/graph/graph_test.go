@@ -1,8 +1,11 @@
 package graph
 
 import (
+	"maps"
 	"slices"
 	"testing"
+
+	"github.com/ckptsim/ckptsim/sim"
 )
 
 // The vectors are those of Flink's own classes.
@@ -27,7 +30,7 @@ func TestKeysGoWhereFlinkSendsThem(t *testing.T) {
 func TestBothEndsOfAPointwiseEdgeAgree(t *testing.T) {
 	for p := 1; p <= 12; p++ {
 		for q := 1; q <= 12; q++ {
-			e := Edge{pointwise: true, producers: p, consumers: q}
+			e := Edge{Pointwise: true, producers: p, consumers: q}
 			for i := range p {
 				for j := range q {
 					out, in := e.Consumers(i), e.Producers(j)
@@ -43,15 +46,24 @@ func TestBothEndsOfAPointwiseEdgeAgree(t *testing.T) {
 func TestPlacement(t *testing.T) {
 	rescale := []Vertex{{Parallelism: 2}, {Parallelism: 4, Inputs: []Input{{Pointwise: true}}}}
 	wide := []Vertex{{Parallelism: 5, Inputs: []Input{{From: 1}}}, {Parallelism: 1}}
+	groups := []Vertex{{Parallelism: 2}, {Parallelism: 2, Group: "other", Inputs: []Input{{Pointwise: true}}}}
+	narrow := []Vertex{{Parallelism: 4}, {Parallelism: 1, Inputs: []Input{{}}}, {Parallelism: 1, Inputs: []Input{{From: 1}}}}
+	pinned := []Vertex{{Parallelism: 2}, {Parallelism: 2, TaskManagers: []int{1, 1}, Inputs: []Input{{Pointwise: true}}}}
 	for name, c := range map[string]struct {
 		vertices []Vertex
 		cluster  Cluster
 		want     []int
 	}{
-		"a rescale's consumers join their producers": {rescale, Cluster{TaskManagers: 4}, []int{0, 1, 0, 2, 1, 3}},
-		"slots are split evenly":                     {wide, Cluster{TaskManagers: 2}, []int{0, 0, 0, 1, 1, 0}},
-		"or fill one TaskManager after another":      {wide, Cluster{Slots: 4}, []int{0, 0, 0, 0, 1, 0}},
-		"spare TaskManagers stay empty":              {wide, Cluster{TaskManagers: 50}, []int{0, 1, 2, 3, 4, 0}},
+		"a rescale's consumers join their producers":  {rescale, Cluster{TaskManagers: 4}, []int{0, 1, 0, 2, 1, 3}},
+		"slots are split evenly":                      {wide, Cluster{TaskManagers: 2}, []int{0, 0, 0, 1, 1, 0}},
+		"or fill one TaskManager after another":       {wide, Cluster{Slots: 4}, []int{0, 0, 0, 0, 1, 0}},
+		"spare TaskManagers stay empty":               {wide, Cluster{TaskManagers: 50}, []int{0, 1, 2, 3, 4, 0}},
+		"two groups share no slot":                    {groups, Cluster{Slots: 1}, []int{0, 1, 2, 3}},
+		"SLOTS deals the slots out in turn":           {wide, Cluster{TaskManagers: 2, Balance: BalanceSlots}, []int{0, 1, 0, 1, 0, 0}},
+		"MIN_RESOURCES leaves a TaskManager empty":    {wide, Cluster{TaskManagers: 3, Slots: 4, Balance: BalanceMinResources}, []int{0, 0, 0, 0, 1, 0}},
+		"narrow vertices crowd the first slot":        {narrow, Cluster{TaskManagers: 2}, []int{0, 0, 1, 1, 0, 0}},
+		"TASKS gives each TaskManager three subtasks": {narrow, Cluster{TaskManagers: 2, Balance: BalanceTasks}, []int{0, 1, 1, 0, 0, 1}},
+		"a pin wins over the slot":                    {pinned, Cluster{TaskManagers: 2}, []int{0, 1, 1, 1}},
 	} {
 		var got []int
 		for _, s := range New(c.vertices, c.cluster).Subtasks {
@@ -69,7 +81,41 @@ func TestSubtasksOfATaskManagerShareFiles(t *testing.T) {
 	for _, s := range g.Subtasks {
 		got = append(got, s.File)
 	}
-	if want := []int{0, 0, 1, 1, 0, 2, 1, 3}; !slices.Equal(got, want) || !slices.Equal(g.FileMembers, []int{3, 3, 1, 1}) {
-		t.Errorf("got files %v of sizes %v, want %v", got, g.FileMembers, want)
+	if want := []int{0, 0, 1, 1, 0, 2, 1, 3}; !slices.Equal(got, want) {
+		t.Errorf("got files %v, want %v", got, want)
+	}
+}
+
+func TestPinnedFilesGiveWayToTheOption(t *testing.T) {
+	vertices := []Vertex{{Parallelism: 4, Files: []int{7, 3, 7, 7}}, {Parallelism: 1, Inputs: []Input{{}}}}
+	for perFile, want := range map[int][]int{5: {0, 1, 0, 0, 2}, 2: {0, 1, 0, 2, 3}} {
+		var got []int
+		for _, s := range New(vertices, Cluster{TaskManagers: 1, SubtasksPerFile: perFile}).Subtasks {
+			got = append(got, s.File)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%d subtasks to a file: got files %v, want %v", perFile, got, want)
+		}
+	}
+}
+
+// Four subtasks can be split into two numbered pairs in six ways.
+func TestDrawsReachEveryEvenSplitAndNoOther(t *testing.T) {
+	vertices := []Vertex{{Parallelism: 4}}
+	hosts, files := map[[4]int]bool{}, map[[4]int]bool{}
+	for seed := range uint64(100) {
+		draws := sim.NewStream(seed)
+		var host, file [4]int
+		for i, s := range New(vertices, Cluster{TaskManagers: 2, SlotDraws: &draws}).Subtasks {
+			host[i] = s.TaskManager
+		}
+		for i, s := range New(vertices, Cluster{TaskManagers: 1, SubtasksPerFile: 2, FileDraws: &draws}).Subtasks {
+			file[i] = s.File
+		}
+		hosts[host], files[file] = true, true
+	}
+	want := map[[4]int]bool{{0, 0, 1, 1}: true, {0, 1, 0, 1}: true, {0, 1, 1, 0}: true, {1, 0, 0, 1}: true, {1, 0, 1, 0}: true, {1, 1, 0, 0}: true}
+	if !maps.Equal(hosts, want) || !maps.Equal(files, want) {
+		t.Errorf("got TaskManagers %v and files %v, want %v", hosts, files, want)
 	}
 }

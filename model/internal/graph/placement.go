@@ -1,88 +1,108 @@
 package graph
 
-// place gives each subtask a slot, and each slot a TaskManager. A slot holds at
-// most one subtask of each vertex.
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ckptsim/ckptsim/sim"
+)
+
+// Balance is Flink's taskmanager.load-balance.mode.
+type Balance uint8
+
+// The load-balance modes.
+const (
+	BalanceNone Balance = iota
+	BalanceSlots
+	BalanceMinResources
+	BalanceTasks
+)
+
+// place gives each subtask a slot, and each slot a TaskManager.
 func (g *Graph) place(vertices []Vertex, cluster Cluster) {
-	slots := 0
-	inputs := make([][]Edge, len(vertices))
-	for _, v := range vertices {
-		slots = max(slots, v.Parallelism)
+	slotOf, slots := g.shareSlots(vertices, cluster.Balance)
+	subtasks := make([]int, slots) // by slot
+	for _, s := range g.Subtasks {
+		subtasks[slotOf[s.Vertex][s.Index]]++
 	}
-	for _, e := range g.Edges {
-		inputs[e.To] = append(inputs[e.To], e)
-	}
-
-	slotOf := make([][]int, len(vertices)) // by vertex and index
-	var assign func(v int)
-	assign = func(v int) {
-		if slotOf[v] != nil {
-			return
-		}
-		for _, e := range inputs[v] {
-			assign(e.From)
-		}
-		slotOf[v] = chooseSlots(vertices[v].Parallelism, inputs[v], slotOf)
-	}
-
+	host := cluster.hosts(subtasks)
 	for i := range g.Subtasks {
 		s := &g.Subtasks[i]
-		assign(s.Vertex)
-		slot := slotOf[s.Vertex][s.Index]
-		if cluster.TaskManagers > 0 {
-			s.TaskManager = slot * min(slots, cluster.TaskManagers) / slots
-		} else {
-			s.TaskManager = slot / cluster.Slots
+		s.TaskManager = host[slotOf[s.Vertex][s.Index]]
+		if pins := vertices[s.Vertex].TaskManagers; len(pins) > 0 {
+			s.TaskManager = pins[s.Index]
 		}
 		g.TaskManagers = max(g.TaskManagers, s.TaskManager+1)
 	}
 }
 
-// chooseSlots is Flink's LocalInputPreferredSlotSharingStrategy for one vertex:
-// a subtask joins one of its producers if it can, and else takes the oldest slot.
-func chooseSlots(parallelism int, inputs []Edge, slotOf [][]int) []int {
-	const none = -1
-	used := map[int]bool{}
-	beside := func(j int) int {
-		for _, e := range inputs {
-			producers := e.Producers(j)
-			for _, slot := range slotOf[e.From][producers.From:producers.To] {
-				if !used[slot] {
-					used[slot] = true
-					return slot
-				}
+// hosts is the TaskManager of each slot, given how many subtasks each slot has.
+func (c Cluster) hosts(subtasks []int) []int {
+	slots := len(subtasks)
+	taskManagers, size := min(slots, c.TaskManagers), c.Slots
+	if taskManagers > 0 {
+		size = max(size, (slots+taskManagers-1)/taskManagers)
+	} else {
+		taskManagers = (slots + size - 1) / size
+	}
+	order := shuffled(slots, c.SlotDraws)
+	if c.Balance == BalanceTasks {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(subtasks[b], subtasks[a]) })
+	}
+	host := make([]int, slots)
+	for turn, slot := range order {
+		switch {
+		case c.Balance == BalanceSlots:
+			host[slot] = turn % taskManagers
+		case c.Balance == BalanceTasks:
+			// The heaviest slot goes to the least loaded TaskManager. The slots are
+			// sorted, so that is dealing them out forth and back.
+			if host[slot] = turn % taskManagers; turn/taskManagers%2 == 1 {
+				host[slot] = taskManagers - 1 - host[slot]
 			}
-		}
-		return none
-	}
-	slots := make([]int, parallelism)
-	for j := range slots {
-		slots[j] = beside(j)
-	}
-	oldest := 0
-	for j := range slots {
-		if slots[j] == none {
-			for used[oldest] {
-				oldest++
-			}
-			slots[j], used[oldest] = oldest, true
+		case c.Balance == BalanceMinResources || c.TaskManagers == 0:
+			host[slot] = turn / size
+		default:
+			host[slot] = turn * taskManagers / slots
 		}
 	}
-	return slots
+	return host
 }
 
-// groupFiles groups each TaskManager's subtasks in the job's order. In Flink it
-// is the order in which their threads happen to start.
-func (g *Graph) groupFiles(size int) {
-	filling := map[int]int{} // by TaskManager
-	for i := range g.Subtasks {
+// shuffled is the numbers below n, in order if there are no draws.
+func shuffled(n int, draws *sim.Stream) []int {
+	order := make([]int, n)
+	for i := range order {
+		order[i] = i
+		if draws != nil {
+			j := draws.Draw(int64(i)).Below(int64(i + 1))
+			order[i], order[j] = order[j], order[i]
+		}
+	}
+	return order
+}
+
+// groupFiles groups each TaskManager's subtasks into channel-state files. Flink
+// goes by the order in which their threads happen to start.
+func (g *Graph) groupFiles(vertices []Vertex, cluster Cluster) {
+	const unpinned = -1
+	type key struct{ taskManager, pin int }
+	filling := map[key]int{}
+	var members []int // by file
+	for _, i := range shuffled(len(g.Subtasks), cluster.FileDraws) {
 		s := &g.Subtasks[i]
-		file, ok := filling[s.TaskManager]
-		if !ok || g.FileMembers[file] >= size {
-			file = len(g.FileMembers)
-			g.FileMembers = append(g.FileMembers, 0)
-			filling[s.TaskManager] = file
+		k := key{s.TaskManager, unpinned}
+		if pins := vertices[s.Vertex].Files; len(pins) > 0 {
+			k.pin = pins[s.Index]
+		}
+		file, ok := filling[k]
+		// A pin gives way to the option, so that a what-if can still lower that.
+		if !ok || members[file] >= cluster.SubtasksPerFile {
+			file = len(members)
+			members = append(members, 0)
+			filling[k] = file
 		}
 		s.File = file
-		g.FileMembers[file]++
+		members[file]++
 	}
 }

@@ -1,10 +1,12 @@
 package network
 
 import (
+	"cmp"
 	"math"
 	"time"
 
 	"github.com/ckptsim/ckptsim/model/internal/fixed"
+	"github.com/ckptsim/ckptsim/model/internal/work"
 )
 
 // Debloat is Flink's options for buffer debloating.
@@ -61,13 +63,13 @@ func (m *meter) pause(n *Network) {
 }
 
 // sample ends a period. One of less than a millisecond leaves the throughput as it was.
-func (m *meter) sample(now time.Duration) {
+func (m *meter) sample(now time.Duration, unit int64) {
 	if m.running {
 		m.measured += now - m.since
 		m.since = now
 	}
 	if m.measured >= time.Millisecond {
-		m.throughput = fixed.MulDiv(m.bytes, int64(time.Second), int64(m.measured))
+		m.throughput = fixed.MulDiv(m.bytes, int64(time.Second), int64(m.measured)) / unit
 	}
 	m.bytes, m.measured = 0, 0
 }
@@ -93,30 +95,48 @@ func (m *meter) resize(d *Debloat, segmentSize, buffers int64) bool {
 // target's worth of the gate's throughput.
 func (g *Gate) Debloat() {
 	cfg := &g.net.cfg
-	g.meter.sample(g.net.clock.Now())
+	g.meter.sample(g.net.clock.Now(), g.unit)
 	var buffers int64
 	for _, c := range g.Channels {
-		buffers += c.buffersInUse()
+		lumps := c.buffersInUse()
+		buffers += lumps * int64(c.lump)
+		g.net.Work += work.Debloat * work.Units(lumps)
 	}
-	g.net.Work += 4 * buffers
-	if !g.meter.resize(cfg.Debloat, cfg.SegmentSize, buffers) {
+	if !g.meter.resize(cfg.Debloat, cfg.SegmentSize, buffers/g.unit) {
 		return
 	}
 	for _, c := range g.Channels {
-		if size := int32(g.meter.announced); c.remote {
-			c.sendUpstream(resizeMessage, size)
-		} else {
-			c.desired = size
-		}
+		c.resize()
+	}
+}
+
+// RequestSize is a policy's own bound on the size of the sender's buffers; 0 is none.
+func (c *Channel) RequestSize(size int64) {
+	if size := int32(min(size, c.net.cfg.SegmentSize)); size != c.requested {
+		c.requested = size
+		c.resize()
+	}
+}
+
+// resize tells the sender the size of its next buffers.
+func (c *Channel) resize() {
+	size := cmp.Or(c.requested, int32(c.net.cfg.SegmentSize))
+	if m := c.gate.meter; m != nil {
+		size = min(size, int32(m.announced))
+	}
+	if c.remote {
+		c.sendUpstream(resizeMessage, size)
+	} else {
+		c.desired = size
 	}
 }
 
 func (c *Channel) buffersInUse() int64 {
 	if c.remote {
-		return c.in.len() + int64(max(0, c.required-c.gate.exclusive))
+		return int64(c.in.len) + int64(max(0, c.required-c.own))
 	}
 	if c.open {
-		return c.out.len() + 1
+		return int64(c.out.len) + 1
 	}
-	return c.out.len()
+	return int64(c.out.len)
 }

@@ -26,6 +26,8 @@ const (
 	Barrier EventKind = iota
 	Announcement
 	CancelMarker
+	// WatermarkRead is no event on the wire. It is how a gate reports a watermark.
+	WatermarkRead
 	recoveryMarker
 )
 
@@ -54,8 +56,8 @@ func (c *Channel) report(kind trace.Kind, e *Event, bytes int64) {
 		Kind:       kind,
 		Checkpoint: int64(e.Checkpoint.ID),
 		Subtask:    subtask,
-		Channel:    c.ID,
-		Bytes:      bytes,
+		Channel:    int(c.ID),
+		Bytes:      c.PerChannel(bytes),
 		Style:      e.traceStyle(),
 	})
 }

@@ -2,6 +2,7 @@ package network
 
 import (
 	"github.com/ckptsim/ckptsim/model/barrier"
+	"github.com/ckptsim/ckptsim/model/internal/prefetch"
 	"github.com/ckptsim/ckptsim/model/internal/ring"
 )
 
@@ -12,26 +13,38 @@ type Gate struct {
 	owner      Consumer
 	recordSize int64
 
+	absorber
+
 	turns ring.Queue[turn]
 	dry   bool // the last poll found nothing, and nothing has come since
 
 	current *Channel // whose slice is being read
-	reading *slice
+	reading slice
 	records int64 // whole ones that are left of it
 
-	// Taken is the bytes of all the data slices that have been polled.
-	Taken int64
-	meter *meter // nil without debloating
+	taken int64
+	// Polled counts slices and events. The task pays for them, and takes them off.
+	Polled int64
+	meter  *meter // nil without debloating
 
-	exclusive int32 // buffers of each remote channel
-	floating  int32 // in the gate's pool
+	weightsDiffer bool // from a sender's: see [Gate.keepRest]
+	rest          int64
+
+	watermarks bool      // the edge carries them
+	Watermark  Watermark // the last one read
+
+	exclusive             int32 // buffers of each remote channel
+	floating, allFloating int64 // the real buffers in the gate's pool: now, and at most
 	recovery
 	waiters ring.Queue[*Channel]
 
-	Channels             []*Channel
-	capture              barrier.ID
-	forced               bool
-	subtask, taskManager int
+	Channels      []*Channel
+	capture       barrier.ID
+	anyRemote     bool
+	forced        bool
+	subtask, link int
+	weight        int64
+	unit          int64 // the bytes of its streams for each byte that a real subtask reads
 }
 
 // turn is a place in the gate's queue. It is void if the channel's ticket has
@@ -43,10 +56,12 @@ type turn struct {
 
 // GateConfig describes an input edge of a subtask.
 type GateConfig struct {
-	Subtask, TaskManager int
-	Channels             int
-	RecordSize           int64
-	Forced               bool
+	Subtask, Link      int
+	Weight             int64
+	Channels           int // real ones
+	Broadcast          bool
+	RecordSize         int64
+	Forced, Watermarks bool
 }
 
 // NewGate returns a gate that still needs its channels connected.
@@ -56,23 +71,34 @@ func (n *Network) NewGate(cfg GateConfig, owner Consumer) *Gate {
 		exclusive = min(exclusive, (bound-1)/cfg.Channels)
 	}
 	floating := n.cfg.FloatingPerGate + (n.cfg.PerChannel-exclusive)*cfg.Channels
+	unit := cfg.Weight
+	if cfg.Broadcast {
+		unit = 1
+	}
+	pool := int64(min(max(1, floating), MaxBuffers)) * unit
 	return &Gate{
 		net:         n,
 		owner:       owner,
-		recordSize:  cfg.RecordSize,
+		recordSize:  cfg.RecordSize * unit,
+		weight:      cfg.Weight,
+		unit:        unit,
 		exclusive:   int32(min(exclusive, MaxBuffers)),
-		floating:    int32(min(max(1, floating), MaxBuffers)),
+		floating:    pool,
+		allFloating: pool,
 		meter:       newMeter(n.cfg.Debloat),
-		Channels:    make([]*Channel, 0, cfg.Channels),
 		forced:      cfg.Forced,
+		watermarks:  cfg.Watermarks,
 		subtask:     cfg.Subtask,
-		taskManager: cfg.TaskManager,
+		link:        cfg.Link,
 	}
 }
 
 func (g *Gate) enqueue(c *Channel) {
 	if c.inTurn {
 		return
+	}
+	if g.offered {
+		g.owner.Recall()
 	}
 	c.inTurn = true
 	g.turns.Push(turn{c, c.ticket})
@@ -89,25 +115,35 @@ func (g *Gate) wake() {
 // Dry reports whether Fetch is known to find nothing.
 func (g *Gate) Dry() bool { return g.dry }
 
-// Fetch reads on until it has a whole record or an event. It returns the
+// Fetch reads on until it has a whole record, a watermark or an event. It returns the
 // channel of either, and nil when the gate has run dry.
 func (g *Gate) Fetch() (*Channel, *Event) {
 	for g.records == 0 {
+		if g.watermarks && g.readWatermark() {
+			return g.current, &watermarkEvent
+		}
+		if g.weightsDiffer && g.current != nil {
+			g.keepRest()
+		}
 		g.releaseSlice()
 		c, s := g.poll()
 		switch {
-		case s == nil && g.Connect():
-		case s == nil:
+		case c == nil && g.Connect():
+		case c == nil:
 			g.dry = true
 			g.meter.pause(g.net)
 			return nil, nil
 		case s.kind != eventSlice:
 			g.current, g.reading = c, s
-			c.taken = s.end()
-			g.records = (c.taken - c.consumed) / g.recordSize
-			g.Taken += int64(s.size)
-			g.meter.count(int64(s.size), g.net)
-		case s.event.Kind == recoveryMarker:
+			g.taken += s.end - c.taken
+			g.meter.count(s.end-c.taken, g.net)
+			if c.lump > 1 {
+				c.noteSlice(s.end - c.taken)
+			}
+			c.taken = s.end
+			g.useRest()
+			g.countRecords()
+		case g.net.event(s).Kind == recoveryMarker:
 			c.read(s)
 			g.markerRead()
 		default:
@@ -117,27 +153,49 @@ func (g *Gate) Fetch() (*Channel, *Event) {
 	return g.current, nil
 }
 
-func (g *Gate) poll() (*Channel, *slice) {
+func (g *Gate) poll() (*Channel, slice) {
 	for g.turns.Len() > 0 {
 		t := g.turns.Pop()
 		c := t.channel
 		if t.ticket != c.ticket {
 			continue
 		}
+		if c.paused {
+			c.inTurn = false
+			continue
+		}
+		if g.turns.Len() > 0 {
+			prefetch.Of(g.turns.At(0).channel)
+		}
 		s := c.take()
 		if c.inTurn = c.hasMore(); c.inTurn {
 			g.turns.Push(t)
 		}
-		if s != nil {
+		if s.kind != noSlice {
+			g.countPoll(c, s)
 			return c, s
 		}
 	}
-	return nil, nil
+	return nil, slice{}
 }
 
+func (g *Gate) countPoll(c *Channel, s slice) {
+	switch {
+	case !g.net.cfg.CountPolls:
+	case s.kind == eventSlice:
+		_, channels := c.Counts()
+		g.Polled += int64(channels)
+	default:
+		g.Polled += c.realSlices(s.end-c.taken, g.weight)
+	}
+}
+
+// Taken is the bytes of all the data slices that have been polled.
+func (g *Gate) Taken() int64 { return g.taken / g.unit }
+
 func (g *Gate) releaseSlice() {
-	if s := g.reading; s != nil {
-		g.reading = nil
+	if s := g.reading; s.kind != noSlice {
+		g.reading = slice{}
 		g.current.release(s)
 	}
 }
@@ -146,7 +204,7 @@ func (g *Gate) releaseSlice() {
 // so and stores it.
 func (g *Gate) Take(mark *Mark) bool {
 	c := g.current
-	marked := c.nextMark == c.consumed
+	marked := c.nextMark < c.consumed+g.recordSize
 	if marked {
 		*mark = c.popMark()
 	}
@@ -157,7 +215,7 @@ func (g *Gate) Take(mark *Mark) bool {
 // ReleaseIfRead releases a slice that has ended with a whole record. One that
 // ends inside a record is held until the next Fetch.
 func (g *Gate) ReleaseIfRead() {
-	if g.reading != nil && g.current.consumed == g.current.taken {
+	if g.reading.kind != noSlice && g.current.consumed == g.current.taken {
 		g.releaseSlice()
 	}
 }
@@ -174,13 +232,15 @@ func (g *Gate) Quiet(withLast bool) int64 {
 		n--
 	}
 	if c.nextMark < c.taken {
-		n = min(n, (c.nextMark-c.consumed)/g.recordSize)
+		n = min(n, max(0, c.nextMark-c.consumed)/g.recordSize)
 	}
 	return n
 }
 
 // Skip deserialises n quiet records.
 func (g *Gate) Skip(n int64) {
-	g.records -= n
+	if g.records -= n; g.records < 0 {
+		panic("network: a record was read that has not arrived")
+	}
 	g.current.consumed += n * g.recordSize
 }

@@ -9,32 +9,36 @@ import (
 // network fills. A local one has none: the task polls the sender's subpartition.
 
 // receive is a message's arrival on a remote channel.
-func (c *Channel) receive(s *slice) {
-	backlog := s.backlog
+func (c *Channel) receive(s slice, backlog int32) {
+	if g := c.gate; g.offered {
+		if s.kind == dataSlice && backlog == 0 && g.absorb(c, s.end) {
+			return
+		}
+		g.owner.Recall()
+	}
 	switch s.kind {
 	case dataSlice:
 		s.floating = c.takeBuffer()
-		c.dataArrived(s)
+		c.dataArrived(&s)
 		c.in.push(s)
 		c.gate.enqueue(c)
 	case eventSlice:
 		c.receiveEvent(s)
 	default:
-		c.net.free(s)
 	}
 	c.expect(backlog)
 }
 
-func (c *Channel) receiveEvent(s *slice) {
-	e := s.event
-	c.eventArrived(s)
+func (c *Channel) receiveEvent(s slice) {
+	e := c.net.event(s)
+	c.eventArrived(&s)
 	if e.Kind == Barrier {
 		c.report(trace.BarrierReceived, e, c.arrived-c.taken)
 	}
 	if e.blocks() && c.noExclusive {
 		c.required = 0 // a blocked channel must not keep buffers from the others
 		for ; c.floating > 0; c.floating-- {
-			c.gate.recycleFloating()
+			c.recycleFloating()
 		}
 	}
 	if s.priority {
@@ -44,69 +48,58 @@ func (c *Channel) receiveEvent(s *slice) {
 	c.in.push(s)
 	c.gate.enqueue(c)
 	if e.timeoutable() {
-		announcement, notice := *e, c.net.newSlice(eventSlice)
-		announcement.Kind, notice.event = Announcement, &announcement
-		c.prioritize(notice)
+		announcement := *e
+		announcement.Kind = Announcement
+		c.prioritize(c.net.newEvent(&announcement, s.end))
 	}
 }
 
-func (c *Channel) prioritize(s *slice) {
+func (c *Channel) prioritize(s slice) {
 	c.in.pushPriority(s)
 	c.gate.owner.PriorityEvent(c)
 }
 
 func (c *Channel) dataArrived(s *slice) {
-	c.arrived = s.end()
-	if c.capturing {
-		c.persistInput(s)
+	pos := c.arrived
+	if c.arrived = s.end; c.capturing {
+		c.persistInput(pos, s)
 	}
 }
 
 func (c *Channel) eventArrived(s *slice) {
-	s.pos = c.arrived
-	if id := s.event.Checkpoint.ID; s.event.Kind == Barrier && id > c.lastBarrier {
-		c.lastBarrier, c.barrierPos = id, c.arrived
-		c.capturing = c.capturing && id < c.gate.capture
+	s.end = c.arrived
+	if e := c.net.event(*s); e.Kind == Barrier && e.Checkpoint.ID > c.lastBarrier {
+		c.lastBarrier, c.barrierPos = e.Checkpoint.ID, c.arrived
+		c.capturing = c.capturing && e.Checkpoint.ID < c.gate.capture
 	}
 }
 
-// take gives the gate the channel's next slice, or nil.
-func (c *Channel) take() *slice {
-	if c.in.head != nil {
+// take gives the gate the channel's next slice, if there is one.
+func (c *Channel) take() slice {
+	if c.in.len > 0 {
 		return c.in.pop()
 	}
 	if c.remote {
-		return nil
+		return slice{}
 	}
 	s := c.poll(true)
-	switch {
-	case s == nil:
-	case s.kind == dataSlice:
-		c.dataArrived(s)
+	switch s.kind {
+	case dataSlice:
+		c.dataArrived(&s)
+	case eventSlice:
+		c.eventArrived(&s)
 	default:
-		c.eventArrived(s)
 	}
 	return s
 }
 
-func (c *Channel) hasMore() bool {
-	return c.in.head != nil || !c.remote && c.readable()
-}
-
-// release frees a slice that the deserialiser is done with.
-func (c *Channel) release(s *slice) {
-	if s.segment != nil {
-		s.segment.release()
-	} else if s.kind == dataSlice {
-		c.recycle(s.floating)
-	}
-	c.net.free(s)
-}
+func (c *Channel) hasMore() bool { return c.in.len > 0 || !c.remote && c.readable() }
 
 // PollPriority takes the priority event that the channel has. The channel then
 // loses its place in the gate's queue, as after any other poll.
 func (c *Channel) PollPriority() *Event {
 	s := c.take()
+	c.gate.countPoll(c, s)
 	c.inTurn = false
 	c.ticket++
 	if c.hasMore() {
@@ -118,34 +111,38 @@ func (c *Channel) PollPriority() *Event {
 // HasPriority reports whether PollPriority has an event to give.
 func (c *Channel) HasPriority() bool {
 	if c.remote {
-		return c.in.head != nil && c.in.head.priority
+		return c.in.startsWithPriority()
 	}
-	return !c.blocked && c.out.head != nil && c.out.head.priority
+	return !c.blocked && c.out.startsWithPriority()
 }
 
 // read notes that the task has read an event, and returns it.
-func (c *Channel) read(s *slice) *Event {
-	e := s.event
-	c.net.free(s)
-	c.gate.meter.count(eventSize, c.net)
+func (c *Channel) read(s slice) *Event {
+	e := c.net.event(s)
+	c.net.release(s.shared)
+	c.gate.meter.count(eventSize*int64(c.streams), c.net)
 	switch e.Kind {
 	case Barrier:
 		c.held = c.held || e.Style.Blocks
+		if !e.Style.Blocks && !e.Style.Overtakes {
+			c.passedAt = c.taken
+		}
 		c.report(trace.BarrierProcessed, e, 0)
 	case Announcement:
 		c.report(trace.BarrierAnnounced, e, 0)
 	case CancelMarker:
 		c.report(trace.CancelProcessed, e, 0)
-	case recoveryMarker:
+	default:
 	}
 	return e
 }
 
 // Promote moves a timeoutable barrier to the head of a remote channel's queue.
 func (c *Channel) Promote(id barrier.ID) {
-	if s := c.in.takeTimeoutable(id); s != nil {
+	if i := c.net.findTimeoutable(&c.in, id); i >= 0 {
+		s := c.in.remove(i)
 		c.prioritize(s)
-		c.report(trace.BarrierPromoted, s.event, s.pos-c.taken)
+		c.report(trace.BarrierPromoted, c.net.event(s), s.end-c.taken)
 	}
 }
 

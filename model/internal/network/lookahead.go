@@ -1,24 +1,34 @@
 package network
 
+import (
+	"github.com/ckptsim/ckptsim/model/internal/prefetch"
+	"github.com/ckptsim/ckptsim/model/internal/work"
+)
+
+// lookahead lets a task emit many records in one event.
+//
 // Most records only move the write position of an open buffer, which nobody
-// sees until a poll or a flush. The writer finds how many such quiet records
-// come next, and books them all at once; its task then needs one event, at the
-// first record that opens or fills a buffer. When somebody does look in
-// between, the records that are booked but not yet emitted are taken off again.
+// sees until a poll or a flush. We call them quiet. The writer finds how many
+// quiet records come next, and books their bytes all at once. Its task then needs
+// an event only at the first record that opens or fills a buffer. If somebody
+// looks in between, the bytes that were booked too early are subtracted.
+//
+//	records   |---- emitted ----|---- booked early ----| opens or fills a buffer
+//	                         emitted                 booked
 type lookahead struct {
 	emitted int64 // records so far
 	booked  int64 // Invariant: emitted <= booked.
 	stopped bool  // the record at booked is not quiet
 	horizon int64 // see [Writer.ExpectLook]
 	// room is what each lane's open buffer has left after the booked records.
-	room []int32
+	room []int64
 	// early is each lane's bytes of the records from earlyFrom to earlyTo. A look
 	// brings that range to the one from emitted to booked.
-	early              []int32
+	early              []int64
 	earlyFrom, earlyTo int64
 }
 
-// maxBooked bounds the work that a barrier can make void.
+// maxBooked bounds the booking that is wasted when a barrier closes the buffers.
 const maxBooked = 1 << 12
 
 // Quiet is a number of next records that [Writer.Skip] may stand in for.
@@ -30,7 +40,7 @@ func (w *Writer) Quiet() int64 {
 }
 
 func (w *Writer) book() {
-	if w.net.cfg.FlushAlways || w.recordSize >= w.net.cfg.SegmentSize {
+	if w.net.cfg.Reference || w.net.cfg.FlushAlways || w.realSize >= w.net.cfg.SegmentSize {
 		w.stopped = true
 		return
 	}
@@ -38,9 +48,13 @@ func (w *Writer) book() {
 	if w.horizon > w.emitted {
 		limit = min(limit, w.horizon)
 	}
-	w.booked = w.router.fill(w.room, int32(w.recordSize), w.emitted, limit)
-	w.stopped = w.booked < limit
-	w.net.Work += w.booked - w.emitted
+	w.booked = w.router.fill(w.room, w.recordSize, w.emitted, limit)
+	if w.stopped = w.booked < limit; w.stopped {
+		next := w.router.target(w.booked, len(w.lanes))
+		prefetch.Of(&w.lanes[next])
+		prefetch.Of(w.Channels[next])
+	}
+	w.net.Work += work.Record * work.Units((w.booked-w.emitted)>>w.router.StrideBits)
 }
 
 // ExpectLook says that somebody will look after so many more records, so booking
@@ -48,32 +62,45 @@ func (w *Writer) book() {
 func (w *Writer) ExpectLook(records int64) { w.horizon = w.emitted + records }
 
 // Skip emits n quiet records.
-func (w *Writer) Skip(n int64) { w.emitted += n }
-
-// look makes [Writer.position] true at this instant.
-func (w *Writer) look() {
-	w.owner.Settle()
-	if w.earlyFrom == w.emitted && w.earlyTo == w.booked {
-		return
+func (w *Writer) Skip(n int64) {
+	if w.emitted += n; w.emitted > w.booked {
+		panic("network: a record was skipped that is not quiet")
 	}
-	size := int32(w.recordSize)
-	if gone := min(w.emitted, w.earlyTo); gone == w.earlyTo && gone-w.earlyFrom > int64(len(w.early)/8) {
+}
+
+// positions is where each lane's stream ends at one instant. Only [Writer.look]
+// makes one, so no position can be read before the task has settled its run.
+// Do not keep one past the current event.
+type positions struct{ w *Writer }
+
+func (p positions) of(lane int32) int64 {
+	return p.w.lanes[lane].limit - p.w.room[lane] - p.w.early[lane]
+}
+
+// look settles the task's run, and works out which booked records are still to come.
+func (w *Writer) look() positions {
+	w.owner.Settle()
+	if w.earlyFrom != w.emitted || w.earlyTo != w.booked {
+		w.updateEarly()
+	}
+	return positions{w}
+}
+
+// lanesPerRecord is about how many lanes can be cleared in the time that it
+// takes to find the lane of one record.
+const lanesPerRecord = 8
+
+func (w *Writer) updateEarly() {
+	size := w.recordSize
+	emittedTo := min(w.emitted, w.earlyTo)
+	clearingIsCheaper := emittedTo == w.earlyTo && emittedTo-w.earlyFrom > int64(len(w.early)/lanesPerRecord)
+	if clearingIsCheaper {
 		clear(w.early)
 	} else {
-		w.router.tally(w.early, -size, w.earlyFrom, gone)
+		w.router.tally(w.early, -size, w.earlyFrom, emittedTo)
 	}
 	w.router.tally(w.early, size, max(w.emitted, w.earlyTo), w.booked)
 	w.earlyFrom, w.earlyTo = w.emitted, w.booked
-}
-
-// position is a lane's write position, as of the last look.
-func (w *Writer) position(lane int32) int64 {
-	return w.limit[lane] - int64(w.room[lane]+w.early[lane])
-}
-
-func (w *Writer) written(lane int32) int64 {
-	w.look()
-	return w.position(lane)
 }
 
 // unbook forgets the records that are booked but not emitted.

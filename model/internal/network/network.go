@@ -10,6 +10,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/barrier"
+	"github.com/ckptsim/ckptsim/model/internal/work"
 	"github.com/ckptsim/ckptsim/sim"
 )
 
@@ -19,16 +20,22 @@ type Config struct {
 	PerChannel      int
 	FloatingPerGate int
 	MaxPerChannel   int
-	Overdraft       int
 	RequiredPerGate int // 0 is no bound
 
 	FlushInterval time.Duration // 0 is no flusher
 	FlushAlways   bool
 	Debloat       *Debloat // nil is off
 
-	TaskManagers int
-	Latency      time.Duration
-	Bandwidth    int64 // bytes a second; 0 is unlimited
+	Links     int // network interfaces
+	Latency   time.Duration
+	Bandwidth int64 // of each link, in bytes a second; 0 is unlimited
+
+	CountPolls bool // for [Gate.Polled]
+
+	// Reference turns off every shortcut that must not change a result: the
+	// writer's look-ahead, credit without a message, the quick flush, and absorbed slices.
+	// Tests compare the two ways.
+	Reference bool
 }
 
 // Producer is the task behind a [Writer].
@@ -43,6 +50,14 @@ type Producer interface {
 
 // Consumer is the task behind a [Gate].
 type Consumer interface {
+	// Settle tells the gates of the records that have been read by now.
+	Settle()
+	// Recall takes back the task's offer: see [Gate.Offer].
+	Recall()
+	// BarrierLetThrough says that [Gate.HoldsBarrierBack] has become false.
+	BarrierLetThrough()
+	// Follow takes the mark of a record that has been processed.
+	Follow(Mark)
 	// InputAvailable says that a gate that was dry has something to read.
 	InputAvailable()
 	// PriorityEvent says that [Channel.PollPriority] has an event to give.
@@ -56,15 +71,17 @@ type Network struct {
 	clock *sim.Scope
 	trace func(trace.Event)
 
-	wire  pipe   // every message that no bandwidth holds up
-	links []link // by TaskManager, when the bandwidth is limited
+	quickFlush bool   // see [Channel.sendOpen]
+	wire       pipe   // every message that no bandwidth holds up
+	links      []link // when the bandwidth is limited
 
-	freeSlices   *slice
-	freeSegments []*segment
-	slices       int // ever made
+	shared     []shared
+	freeShared []handle
+	buffers    int // in use, at senders and at receivers
+	overfull   bool
 
-	// Work counts the steps that are no events, in sixteenths of one.
-	Work int64
+	// Work counts the steps that are not events of the clock.
+	Work work.Units
 }
 
 // MaxBuffers bounds the buffers and events in flight, and so the memory.
@@ -72,10 +89,11 @@ const MaxBuffers = 5_000_000
 
 // New returns a network with no channels.
 func New(cfg Config, clock *sim.Scope, emit func(trace.Event)) *Network {
-	n := &Network{cfg: cfg, clock: clock, trace: emit}
+	n := &Network{cfg: cfg, clock: clock, trace: emit, shared: make([]shared, 1)}
+	n.quickFlush = cfg.Bandwidth == 0 && !cfg.Reference
 	n.wire.init(n)
 	if cfg.Bandwidth > 0 {
-		n.links = make([]link, cfg.TaskManagers)
+		n.links = make([]link, cfg.Links)
 		for i := range n.links {
 			n.links[i].init(n)
 		}
@@ -83,5 +101,8 @@ func New(cfg Config, clock *sim.Scope, emit func(trace.Event)) *Network {
 	return n
 }
 
-// Full reports whether [MaxBuffers] is reached. No writer gets a buffer then.
-func (n *Network) Full() bool { return n.slices >= MaxBuffers }
+// Full reports whether [MaxBuffers] has been reached. No writer gets a buffer from then on.
+func (n *Network) Full() bool {
+	n.overfull = n.overfull || n.buffers >= MaxBuffers || len(n.shared) >= MaxBuffers
+	return n.overfull
+}

@@ -23,6 +23,9 @@ type rig struct {
 }
 
 func (*rig) Settle()                         {}
+func (*rig) Recall()                         {}
+func (*rig) BarrierLetThrough()              {}
+func (*rig) Follow(Mark)                     {}
 func (*rig) OutputAvailable()                {}
 func (*rig) BarrierLeft(barrier.ID)          {}
 func (*rig) InputAvailable()                 {}
@@ -33,9 +36,12 @@ func (r *rig) Persist(_ barrier.ID, c Chunk) { r.chunks = append(r.chunks, c) }
 func newRig(cfg Config, recordSize int64, taskManagers ...int) *rig {
 	r := &rig{clock: sim.NewClock()}
 	n := New(cfg, r.clock.NewScope(), func(trace.Event) {})
-	r.gate = n.NewGate(GateConfig{Channels: len(taskManagers), RecordSize: recordSize}, r)
+	r.gate = n.NewGate(GateConfig{Weight: 1, Channels: len(taskManagers), RecordSize: recordSize}, r)
 	for _, tm := range taskManagers {
-		w := n.NewWriter(WriterConfig{TaskManager: tm, Channels: 1, RecordSize: recordSize}, r)
+		w := n.NewWriter(WriterConfig{
+			Link: tm, Weight: 1, RecordSize: recordSize, Overdraft: overdraft,
+			Channels: []ChannelConfig{{Remote: tm != 0, Count: 1, Pieces: 1}},
+		}, r)
 		n.Connect(&Channel{}, w, r.gate)
 		r.writers = append(r.writers, w)
 	}
@@ -43,10 +49,12 @@ func newRig(cfg Config, recordSize int64, taskManagers ...int) *rig {
 	return r
 }
 
+const overdraft = 20
+
 func defaults() Config {
 	return Config{
-		SegmentSize: 32 << 10, PerChannel: 2, FloatingPerGate: 8, MaxPerChannel: 10, Overdraft: 20,
-		TaskManagers: 3, Latency: time.Millisecond,
+		SegmentSize: 32 << 10, PerChannel: 2, FloatingPerGate: 8, MaxPerChannel: 10,
+		Links: 3, Latency: time.Millisecond,
 	}
 }
 
@@ -185,11 +193,11 @@ func (r *rig) randomStep(t *rapid.T) {
 func (r *rig) requireAtRest(t *rapid.T) {
 	floating := r.gate.floating
 	for i, c := range r.gate.Channels {
-		floating += c.floating
+		floating += int64(c.floating)
 		if used := c.writer.pool.used; used != 0 {
 			t.Fatalf("writer %d still uses %d segments", i, used)
 		}
-		if c.remote && (c.exclusive != r.gate.exclusive || c.credit+c.lateCredit != c.exclusive+c.floating) {
+		if c.remote && (c.exclusive != r.gate.exclusive || c.credit+c.notedCredit != c.exclusive+c.floating) {
 			t.Fatalf("channel %d: %+v", i, *c)
 		}
 	}

@@ -1,77 +1,76 @@
 package network
 
-// segment is a buffer that several may hold: the writer, subpartitions, a local
-// reader and the channel-state writer. The last to let go recycles it.
-type segment struct {
-	holders int32
-	// An output buffer goes back to pool, and is charged to one of its lanes.
-	lane int32
-	pool *pool
-	// A remote channel's buffer goes back to channel. It has a segment only
-	// while it is being persisted.
-	channel  *Channel
-	floating bool
-}
+import (
+	"math"
+
+	"github.com/ckptsim/ckptsim/model/internal/fixed"
+)
 
 // uncharged is the lane of recovered output.
 const uncharged = -1
 
-func (s *segment) release() {
-	if s.holders--; s.holders > 0 {
-		return
-	}
-	if s.pool != nil {
-		s.pool.recycle(s)
-	} else {
-		s.channel.recycle(s.floating)
-	}
-}
-
-// pool is Flink's LocalBufferPool, for one output edge of one subtask.
+// pool is Flink's LocalBufferPool, for one output edge of one subtask. It counts
+// real buffers.
 type pool struct {
 	net   *Network
 	owner Producer
-	size  int
-	used  int     // Invariant: used <= size + overdraft.
-	held  []int32 // by lane
-	full  int     // lanes that hold MaxPerChannel or more
+	size  int64
+	// overdraft is how many more it lends to a task in the middle of a record.
+	overdraft int64
+	used      int64
+	lanes     []lane // the writer's
+	full      int    // lanes that hold MaxPerChannel or more
 }
 
 func (p *pool) available() bool { return p.used < p.size && p.full == 0 }
 
 // request ignores availability, as Flink's does. It fails past the overdraft.
-func (p *pool) request(lane int) *segment {
-	n := p.net
-	if p.used >= p.size+n.cfg.Overdraft || n.Full() {
-		return nil
+func (p *pool) request(lane, lump int32) bool {
+	if p.used >= p.size+p.overdraft || p.net.Full() {
+		return false
 	}
-	p.used++
+	p.used += int64(lump)
+	p.net.buffers++
 	if lane != uncharged {
-		if p.held[lane]++; int(p.held[lane]) == n.cfg.MaxPerChannel {
+		if p.lanes[lane].left--; p.lanes[lane].left == 0 {
 			p.full++
 		}
 	}
-	var s *segment
-	if last := len(n.freeSegments) - 1; last >= 0 {
-		s, n.freeSegments = n.freeSegments[last], n.freeSegments[:last]
-	} else {
-		s = new(segment)
-	}
-	*s = segment{holders: 1, lane: int32(lane), pool: p}
-	return s
+	return true
 }
 
-func (p *pool) recycle(s *segment) {
+func (p *pool) recycle(lane, lump int32) {
 	was := p.available()
-	p.used--
-	if s.lane != uncharged {
-		if int(p.held[s.lane]) == p.net.cfg.MaxPerChannel {
+	p.used -= int64(lump)
+	p.net.buffers--
+	if lane != uncharged {
+		if p.lanes[lane].left == 0 {
 			p.full--
 		}
-		p.held[s.lane]--
+		p.lanes[lane].left++
 	}
-	p.net.freeSegments = append(p.net.freeSegments, s)
 	if !was && p.available() {
 		p.owner.OutputAvailable()
 	}
+}
+
+func (w *Writer) newPool(cfg WriterConfig) pool {
+	n := w.net
+	p := pool{net: n, owner: w.owner, lanes: w.lanes}
+	var channels, streams, open, largest int64
+	for _, c := range cfg.Channels {
+		channels += c.Count
+	}
+	for i, l := range w.lanes {
+		w.lanes[i].left = int32(min(int64(n.cfg.MaxPerChannel-1)*l.pieces()+1, math.MaxInt32))
+		streams, open, largest = streams+int64(l.streams), open+int64(l.lump), max(largest, int64(l.lump))
+	}
+	p.size = max(channels+cfg.Weight, fixed.MulDiv(int64(n.cfg.PerChannel), channels, 1)+int64(n.cfg.FloatingPerGate)*cfg.Weight)
+	// The last lump may stick out, by half of its size on average. And where lumps
+	// are cut into pieces, the real channels have more buffers open, each half empty.
+	p.size = max(open+1, p.size-max(0, largest-cfg.Weight)/2-(streams-open)/2)
+	if p.overdraft = int64(cfg.Overdraft) * cfg.Weight; cfg.LumpOverdraft {
+		p.overdraft = int64(cfg.Overdraft) * largest
+	}
+	return p
 }

@@ -1,24 +1,39 @@
 package network
 
+import (
+	"cmp"
+	"slices"
+)
+
 // After a restore, a channel gives its recovered input, then the sender's
 // recovered output, then a marker, and only then new data.
 type recovery struct {
 	connected bool
 	unread    int // chunks of recovered input that storage has yet to give
 	markers   int
+	// lumpsRecover says that markers are still to come on channels that stand for many.
+	lumpsRecover bool
 }
 
 // Rewind sets a new channel to a checkpoint's cut: the receiver had consumed
 // the stream up to read, and the sender had written it up to written. It
-// reports whether data lies between, the last record of which it marks.
-func (c *Channel) Rewind(read, written int64) bool {
+// reports whether records lie between, the last of which it marks.
+func (c *Channel) Rewind(read, written int64, between []InBand) bool {
 	read = min(read, written) // under at-least-once the overlap comes again
 	c.consumed, c.taken, c.arrived, c.sent = read, read, read, read
-	c.writer.limit[c.lane] = written
-	if read < written {
-		c.pushMark(Mark{LastRecovered: true, pos: written - c.gate.recordSize})
+	c.writer.lanes[c.lane].limit = written
+	slices.SortFunc(between, func(a, b InBand) int { return cmp.Compare(a.pos, b.pos) })
+	c.watermarks = between
+	end := written // of the last record
+	for _, m := range slices.Backward(between) {
+		if m.pos+watermarkSize*int64(c.streams) == end {
+			end = m.pos
+		}
 	}
-	return read < written
+	if read < end {
+		c.pushMark(Mark{LastRecovered: true, pos: end - c.gate.recordSize})
+	}
+	return read < end
 }
 
 // ExpectInput keeps the gate from connecting until r has been restored and read.
@@ -29,23 +44,19 @@ func (c *Channel) ExpectInput(r Range) {
 
 // RestoreInput queues a chunk that was expected.
 func (c *Channel) RestoreInput(r Range) {
-	s := c.net.newSlice(recoveredSlice)
-	s.pos, s.size = r.Pos, int32(r.Size)
-	c.arrived = s.end()
+	c.arrived = r.Pos + r.Size
 	c.gate.unread--
-	c.in.push(s)
+	c.in.push(slice{kind: recoveredSlice, end: c.arrived})
 	c.gate.enqueue(c)
 }
 
 // RestoreOutput queues a chunk of output. If the pool is dry it reports false,
 // and must be called again when the output is available.
 func (c *Channel) RestoreOutput(r Range) bool {
-	s := c.writer.request(uncharged)
-	if s == nil {
+	if !c.writer.request(uncharged, c.lump) {
 		return false
 	}
-	c.addBuffer(s, r.Pos, int32(r.Size))
-	s.release()
+	c.addBuffer(slice{end: r.Pos + r.Size, shared: c.net.newShared(shared{channel: c, home: toPool})})
 	c.notify()
 	return true
 }
@@ -53,7 +64,17 @@ func (c *Channel) RestoreOutput(r Range) bool {
 var endOfRecovery = Event{Kind: recoveryMarker}
 
 // EndRecovery sends the marker that follows the recovered output.
-func (c *Channel) EndRecovery() { c.Emit(&endOfRecovery) }
+func (c *Channel) EndRecovery() {
+	_, count := c.Counts()
+	c.gate.lumpsRecover = c.gate.lumpsRecover || count > 1
+	c.Emit(&endOfRecovery)
+}
+
+// HoldsBarrierBack is for a reduced run. A channel is blocked, also for an overtaking
+// barrier, from its recovery marker until the gate has all of them. Of many real
+// channels, some have little to recover, and so are blocked almost from the start.
+// A lump has the mean of their data, which hides that.
+func (g *Gate) HoldsBarrierBack() bool { return g.lumpsRecover }
 
 // Connected reports whether the gate has read all of its recovered input.
 func (g *Gate) Connected() bool { return g.connected }
@@ -73,6 +94,10 @@ func (g *Gate) Connect() bool {
 func (g *Gate) markerRead() {
 	if g.markers++; g.markers == len(g.Channels) {
 		g.resumeAll()
+		if g.lumpsRecover {
+			g.lumpsRecover = false
+			g.owner.BarrierLetThrough()
+		}
 	}
 }
 

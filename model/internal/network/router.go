@@ -13,10 +13,38 @@ type Router struct {
 	Random  bool
 	Draws   sim.Stream
 	Weights *sim.Weights
+
+	// Strided is for a reduced run. It sends 1<<StrideBits records in a row to one
+	// target. One stride in RandomEvery is drawn, or none with 0. The others are
+	// spread evenly by Weights, so the two numbers set how much the queues vary.
+	Strided     bool
+	StrideBits  uint8
+	RandomEvery int64
+}
+
+// goldenRatio steps through the draws so that any stretch of them is spread evenly.
+const goldenRatio = 0x9e3779b97f4a7c15
+
+func (r *Router) strideTarget(stride int64) int {
+	if r.RandomEvery > 0 {
+		drawn := stride / r.RandomEvery
+		if stride == drawn*r.RandomEvery {
+			return r.Weights.Pick(r.Draws.Draw(stride))
+		}
+		stride -= drawn
+	}
+	return r.Weights.Pick(r.Draws.Draw(-1) + sim.Draw(stride)*goldenRatio)
+}
+
+// strideEnd is the record after the stride of record from, or to if that is sooner.
+func (r *Router) strideEnd(from, to int64) int64 {
+	return min(to, (from>>r.StrideBits+1)<<r.StrideBits)
 }
 
 func (r *Router) target(record int64, lanes int) int {
 	switch {
+	case r.Strided:
+		return r.strideTarget(record >> r.StrideBits)
 	case r.RoundRobin:
 		return int((record + int64(r.First)) % int64(lanes))
 	case !r.Random:
@@ -31,9 +59,19 @@ func (r *Router) target(record int64, lanes int) int {
 // fill takes size from the room of each record's target, from record from on,
 // and returns the first that it would leave with none, or else to.
 // These loops are the only work that is done for every record.
-func (r *Router) fill(room []int32, size int32, from, to int64) int64 {
+func (r *Router) fill(room []int64, size, from, to int64) int64 {
 	draws, lanes := r.Draws, int64(len(room))
 	switch {
+	case r.Strided:
+		for from < to {
+			left, n := &room[r.strideTarget(from>>r.StrideBits)], r.strideEnd(from, to)-from
+			if *left <= n*size {
+				n = max(0, *left-1) / size
+				to = from + n
+			}
+			*left -= n * size
+			from += n
+		}
 	case r.RoundRobin:
 		lane := r.target(from, len(room))
 		for ; from < to && room[lane] > size; from++ {
@@ -43,8 +81,8 @@ func (r *Router) fill(room []int32, size int32, from, to int64) int64 {
 			}
 		}
 	case !r.Random:
-		n := min(to-from, int64(max(0, room[0]-1)/size))
-		room[0] -= int32(n) * size
+		n := min(to-from, max(0, room[0]-1)/size)
+		room[0] -= n * size
 		from += n
 	case r.Weights != nil:
 		for weights := *r.Weights; from < to; from++ {
@@ -67,11 +105,17 @@ func (r *Router) fill(room []int32, size int32, from, to int64) int64 {
 }
 
 // tally adds size to the target of each record in a range.
-func (r *Router) tally(bytes []int32, size int32, from, to int64) {
+func (r *Router) tally(bytes []int64, size, from, to int64) {
 	switch {
 	case from >= to:
+	case r.Strided:
+		for from < to {
+			n := r.strideEnd(from, to) - from
+			bytes[r.strideTarget(from>>r.StrideBits)] += n * size
+			from += n
+		}
 	case !r.RoundRobin && !r.Random:
-		bytes[0] += int32(to-from) * size
+		bytes[0] += (to - from) * size
 	case r.Random && r.Weights == nil:
 		for draws, lanes := r.Draws, int64(len(bytes)); from < to; from++ {
 			bytes[draws.Draw(from).Below(lanes)] += size

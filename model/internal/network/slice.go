@@ -1,34 +1,28 @@
 package network
 
-import (
-	"time"
+import "github.com/ckptsim/ckptsim/model/barrier"
 
-	"github.com/ckptsim/ckptsim/model/barrier"
-)
-
-// slice is a range of a channel's stream, an event in it, or a message about it.
-// One object makes the whole way from subpartition to deserialiser, and the
-// last to be freed is the first to be reused, which keeps them in the cache.
+// slice is a part of a channel's stream, an event in it, or a message about it.
+// It is small and has no pointer, because a large job waits mostly for memory.
 type slice struct {
-	next    *slice
-	channel *Channel      // on the wire
-	due     time.Duration // on the wire
-	event   *Event
-	segment *segment // what it holds back, if anything
-	pos     int64
-	size    int32
-	backlog int32 // or a message's number
-	kind    sliceKind
+	// end is where its data ends. It starts where the data before it ended.
+	// For an event it is the event's place in the stream.
+	end int64
+	// shared is its event, or its buffer if somebody else holds that too.
+	shared handle
+	kind   sliceKind
 	// priority puts an event ahead of all but earlier priority events.
 	priority bool
-	// floating tells which kind of buffer a remote channel has received it into.
-	floating bool
+	// These say which buffer the slice holds, when it is the only one that does: one
+	// of the sender's pool, or else a floating or an exclusive one of the receiver's.
+	pooled, floating bool
 }
 
 type sliceKind uint8
 
 const (
-	dataSlice sliceKind = iota
+	noSlice sliceKind = iota
+	dataSlice
 	recoveredSlice
 	eventSlice
 	backlogMessage // this and the kinds above go downstream; the rest, upstream
@@ -40,74 +34,84 @@ const (
 // eventSize is a barrier's size, which the other events are near.
 const eventSize = 38
 
-func (s *slice) end() int64 { return s.pos + int64(s.size) }
+// queue is a ring of slices. Most hold few, and keep those inside their channel.
+type queue struct {
+	len   int32
+	head  uint32
+	large *[]slice // nil while small is in use
+	small [4]slice
+}
 
-func (n *Network) newSlice(kind sliceKind) *slice {
-	s := n.freeSlices
-	if s == nil {
-		n.slices++
-		return &slice{kind: kind}
+func (q *queue) at(i int32) *slice {
+	if q.large == nil {
+		return &q.small[(q.head+uint32(i))%uint32(len(q.small))]
 	}
-	n.freeSlices = s.next
-	*s = slice{kind: kind}
+	return &(*q.large)[(q.head+uint32(i))&uint32(len(*q.large)-1)]
+}
+
+func (q *queue) push(s slice) {
+	if q.len >= int32(len(q.small)) && (q.large == nil || int(q.len) == len(*q.large)) {
+		q.grow()
+	}
+	*q.at(q.len) = s
+	q.len++
+}
+
+func (q *queue) grow() {
+	large := new(make([]slice, 2*q.len))
+	for i := range q.len {
+		(*large)[i] = *q.at(i)
+	}
+	q.large, q.head = large, 0
+}
+
+func (q *queue) pop() slice {
+	s := *q.at(0)
+	q.head++
+	if q.len--; q.len == 0 {
+		q.head = 0 // which is nearest to the channel's other fields
+	}
 	return s
 }
 
-func (n *Network) free(s *slice) {
-	s.next = n.freeSlices
-	n.freeSlices = s
-}
-
-// list is a queue of slices, linked through them.
-type list struct{ head, tail *slice }
-
-func (l *list) push(s *slice) {
-	s.next = nil
-	if l.head == nil {
-		l.head = s
-	} else {
-		l.tail.next = s
-	}
-	l.tail = s
-}
-
-func (l *list) pop() *slice {
-	s := l.head
-	l.head = s.next
-	return s
-}
+func (q *queue) startsWithEvent() bool    { return q.len > 0 && q.at(0).kind == eventSlice }
+func (q *queue) startsWithPriority() bool { return q.len > 0 && q.at(0).priority }
 
 // pushPriority adds s behind the priority events, and ahead of all else.
-func (l *list) pushPriority(s *slice) {
+func (q *queue) pushPriority(s slice) {
 	s.priority = true
-	link := &l.head
-	for *link != nil && (*link).priority {
-		link = &(*link).next
+	q.push(s)
+	i := q.len - 1
+	for ; i > 0 && !q.at(i-1).priority; i-- {
+		*q.at(i) = *q.at(i - 1)
 	}
-	s.next, *link = *link, s
-	if s.next == nil {
-		l.tail = s
-	}
+	*q.at(i) = s
 }
 
-// takeTimeoutable removes and returns a barrier that waits in line, or nil.
-func (l *list) takeTimeoutable(id barrier.ID) *slice {
-	var before *slice
-	for link := &l.head; *link != nil; before, link = *link, &(*link).next {
-		s := *link
-		if s.kind == eventSlice && !s.priority && s.event.timeoutable() && s.event.Checkpoint.ID == id {
-			if *link = s.next; s.next == nil {
-				l.tail = before
-			}
-			return s
+// remove takes out the slice at a position.
+func (q *queue) remove(i int32) slice {
+	s := *q.at(i)
+	for ; i > 0; i-- {
+		*q.at(i) = *q.at(i - 1)
+	}
+	q.pop()
+	return s
+}
+
+// findBarrier is the position of a checkpoint's barrier in q, or -1.
+func (n *Network) findBarrier(q *queue, id barrier.ID) int32 {
+	for i := range q.len {
+		if s := q.at(i); s.kind == eventSlice && n.event(*s).Kind == Barrier && n.event(*s).Checkpoint.ID == id {
+			return i
 		}
 	}
-	return nil
+	return -1
 }
 
-func (l *list) len() (n int64) {
-	for s := l.head; s != nil; s = s.next {
-		n++
+// findTimeoutable is findBarrier for one that waits in line, and may still overtake.
+func (n *Network) findTimeoutable(q *queue, id barrier.ID) int32 {
+	if i := n.findBarrier(q, id); i >= 0 && !q.at(i).priority && n.event(*q.at(i)).timeoutable() {
+		return i
 	}
-	return n
+	return -1
 }

@@ -8,22 +8,19 @@ import (
 // This is a channel's sending end, Flink's PipelinedSubpartition. Its entries
 // are those in c.out, and then the open buffer.
 
-func (c *Channel) addBuffer(from *segment, pos int64, size int32) {
-	s := c.net.newSlice(dataSlice)
-	s.segment, s.pos, s.size = from, pos, size
-	from.holders++
+// addBuffer adds a finished buffer, which takes the place of the open one.
+func (c *Channel) addBuffer(s slice) {
+	s.kind = dataSlice
 	c.out.push(s)
 	c.finished++
+	c.open = false
 }
 
 // several reports whether the subpartition has two entries or more.
-func (c *Channel) several() bool {
-	return c.out.head != nil && (c.open || c.out.head.next != nil)
-}
+func (c *Channel) several() bool { return c.out.len > 1 || c.out.len == 1 && c.open }
 
-func (c *Channel) eventFirst() bool {
-	return c.out.head != nil && c.out.head.kind == eventSlice
-}
+// eventFirst looks into the queue only if that holds an event at all.
+func (c *Channel) eventFirst() bool { return c.out.len > c.finished && c.out.startsWithEvent() }
 
 // readable is false for a lone data buffer, even a full one, until a flush.
 func (c *Channel) readable() bool {
@@ -39,8 +36,7 @@ func (c *Channel) notify() {
 	}
 }
 
-// flush needs a look at the writer first.
-func (c *Channel) flush() {
+func (c *Channel) flush(written positions) {
 	switch {
 	case c.flushRequested:
 	case c.several():
@@ -48,63 +44,53 @@ func (c *Channel) flush() {
 		if c.noExclusive {
 			c.send() // the backlog has grown
 		}
-	case c.out.head == nil && c.remote && !c.blocked && c.net.links == nil && c.credit > 0:
-		c.sendOpen()
-	case c.eventFirst() || c.writer.position(c.lane) > c.sent:
+	case c.out.len == 0 && c.remote && !c.blocked && c.credit > 0 && c.net.quickFlush:
+		c.sendOpen(written.of(c.lane))
+	case c.eventFirst() || written.of(c.lane) > c.sent:
 		c.flushRequested = true
 		c.notify()
 	}
 }
 
-// poll cuts the next slice, or returns nil. With hold, a data slice keeps its
-// segment from being recycled.
-func (c *Channel) poll(hold bool) *slice {
+// poll cuts the next slice, if there is one. With hold, a data slice keeps its
+// buffer from being recycled.
+func (c *Channel) poll(hold bool) slice {
 	if c.blocked {
-		return nil
+		return slice{}
 	}
-	for c.out.head != nil {
+	for c.out.len > 0 {
 		if !c.several() {
 			c.flushRequested = false
 		}
 		s := c.out.pop()
 		if s.kind == eventSlice {
-			c.eventLeft(s.event)
+			c.eventLeft(c.net.event(s))
 			return s
 		}
 		c.finished--
-		s.pos, s.size, c.sent = c.sent, int32(s.end()-c.sent), s.end()
 		// Without exclusive buffers even an empty one is sent, to use up its credit.
-		sends := s.size > 0 || c.noExclusive
-		if !sends || !hold {
-			s.segment.release()
-			s.segment = nil
+		sends := s.end > c.sent || c.noExclusive
+		if c.sent = s.end; !sends || !hold {
+			c.releaseOutput(&s)
 		}
 		if sends {
 			return s
 		}
-		c.net.free(s)
 	}
 	return c.pollOpen(hold)
 }
 
 // pollOpen cuts what has been written to the open buffer since its last slice.
-func (c *Channel) pollOpen(hold bool) *slice {
-	c.flushRequested = false
-	if !c.open {
-		return nil
+func (c *Channel) pollOpen(hold bool) slice {
+	if c.flushRequested = false; !c.open {
+		return slice{}
 	}
-	return c.cutOpen(c.Written(), hold)
-}
-
-func (c *Channel) cutOpen(written int64, hold bool) *slice {
-	if written == c.sent {
-		return nil
+	s := slice{kind: dataSlice, end: c.Written()}
+	if s.end == c.sent {
+		return slice{}
 	}
-	s := c.net.newSlice(dataSlice)
-	s.pos, s.size, c.sent = c.sent, int32(written-c.sent), written
-	if hold {
-		s.segment = c.writer.lanes[c.lane].open
-		s.segment.holders++
+	if c.sent = s.end; hold {
+		s.shared = c.writer.shareOpen(c.lane)
 	}
 	return s
 }
@@ -126,7 +112,7 @@ func (c *Channel) backlog() int32 {
 		return 0
 	case c.open && c.flushRequested:
 		return c.finished + 1
-	case c.open || c.finished == 0 || c.flushRequested || c.out.tail.kind == eventSlice:
+	case c.open || c.finished == 0 || c.flushRequested || c.out.at(c.out.len-1).kind == eventSlice:
 		return c.finished
 	default:
 		return c.finished - 1
@@ -136,13 +122,12 @@ func (c *Channel) backlog() int32 {
 // Emit adds an event. The writer's buffers must be finished. An overtaking
 // barrier persists all the data in the subpartition.
 func (c *Channel) Emit(e *Event) {
-	s := c.net.newSlice(eventSlice)
-	s.event, s.pos = e, c.Written()
+	s := c.net.newEvent(e, c.Written())
 	if e.Kind == Barrier {
-		c.report(trace.BarrierQueued, e, s.pos-c.sent)
+		c.report(trace.BarrierQueued, e, s.end-c.sent)
 	}
 	if e.Style.Overtakes {
-		c.overtake(s, nil)
+		c.overtake(s, c.out.len)
 		return
 	}
 	c.out.push(s)
@@ -152,22 +137,26 @@ func (c *Channel) Emit(e *Event) {
 // Overtake turns a timeoutable barrier that has not left into an overtaking
 // one, and reports whether there was one.
 func (c *Channel) Overtake(id barrier.ID) bool {
-	s := c.out.takeTimeoutable(id)
-	if s == nil {
+	i := c.net.findTimeoutable(&c.out, id)
+	if i < 0 {
 		return false
 	}
-	s.event = &Event{Checkpoint: s.event.Checkpoint, Style: barrier.Style{Overtakes: true}, Switched: true}
-	c.report(trace.BarrierOvertook, s.event, s.pos-c.sent)
-	c.overtake(s, s.next)
+	s := c.out.remove(i)
+	e := &Event{Checkpoint: c.net.event(s).Checkpoint, Style: barrier.Style{Overtakes: true}, Switched: true}
+	c.net.shared[s.shared].event = e
+	c.report(trace.BarrierOvertook, e, s.end-c.sent)
+	c.overtake(s, i)
 	return true
 }
 
-// overtake puts barrier b first, and persists the data up to the entry behind.
-func (c *Channel) overtake(b, behind *slice) {
-	for s := c.out.head; s != behind; s = s.next {
-		if s.kind == dataSlice {
-			pos := max(s.pos, c.sent)
-			c.writer.owner.Persist(b.event.Checkpoint.ID, c.chunk(pos, s.end()-pos, s.segment, true))
+// overtake puts barrier b first, and persists the data of the entries that were ahead of it.
+func (c *Channel) overtake(b slice, ahead int32) {
+	pos := c.sent
+	for i := range ahead {
+		if s := c.out.at(i); s.kind == dataSlice {
+			chunk := c.chunk(pos, s.end, c.share(s), true)
+			pos = s.end
+			c.writer.owner.Persist(c.net.event(b).Checkpoint.ID, chunk)
 		}
 	}
 	c.out.pushPriority(b)
@@ -182,7 +171,8 @@ func (c *Channel) overtake(b, behind *slice) {
 func (c *Channel) unblock() {
 	c.blocked = false
 	if c.noExclusive {
-		c.credit, c.lateCredit = 0, 0 // the receiver gave those buffers up at the barrier
+		c.collectCredit()
+		c.credit = 0 // the receiver gave those buffers up at the barrier
 	}
 	c.notify()
 }

@@ -2,76 +2,74 @@ package network
 
 import "github.com/ckptsim/ckptsim/internal/trace"
 
-// Queues is what the channel holds. The receiver has deserialised unseen more
-// records of the slice that it reads than it has told its gate.
-func (c *Channel) Queues(unseen int64) trace.Queues {
+// Queues is what one real channel holds.
+func (c *Channel) Queues() trace.Queues {
+	consumed := c.Consumed()
+	c.collectCredit()
 	q := trace.Queues{Blocked: c.blocked, Credit: int(c.credit)}
-	if c.lateAt <= c.net.clock.Now() {
-		q.Credit += int(c.lateCredit)
-	}
 
-	next := c.sent
-	for s := c.out.head; s != nil; s = s.next {
-		item := s.item()
-		if s.kind == dataSlice {
-			item.Pos, item.Bytes, next = next, s.end()-next, s.end()
+	pos := c.taken
+	if !c.remote && c.in.len == 0 {
+		pos = c.arrived // a poll persists its slice before the gate has booked it
+	}
+	q.Reading = c.data(consumed, pos)
+	add := func(items *[]trace.Item, s slice) {
+		if s.kind != eventSlice {
+			*items, pos = append(*items, c.data(pos, s.end)), s.end
+		} else if e := c.net.event(s); e.Kind != Announcement {
+			*items = append(*items, e.item())
 		}
-		q.Output = append(q.Output, item)
+	}
+	for i := range c.in.len {
+		add(&q.Input, *c.in.at(i))
+	}
+	pos = c.arrived
+	for _, s := range c.onWire() {
+		add(&q.Wire, s)
+	}
+	pos = c.sent
+	for i := range c.out.len {
+		add(&q.Output, *c.out.at(i))
 	}
 	if c.open {
-		q.Output = append(q.Output, trace.Item{Pos: next, Bytes: c.Written() - next, Open: true})
+		open := c.data(pos, c.Written())
+		open.Open = true
+		q.Output = append(q.Output, open)
 	}
-
-	if c.remote {
-		q.Wire = c.onWire()
-	}
-	for s := c.in.head; s != nil; s = s.next {
-		if s.kind != eventSlice || s.event.Kind != Announcement {
-			q.Input = append(q.Input, s.item())
-		}
-	}
-	consumed := c.consumed
-	if c.gate.current == c {
-		consumed += unseen * c.gate.recordSize
-	}
-	taken := c.taken
-	if !c.remote && c.in.head == nil {
-		taken = c.arrived // a poll persists its slice before the gate has booked it
-	}
-	q.Reading = trace.Item{Pos: consumed, Bytes: taken - consumed}
 	return q
 }
 
-// Gate is the gate that the channel leads to.
-func (c *Channel) Gate() *Gate { return c.gate }
+func (c *Channel) data(pos, end int64) trace.Item {
+	return trace.Item{Pos: c.PerChannel(pos), Bytes: c.PerChannel(end) - c.PerChannel(pos)}
+}
 
-func (c *Channel) onWire() (items []trace.Item) {
-	add := func(s *slice) {
-		if s != nil && s.channel == c && s.kind < backlogMessage {
-			items = append(items, s.item())
+func (c *Channel) onWire() (slices []slice) {
+	if !c.remote {
+		return nil
+	}
+	add := func(m *message) {
+		if m.channel == c && m.kind != noSlice && m.kind < backlogMessage {
+			slices = append(slices, m.slice)
 		}
 	}
 	n, carrier := c.net, &c.net.wire
 	if n.links != nil {
-		carrier = &n.links[c.gate.taskManager].inbound
+		carrier = &n.links[c.gate.link].inbound
 	}
-	for s := carrier.messages.head; s != nil; s = s.next {
-		add(s)
+	for i := range carrier.messages.Len() {
+		add(carrier.messages.At(i))
 	}
 	if n.links != nil {
-		add(n.links[c.writer.taskManager].sending)
+		add(&n.links[c.writer.link].sending)
 	}
-	return items
+	return slices
 }
 
-func (s *slice) item() trace.Item {
-	if s.kind != eventSlice {
-		return trace.Item{Pos: s.pos, Bytes: int64(s.size)}
-	}
+func (e *Event) item() trace.Item {
 	kinds := [...]trace.ItemKind{
 		Barrier:        trace.Barrier,
 		CancelMarker:   trace.CancelMarker,
 		recoveryMarker: trace.RecoveryMarker,
 	}
-	return trace.Item{Kind: kinds[s.event.Kind], Checkpoint: int64(s.event.Checkpoint.ID), Style: s.event.traceStyle()}
+	return trace.Item{Kind: kinds[e.Kind], Checkpoint: int64(e.Checkpoint.ID), Style: e.traceStyle()}
 }

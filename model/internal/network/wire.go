@@ -3,65 +3,111 @@ package network
 import (
 	"time"
 
-	"github.com/ckptsim/ckptsim/model/internal/fixed"
 	"github.com/ckptsim/ckptsim/model/internal/ring"
 	"github.com/ckptsim/ckptsim/sim"
 )
+
+// message is a slice on its way.
+type message struct {
+	slice
+	channel *Channel
+	due     time.Duration
+	number  uint32 // orders those that are due together
+	figure  int32  // the sender's backlog; upstream, the credit or the buffer size
+}
 
 // pipe carries messages that fall due in the order of sending, so that a
 // queue and one timer serve for any number of them.
 type pipe struct {
 	net      *Network
-	messages list
+	messages ring.Queue[message]
 	timer    sim.Timer
+	numbered uint32 // counts the messages, and may wrap around
+	// While deliver runs, current is the number of the message that it delivers.
+	delivering bool
+	current    uint32
 }
 
 func (p *pipe) init(n *Network) {
 	p.net, p.timer = n, n.clock.NewTimer(p.deliver)
 }
 
-func (p *pipe) carry(c *Channel, s *slice, due time.Duration) {
-	s.channel, s.due = c, due
-	if p.messages.head == nil {
+func (p *pipe) carry(c *Channel, s slice, figure int32, due time.Duration) {
+	if p.messages.Len() == 0 {
 		p.timer.Set(due)
 	}
-	p.messages.push(s)
+	m := p.messages.Extend()
+	m.slice, m.channel, m.due, m.number, m.figure = s, c, due, p.nextNumber(), figure
+}
+
+func (p *pipe) nextNumber() uint32 {
+	p.numbered++
+	return p.numbered
+}
+
+// sentBefore compares the numbers of two messages that are due together.
+func sentBefore(a, b uint32) bool { return int32(a-b) < 0 }
+
+// hasPassed reports whether a message would have been delivered by now.
+func (p *pipe) hasPassed(due time.Duration, number uint32) bool {
+	if p.delivering && due == p.net.clock.Now() {
+		return sentBefore(number, p.current)
+	}
+	return due <= p.timer.Passed()
+}
+
+// insert puts a message that is already on its way into its place in the queue.
+func (p *pipe) insert(m message) {
+	p.messages.Push(m)
+	i := p.messages.Len() - 1
+	for ; i > 0; i-- {
+		before := p.messages.At(i - 1)
+		if before.due < m.due || before.due == m.due && sentBefore(before.number, m.number) {
+			break
+		}
+		*p.messages.At(i) = *before
+	}
+	if *p.messages.At(i) = m; i == 0 {
+		p.timer.Set(m.due)
+	}
 }
 
 func (p *pipe) deliver() {
 	now := p.net.clock.Now()
-	for p.messages.head != nil && p.messages.head.due <= now {
-		s := p.messages.pop()
-		if s.kind <= backlogMessage {
-			s.channel.receive(s)
+	p.delivering = true
+	for p.messages.Len() > 0 && p.messages.At(0).due <= now {
+		m := p.messages.At(0)
+		p.messages.Drop()
+		if p.current = m.number; m.kind <= backlogMessage {
+			m.channel.receive(m.slice, m.figure)
 		} else {
-			s.channel.receiveUpstream(s)
+			m.channel.receiveUpstream(m.kind, m.figure)
 		}
 	}
-	if next := p.messages.head; next != nil {
-		p.timer.Set(next.due)
+	p.delivering = false
+	if p.messages.Len() > 0 {
+		p.timer.Set(p.messages.At(0).due)
 	}
 }
 
 // sendUpstream carries a small message from a channel's receiver to its sender.
-func (c *Channel) sendUpstream(kind sliceKind, number int32) {
+func (c *Channel) sendUpstream(kind sliceKind, figure int32) { c.put(slice{kind: kind}, figure) }
+
+// put sends a message that no bandwidth holds up.
+func (c *Channel) put(s slice, figure int32) {
 	n := c.net
-	s := n.newSlice(kind)
-	s.backlog = number
-	n.wire.carry(c, s, n.clock.Now()+n.cfg.Latency)
+	n.wire.carry(c, s, figure, n.clock.Now()+n.cfg.Latency)
 }
 
-func (c *Channel) receiveUpstream(s *slice) {
-	kind, number := s.kind, s.backlog
-	c.net.free(s)
+func (c *Channel) receiveUpstream(kind sliceKind, figure int32) {
 	switch kind {
 	case creditMessage:
-		c.credit += number
+		c.credit += figure
 		c.send()
 	case resumeMessage:
 		c.unblock()
 	default:
-		c.desired = number
+		c.desired = figure
 	}
 }
 
@@ -69,16 +115,15 @@ func (c *Channel) receiveUpstream(s *slice) {
 func (c *Channel) send() {
 	n := c.net
 	if n.links != nil {
-		n.links[c.writer.taskManager].offer(c)
+		n.links[c.writer.link].offer(c)
 		return
 	}
 	for c.sendable() {
 		s := c.nextMessage(false)
-		if s == nil {
+		if s.kind == noSlice {
 			return
 		}
-		n.wire.carry(c, s, n.clock.Now()+n.cfg.Latency)
-		if s.kind == backlogMessage {
+		if c.put(s, c.backlog()); s.kind == backlogMessage {
 			return
 		}
 	}
@@ -86,10 +131,11 @@ func (c *Channel) send() {
 
 // sendOpen is what send comes to for most flushes of a wide job, where a channel
 // has credit and nothing but its open buffer.
-func (c *Channel) sendOpen() {
-	if s := c.cutOpen(c.writer.position(c.lane), false); s != nil {
+func (c *Channel) sendOpen(written int64) {
+	if written > c.sent {
+		c.sent = written
 		c.credit--
-		c.net.wire.carry(c, s, c.net.clock.Now()+c.net.cfg.Latency)
+		c.put(slice{kind: dataSlice, end: written}, 0)
 	}
 }
 
@@ -100,75 +146,13 @@ func (c *Channel) sendable() bool {
 
 // nextMessage polls the subpartition. A channel with no exclusive buffers and
 // no credit can only tell of its backlog.
-func (c *Channel) nextMessage(hold bool) *slice {
-	var s *slice
+func (c *Channel) nextMessage(hold bool) slice {
 	if !c.eventFirst() && c.credit == 0 {
-		s = c.net.newSlice(backlogMessage)
-	} else if s = c.poll(hold); s == nil {
-		return nil
+		return slice{kind: backlogMessage}
 	}
+	s := c.poll(hold)
 	if s.kind == dataSlice {
 		c.credit--
 	}
-	s.backlog = c.backlog()
 	return s
-}
-
-// link is one TaskManager's network interface, when its bandwidth is limited.
-// It sends one slice at a time, and its channels take turns.
-type link struct {
-	net     *Network
-	ready   ring.Queue[*Channel]
-	sending *slice
-	takes   time.Duration // sending does
-	timer   sim.Timer
-
-	inbound pipe
-	freeAt  time.Duration // when inbound has passed all that it was given
-}
-
-// nettyHeader is what each message adds on the wire.
-const nettyHeader = 47
-
-func (l *link) init(n *Network) {
-	l.net, l.timer = n, n.clock.NewTimer(l.sent)
-	l.inbound.init(n)
-}
-
-func (l *link) offer(c *Channel) {
-	if !c.onLink && c.sendable() {
-		c.onLink = true
-		l.ready.Push(c)
-		l.sendNext()
-	}
-}
-
-func (l *link) sendNext() {
-	for l.sending == nil && l.ready.Len() > 0 {
-		c := l.ready.Pop()
-		if c.sendable() {
-			l.sending = c.nextMessage(true)
-		}
-		s := l.sending
-		if c.onLink = s != nil && s.kind != backlogMessage && c.sendable(); c.onLink {
-			l.ready.Push(c)
-		}
-		if s != nil {
-			s.channel, l.takes = c, fixed.Transfer(int64(s.size)+nettyHeader, l.net.cfg.Bandwidth)
-			l.timer.Set(l.net.clock.Now() + l.takes)
-		}
-	}
-}
-
-func (l *link) sent() {
-	n, s := l.net, l.sending
-	l.sending = nil
-	if s.segment != nil {
-		s.segment.release()
-		s.segment = nil
-	}
-	to := &n.links[s.channel.gate.taskManager]
-	to.freeAt = max(n.clock.Now()+n.cfg.Latency, min(to.freeAt+l.takes, fixed.Huge))
-	to.inbound.carry(s.channel, s, to.freeAt)
-	l.sendNext()
 }

@@ -3,6 +3,8 @@ package network
 import (
 	"time"
 
+	"github.com/ckptsim/ckptsim/model/internal/prefetch"
+	"github.com/ckptsim/ckptsim/model/internal/work"
 	"github.com/ckptsim/ckptsim/sim"
 )
 
@@ -19,49 +21,72 @@ type Writer struct {
 	// A lane is a subpartition, except that those of a broadcast edge share one.
 	Channels []*Channel
 	lanes    []lane
-	limit    []int64 // by lane: where in the stream its open buffer ends
 
-	// The record that Write is in the middle of.
-	target  int
-	left    int64
-	starved bool
+	// The record or watermark that is being written.
+	target      int
+	size, left  int64
+	starved     bool
+	watermarked int // the lanes that have the watermark already
 
-	subtask, taskManager int
+	subtask, link int
+	weight        int64
+	realSize      int64 // of a record; recordSize is that times the weight
+	planned       []ChannelConfig
 }
 
 type lane struct {
-	open     *segment
-	capacity int32
+	limit    int64 // where in the stream its open buffer ends
+	capacity int64 // of its open buffer; 0 when it has none
+	// shared is its open buffer, once a slice of that is held too.
+	shared  handle
+	left    int32 // how many more buffers it takes until it is full
+	streams int32 // see [scale]
+	lump    int32 // the real buffers that one of its own stands for
 }
+
+func (l *lane) pieces() int64 { return int64((l.streams + l.lump/2) / l.lump) }
 
 // WriterConfig describes an output edge of a subtask.
 type WriterConfig struct {
-	Subtask, TaskManager int
-	Channels             int
-	RecordSize           int64
-	Router               Router
+	Subtask, Link int
+	Weight        int64
+	Channels      []ChannelConfig
+	RecordSize    int64
+	Router        Router
+	// Overdraft is in real buffers. With LumpOverdraft it is in lumps, for a real
+	// task that never needs all of it.
+	Overdraft     int
+	LumpOverdraft bool
 }
 
 // NewWriter returns a writer that still needs its channels connected.
 func (n *Network) NewWriter(cfg WriterConfig, owner Producer) *Writer {
-	lanes := cfg.Channels
+	lanes := len(cfg.Channels)
 	if cfg.Router.Broadcast || lanes == 1 {
 		cfg.Router, lanes = Router{Broadcast: cfg.Router.Broadcast}, 1
 	}
 	w := &Writer{
-		net:         n,
-		owner:       owner,
-		recordSize:  cfg.RecordSize,
-		router:      cfg.Router,
-		lookahead:   lookahead{room: make([]int32, lanes), early: make([]int32, lanes)},
-		Channels:    make([]*Channel, 0, cfg.Channels),
-		lanes:       make([]lane, lanes),
-		limit:       make([]int64, lanes),
-		subtask:     cfg.Subtask,
-		taskManager: cfg.TaskManager,
+		net:        n,
+		owner:      owner,
+		recordSize: cfg.RecordSize * cfg.Weight,
+		router:     cfg.Router,
+		lookahead:  lookahead{room: make([]int64, lanes), early: make([]int64, lanes)},
+		Channels:   make([]*Channel, 0, len(cfg.Channels)),
+		lanes:      make([]lane, lanes),
+		subtask:    cfg.Subtask,
+		link:       cfg.Link,
+		weight:     cfg.Weight,
+		realSize:   cfg.RecordSize,
+		planned:    cfg.Channels,
 	}
-	size := max(cfg.Channels+1, n.cfg.PerChannel*cfg.Channels+n.cfg.FloatingPerGate)
-	w.pool = pool{net: n, owner: owner, size: size, held: make([]int32, lanes)}
+	for i := range w.lanes {
+		streams := cfg.Channels[i].Count
+		if cfg.Router.Broadcast {
+			streams = cfg.Weight
+		}
+		w.lanes[i] = lane{streams: int32(streams), lump: int32(max(streams/cfg.Channels[i].Pieces, min(streams, cfg.Weight)))}
+	}
+	w.pool = w.newPool(cfg)
 	return w
 }
 
@@ -76,12 +101,18 @@ func (w *Writer) Write() bool {
 			w.Skip(1)
 			return true
 		}
-		w.target, w.left = w.router.target(w.emitted, len(w.lanes)), w.recordSize
+		w.begin(w.router.target(w.emitted, len(w.lanes)), w.recordSize)
 		w.emitted++
 		w.booked, w.stopped = w.emitted, false
 	}
+	return w.writeRest()
+}
+
+func (w *Writer) begin(lane int, size int64) { w.target, w.size, w.left = lane, size, size }
+
+func (w *Writer) writeRest() bool {
 	for w.left > 0 {
-		opens := w.lanes[w.target].open == nil
+		opens := w.lanes[w.target].capacity == 0
 		if opens && !w.openBuffer() {
 			return false
 		}
@@ -108,50 +139,51 @@ func (w *Writer) readers(lane int) []*Channel {
 
 // request gets a segment. After a failure, it takes none until the pool is
 // available again, which needs all of the overdraft back.
-func (w *Writer) request(lane int) *segment {
+func (w *Writer) request(lane, lump int32) bool {
 	if w.starved && !w.pool.available() {
-		return nil
+		return false
 	}
-	s := w.pool.request(lane)
-	w.starved = s == nil
-	return s
+	w.starved = !w.pool.request(lane, lump)
+	return !w.starved
 }
 
 func (w *Writer) openBuffer() bool {
-	s := w.request(w.target)
-	if s == nil {
+	l := &w.lanes[w.target]
+	if !w.request(int32(w.target), l.lump) {
 		return false
 	}
-	w.lanes[w.target].open = s
-	w.net.Work += 16 // one event can fill a whole pool
+	w.net.Work += work.Buffer // one event can fill a whole pool
 	desired := w.net.cfg.SegmentSize
 	for _, c := range w.readers(w.target) {
 		c.open = true
 		desired = min(desired, int64(c.desired))
 	}
-	w.enlarge(max(desired, w.left))
+	if int64(l.lump) > w.weight {
+		desired = max(desired, w.realSize) // each real buffer in the lump holds a record
+	}
+	w.enlarge(max(desired*int64(l.lump), w.left))
 	return true
 }
 
 // enlarge adds room to the target's open buffer, up to a whole segment.
 func (w *Writer) enlarge(by int64) {
 	l := &w.lanes[w.target]
-	by = min(by, w.net.cfg.SegmentSize-int64(l.capacity))
-	l.capacity += int32(by)
-	w.room[w.target] += int32(by)
-	w.limit[w.target] += by
+	by = min(by, w.net.cfg.SegmentSize*int64(l.lump)-l.capacity)
+	l.capacity += by
+	w.room[w.target] += by
+	l.limit += by
 }
 
 // copy writes what fits of the record.
 func (w *Writer) copy() {
 	room := &w.room[w.target]
-	if w.left == w.recordSize && w.left >= int64(*room) && !w.pool.available() {
+	if w.left == w.size && w.left >= *room && !w.pool.available() {
 		// Flink would rather outgrow a debloated buffer than ask for another.
-		w.enlarge(w.left - int64(*room) + 1)
+		w.enlarge(w.left - *room + 1)
 	}
-	n := min(w.left, int64(*room))
+	n := min(w.left, *room)
 	w.left -= n
-	if *room -= int32(n); *room == 0 {
+	if *room -= n; *room == 0 {
 		w.finish(w.target)
 	}
 }
@@ -159,26 +191,37 @@ func (w *Writer) copy() {
 // finish closes a lane's open buffer. None of its records may be only booked.
 func (w *Writer) finish(i int) {
 	l := &w.lanes[i]
-	size := l.capacity - w.room[i]
-	w.limit[i] -= int64(w.room[i])
-	w.room[i] = 0
-	for _, c := range w.readers(i) {
-		c.open = false
-		c.addBuffer(l.open, w.limit[i]-int64(size), size)
+	l.limit -= w.room[i]
+	l.capacity, w.room[i] = 0, 0
+	if l.shared == 0 && !w.router.Broadcast {
+		w.Channels[i].addBuffer(slice{end: l.limit, pooled: true})
+		return
 	}
-	l.open.release()
-	*l = lane{}
+	for _, c := range w.readers(i) {
+		c.addBuffer(slice{end: l.limit, shared: w.shareOpen(int32(i))})
+	}
+	w.net.release(l.shared)
+	l.shared = 0
+}
+
+// shareOpen adds a holder to a lane's open buffer.
+func (w *Writer) shareOpen(i int32) handle {
+	l := &w.lanes[i]
+	if l.shared == 0 {
+		l.shared = w.net.newShared(shared{channel: w.Channels[i], home: toLane})
+	}
+	return w.net.hold(l.shared)
 }
 
 // FinishBuffers closes every open buffer, as Flink does before it emits an event.
 func (w *Writer) FinishBuffers() {
 	w.unbook()
 	for i := range w.lanes {
-		if w.lanes[i].open != nil {
+		if w.lanes[i].capacity > 0 {
 			w.finish(i)
 		}
 	}
-	w.net.Work += 16 * int64(len(w.Channels))
+	w.net.Work += work.Buffer * work.Units(len(w.Channels))
 }
 
 // StartFlusher flushes at every interval, whatever the task does.
@@ -195,10 +238,19 @@ func (w *Writer) StartFlusher(phase sim.Draw) {
 	w.net.clock.After(time.Duration(phase.Below(int64(interval))), tick)
 }
 
+// flushAhead is how many channels a flush visits while memory delivers one.
+const flushAhead = 16
+
 func (w *Writer) flush(channels []*Channel) {
-	w.look()
-	for _, c := range channels {
-		c.flush()
+	for _, c := range channels[:min(len(channels), flushAhead)] {
+		prefetch.Head(c)
 	}
-	w.net.Work += 2 * int64(len(channels))
+	written := w.look()
+	for i, c := range channels {
+		if ahead := i + flushAhead; ahead < len(channels) {
+			prefetch.Head(channels[ahead])
+		}
+		c.flush(written)
+	}
+	w.net.Work += work.Flush * work.Units(len(channels))
 }

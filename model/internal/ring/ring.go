@@ -11,16 +11,22 @@ type Queue[T any] struct {
 func (q *Queue[T]) Len() int { return int(q.size) }
 
 // Push adds an item at the tail.
-func (q *Queue[T]) Push(item T) {
+func (q *Queue[T]) Push(item T) { *q.Extend() = item }
+
+// Extend adds a place at the tail, which the caller must fill.
+func (q *Queue[T]) Extend() *T {
 	if int(q.size) == len(q.items) {
 		q.grow()
 	}
-	q.items[(q.head+q.size)&uint32(len(q.items)-1)] = item
 	q.size++
+	return q.At(int(q.size) - 1)
 }
 
 // Peek is the head of a queue that is not empty.
 func (q *Queue[T]) Peek() T { return q.items[q.head] }
+
+// At is the item that has i others ahead of it.
+func (q *Queue[T]) At(i int) *T { return &q.items[(q.head+uint32(i))&uint32(len(q.items)-1)] }
 
 // Pop takes the head of a queue that is not empty.
 func (q *Queue[T]) Pop() T {
@@ -30,6 +36,12 @@ func (q *Queue[T]) Pop() T {
 	q.head = (q.head + 1) & uint32(len(q.items)-1)
 	q.size--
 	return item
+}
+
+// Drop is Pop for items that keep nothing alive, and that the caller has read in place.
+func (q *Queue[T]) Drop() {
+	q.head = (q.head + 1) & uint32(len(q.items)-1)
+	q.size--
 }
 
 func (q *Queue[T]) grow() {

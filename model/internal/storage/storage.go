@@ -29,6 +29,7 @@ type Storage struct {
 	served    float64
 	updated   time.Duration
 	transfers transfers
+	sharers   float64 // the real transfers that those stand for
 	started   int64
 	timer     sim.Timer
 }
@@ -43,8 +44,15 @@ func New(cfg Config, clock *sim.Scope) *Storage {
 // Inline reports whether so little travels in a message, and needs no file.
 func (s *Storage) Inline(bytes int64) bool { return bytes <= s.cfg.InlineThreshold }
 
+// Client is somebody who uses the storage.
+type Client struct {
+	*Storage
+	// Weight is how many real clients it stands for, which all do the same.
+	Weight float64
+}
+
 // State writes or reads a subtask's state, at once if it is inline.
-func (s *Storage) State(bytes int64, done func()) {
+func (s Client) State(bytes int64, done func()) {
 	if s.Inline(bytes) {
 		done()
 	} else {
@@ -53,25 +61,50 @@ func (s *Storage) State(bytes int64, done func()) {
 }
 
 // File writes or reads a whole file, or the last of one.
-func (s *Storage) File(bytes int64, done func()) {
+func (s Client) File(bytes int64, done func()) {
 	s.Transfer(bytes, func() { s.clock.After(s.cfg.Latency, done) })
 }
 
+// Files writes or reads state that is cut into files of one size. Each thread
+// takes one file at a time.
+func (s Client) Files(bytes, files int64, threads int, done func()) {
+	if files <= 1 || s.Inline(bytes) {
+		s.State(bytes, done)
+		return
+	}
+	threads = int(min(files, int64(threads), maxThreads))
+	busy := threads
+	for i := range threads {
+		own := fixed.Share(files, i, threads)
+		s.Transfer(fixed.MulDiv(bytes, own, files), func() {
+			s.clock.After(time.Duration(fixed.MulDiv(own, int64(s.cfg.Latency), 1)), func() {
+				if busy--; busy == 0 {
+					done()
+				}
+			})
+		})
+	}
+}
+
+// maxThreads bounds the events of one upload.
+const maxThreads = 1024
+
 // Transfer writes or reads a part of a file.
-func (s *Storage) Transfer(bytes int64, done func()) {
+func (s Client) Transfer(bytes int64, done func()) {
 	if s.cfg.TotalBandwidth == 0 {
 		s.clock.After(fixed.Transfer(bytes, s.cfg.Bandwidth), done)
 		return
 	}
 	s.update()
 	s.started++
-	heap.Push(&s.transfers, &transfer{end: s.served + float64(bytes), seq: s.started, done: done})
+	s.sharers += s.Weight
+	heap.Push(&s.transfers, &transfer{end: s.served + float64(bytes), seq: s.started, weight: s.Weight, done: done})
 	s.schedule()
 }
 
 // speed is each transfer's, in bytes a nanosecond.
 func (s *Storage) speed() float64 {
-	speed := float64(s.cfg.TotalBandwidth) / float64(len(s.transfers))
+	speed := float64(s.cfg.TotalBandwidth) / max(1, s.sharers)
 	if s.cfg.Bandwidth > 0 {
 		speed = min(speed, float64(s.cfg.Bandwidth))
 	}
@@ -81,7 +114,7 @@ func (s *Storage) speed() float64 {
 func (s *Storage) update() {
 	now := s.clock.Now()
 	if len(s.transfers) == 0 {
-		s.served = 0
+		s.served, s.sharers = 0, 0
 	} else {
 		s.served += float64(s.speed() * float64(now-s.updated))
 	}
@@ -98,15 +131,17 @@ func (s *Storage) schedule() {
 func (s *Storage) finishFirst() {
 	s.update()
 	done := s.transfers[0].done
+	s.sharers -= s.transfers[0].weight
 	heap.Pop(&s.transfers)
 	s.schedule()
 	done()
 }
 
 type transfer struct {
-	end  float64 // the value of served at which it is done
-	seq  int64
-	done func()
+	end    float64 // the value of served at which it is done
+	seq    int64
+	weight float64
+	done   func()
 }
 
 // transfers is a heap, the first to end first.

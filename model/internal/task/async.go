@@ -1,6 +1,7 @@
 package task
 
 import (
+	"slices"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
@@ -23,19 +24,26 @@ func (t *Task) nextAsync() {
 }
 
 func (t *Task) upload(p *part) {
-	p.StateBytes, p.UploadedBytes = t.cfg.StateBytes, t.cfg.StateBytes
 	if since, ok := t.env.Job.LastSnapshot(t.cfg.ID); ok && t.cfg.Incremental && !p.cp.Savepoint {
 		changed := fixed.MulDiv(t.cfg.StateChanged, int64(max(0, p.SyncStart-since)), int64(time.Second))
-		p.UploadedBytes = min(p.StateBytes, changed)
+		p.UploadedBytes -= max(0, t.cfg.StateBytes-changed)
 	}
 	t.report(trace.UploadStarted, p.cp.ID, 0)
+	began := t.clock.Now()
 	t.env.Clock.After(t.env.LeastAsync, func() {
-		t.env.Storage.State(p.UploadedBytes, func() {
-			p.uploaded = true
+		t.storage.Files(p.UploadedBytes, p.uploadedFiles, t.transferThreads(), func() {
+			p.uploaded, p.writing = true, max(p.writing, t.clock.Now()-began)
 			t.report(trace.UploadEnded, p.cp.ID, p.UploadedBytes)
 			t.tryAcknowledge(p)
 		})
 	})
+}
+
+func (t *Task) transferThreads() int {
+	if t.cfg.RocksDB == nil {
+		return 1
+	}
+	return t.cfg.RocksDB.Threads
 }
 
 // tryAcknowledge frees the async thread if p is done with it. An upload that is
@@ -49,8 +57,12 @@ func (t *Task) tryAcknowledge(p *part) {
 		if p.overtaken {
 			p.FirstBarrier, p.LastBarrier, p.ProcessedBytes = p.cp.Triggered, p.cp.Triggered, 0
 		}
+		t.lastUpload = barrier.Upload{
+			StateBytes: p.UploadedBytes, PersistedBytes: p.PersistedInputBytes + p.PersistedOutputBytes,
+			Took: p.AsyncEnd - p.SyncEnd, Writing: p.writing,
+		}
 		t.remove(p)
-		t.report(trace.AsyncEnded, p.cp.ID, p.PersistedInputBytes+p.PersistedOutputBytes)
+		t.report(trace.AsyncEnded, p.cp.ID, t.lastUpload.PersistedBytes)
 		t.env.Job.Acknowledge(&p.Snapshot)
 	}
 	t.async = nil
@@ -64,15 +76,17 @@ func (t *Task) Persist(id barrier.ID, chunk network.Chunk) {
 		chunk.Release()
 		return
 	}
-	p.Persisted = append(p.Persisted, chunk.Range)
+	if p.Persisted == nil {
+		p.Persisted = make([]network.Range, 0, t.lastPersisted+t.lastPersisted/8)
+	}
+	p.Persisted, p.Watermarks = append(p.Persisted, chunk.Range), chunk.AppendWatermarks(p.Watermarks)
 	kind := trace.InputPersisted
 	if chunk.Output {
 		kind = trace.OutputPersisted
 	}
-	t.env.Trace(trace.Event{
-		Kind: kind, Checkpoint: int64(id), Subtask: t.cfg.ID, Channel: chunk.Channel, Pos: chunk.Pos, Bytes: chunk.Size,
-	})
-	t.file.Write(id, chunk)
+	pos, size := chunk.OnRealChannel()
+	t.env.Trace(trace.Event{Kind: kind, Checkpoint: int64(id), Subtask: t.cfg.ID, Channel: int(chunk.Channel), Pos: pos, Bytes: size})
+	t.files.write(id, chunk)
 }
 
 // BarrierLeft is for [network.Producer].
@@ -83,16 +97,27 @@ func (t *Task) BarrierLeft(id barrier.ID) {
 	}
 }
 
+// BarrierLetThrough is for [network.Consumer].
+func (t *Task) BarrierLetThrough() {
+	for _, p := range slices.Clone(t.parts) {
+		t.releaseFile(p)
+	}
+}
+
 // releaseFile tells the shared file when the task has nothing more for it.
 func (t *Task) releaseFile(p *part) {
 	if !p.usesFile || p.fileReleased || p.stage < Sync || p.inputOpen || p.outputsOpen > 0 {
 		return
 	}
+	if slices.ContainsFunc(t.reader.inputs, func(in input) bool { return in.HoldsBarrierBack() }) {
+		return
+	}
 	p.fileReleased = true
 	t.report(trace.FileReleased, p.cp.ID, 0)
-	t.file.Finish(p.cp.ID, func(f storage.File) {
-		p.fileReady, p.InlineFile = true, f.Inline
+	t.files.finish(p.cp.ID, func(f storage.File) {
+		p.fileReady, p.InlineFile, p.writing = true, f.Inline, max(p.writing, f.Writing)
 		p.chargePersisted()
+		t.lastPersisted = len(p.Persisted)
 		t.report(trace.FileClosed, p.cp.ID, f.Bytes)
 		t.tryAcknowledge(p)
 	})
@@ -102,14 +127,14 @@ func (t *Task) releaseFile(p *part) {
 const inlineHeader = 8
 
 func (p *part) chargePersisted() {
-	seen := map[int]bool{} // a task is at only one end of a channel
+	seen := map[int32]bool{} // a task is at only one end of a channel
 	for _, r := range p.Persisted {
-		bytes := r.Size
+		bytes := r.Bytes
 		if !p.InlineFile {
-			bytes += storage.ChunkHeader
+			bytes = storage.Stored(r)
 		} else if !seen[r.Channel] {
 			seen[r.Channel] = true
-			bytes += inlineHeader
+			bytes += inlineHeader * int64(r.Chunks)
 		}
 		if r.Output {
 			p.PersistedOutputBytes += bytes

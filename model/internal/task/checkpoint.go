@@ -3,12 +3,12 @@ package task
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/barrier"
 	"github.com/ckptsim/ckptsim/model/internal/network"
 	"github.com/ckptsim/ckptsim/model/internal/ring"
-	"github.com/ckptsim/ckptsim/model/internal/storage"
 )
 
 // checkpoints is Flink's SubtaskCheckpointCoordinator: it carries out what the
@@ -16,6 +16,7 @@ import (
 type checkpoints struct {
 	policy       barrier.Policy
 	policyTimers int // pending
+	echoed       barrier.Event
 
 	parts   []*part      // by rising ID, until acknowledged or aborted
 	lastID  barrier.ID   // the newest that has had its snapshot, or was aborted here
@@ -24,9 +25,11 @@ type checkpoints struct {
 	syncing       barrier.Checkpoint
 	lastProcessed int64 // input records at the last snapshot
 
-	file       *storage.ChannelStateWriter
-	asyncQueue ring.Queue[*part]
-	async      *part // the one that has the async thread
+	files         files
+	asyncQueue    ring.Queue[*part]
+	async         *part // the one that has the async thread
+	lastUpload    barrier.Upload
+	lastPersisted int // ranges, to size the next list
 }
 
 // part is the task's part in one checkpoint.
@@ -39,6 +42,10 @@ type part struct {
 	takenAtFirst int64
 	overtaken    bool // by a newer checkpoint's barrier, which makes Flink forget its times
 	beganAligned bool
+
+	paused        []*network.Channel // to be captured at the snapshot
+	uploadedFiles int64
+	writing       time.Duration // see [barrier.Upload]
 
 	usesFile     bool
 	inputOpen    bool // it still captures
@@ -76,6 +83,7 @@ func (t *Task) begin(cp barrier.Checkpoint) *part {
 	now := t.clock.Now()
 	p := &part{cp: cp, stage: Alignment, usesFile: t.env.Policy.Persists && !cp.Savepoint}
 	p.Subtask, p.Checkpoint, p.FirstBarrier, p.LastBarrier = t.cfg.ID, cp.ID, now, now
+	p.Weight = t.cfg.Weight
 	for _, older := range t.parts[:i] {
 		older.overtaken = older.stage == Alignment || older.overtaken
 	}
@@ -111,10 +119,9 @@ func (t *Task) onEvent(c *network.Channel, e *network.Event) {
 		kind = barrier.Announced
 	default:
 	}
-	t.tell(barrier.Event{
+	t.tellOfInput(c, barrier.Event{
 		Kind:       kind,
 		Checkpoint: e.Checkpoint,
-		Input:      c.Input,
 		Style:      e.Style,
 		Forced:     e.Forced,
 		Intended:   e.Intended,
@@ -127,8 +134,8 @@ func (t *Task) countBarrier(e *network.Event) {
 		return
 	}
 	var taken int64
-	for _, g := range t.gates {
-		taken += g.Taken
+	for _, g := range t.reader.inputs {
+		taken += g.Taken()
 	}
 	if p.barriers++; p.barriers == 1 {
 		p.FirstBarrier, p.takenAtFirst = t.clock.Now(), taken
@@ -139,6 +146,13 @@ func (t *Task) countBarrier(e *network.Event) {
 		p.Handling = ForcedAligned
 	}
 	p.saw(e.Style)
+}
+
+func (p *part) unpause() {
+	for _, c := range p.paused {
+		c.Unpause()
+	}
+	p.paused = nil
 }
 
 // saw notes a barrier that the subtask got or sent.
@@ -155,10 +169,8 @@ func (p *part) saw(style barrier.Style) {
 
 func (t *Task) sendCancelMarkers(id barrier.ID) {
 	e := &network.Event{Kind: network.CancelMarker, Checkpoint: barrier.Checkpoint{ID: id}}
-	for _, w := range t.writers {
-		w.FinishBuffers()
-	}
-	for _, c := range t.outputs {
+	t.emitter.finishBuffers()
+	for _, c := range t.outputs.all {
 		c.Emit(e)
 	}
 }
@@ -182,12 +194,13 @@ func (t *Task) onAbortNotice(id barrier.ID) {
 }
 
 func (t *Task) drop(id barrier.ID) {
-	t.file.Abort(id)
-	for _, g := range t.gates {
+	t.files.abort(id)
+	for _, g := range t.reader.inputs {
 		g.EndCapture(id)
 	}
 	if p := t.part(id); p != nil {
 		p.dropped = true
+		p.unpause()
 		t.remove(p)
 		t.tryAcknowledge(p)
 	}

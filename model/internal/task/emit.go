@@ -1,71 +1,160 @@
 package task
 
 import (
-	"math"
-
+	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/internal/network"
 )
 
-// emitter is the output of the element in hand. No mail runs until all of it is
-// written, however long the pool makes that take.
+// emitter is the last operator of a chain. It writes each record to the output
+// edges. No mail runs until that is done, however long it must wait for buffers.
 type emitter struct {
-	owed    int64 // records, each to every edge
-	edge    int   // the writer that the next one goes to next
-	blocked bool  // that writer is in the middle of it
+	link
+	edges   []output
+	writing bool // it is in the middle of a record
+	carried *carried
+
+	// unsent is a watermark that the edges from unsentFrom on have yet to get.
+	unsent     *network.Watermark
+	unsentFrom int
 }
 
-// quietOutput is how many next output records are quiet on every edge.
-func (t *Task) quietOutput() int64 {
-	quiet := int64(math.MaxInt32)
-	if t.carried != nil {
-		if quiet = min(quiet, t.carried.skip); quiet == 0 {
-			return 0 // before the writers book what the mark would undo
+// output is one output edge of a subtask.
+type output struct {
+	*network.Writer
+	selectivity Selectivity
+	watermarks  bool
+	carry       int64
+	copies      int64 // of the record in hand, still to be written
+}
+
+// AddOutput adds a writer whose channels are all connected. The selectivity is
+// its records for each one that the chain puts out.
+func (t *Task) AddOutput(w *network.Writer, s Selectivity, watermarks bool) {
+	t.emitter.edges = append(t.emitter.edges, output{Writer: w, selectivity: s, watermarks: watermarks})
+	for _, c := range w.Channels {
+		count, _ := c.Counts()
+		t.outputs.add(c, count)
+	}
+}
+
+// HasOutputs reports whether the task is no sink.
+func (t *Task) HasOutputs() bool { return len(t.emitter.edges) > 0 }
+
+func (e *emitter) open() {
+	for i := range e.edges {
+		e.edges[i].carry = e.edges[i].selectivity.carryAfter(e.t.state.Emitted)
+	}
+}
+
+func (e *emitter) quiet(room int64) int64 {
+	if e.carried != nil {
+		if room = min(room, e.carried.skip); room == 0 {
+			return 0 // the writers need not book records that the mark would undo
 		}
 	}
-	for _, w := range t.writers {
-		quiet = min(quiet, w.Quiet())
+	for i := range e.edges {
+		out := &e.edges[i]
+		room = min(room, out.selectivity.inputsFor(out.Quiet(), out.carry))
 	}
-	return quiet
+	return room
 }
 
-// emit writes what is owed, and reports false if it must wait for a buffer.
-func (t *Task) emit() bool {
-	e := &t.emitter
-	for e.owed > 0 {
-		if !e.blocked {
-			if quiet := min(e.owed, t.quietOutput()); quiet > 0 {
-				t.skipOutput(quiet)
-				e.owed -= quiet
-				continue
+func (e *emitter) skip(n int64) int64 {
+	for i := range e.edges {
+		e.edges[i].Skip(e.edges[i].copiesOf(n))
+	}
+	e.count(n)
+	if e.carried != nil {
+		e.carried.skip -= n
+	}
+	return 0
+}
+
+func (e *emitter) take() int64 {
+	for i := range e.edges {
+		e.edges[i].copies = e.edges[i].copiesOf(1)
+	}
+	e.count(1)
+	if e.carried != nil {
+		e.markNext()
+	}
+	e.writing = true
+	return 0
+}
+
+func (o *output) copiesOf(n int64) (copies int64) {
+	copies, o.carry = o.selectivity.outputs(n, o.carry)
+	return copies
+}
+
+func (e *emitter) count(n int64) {
+	e.t.state.Emitted += n
+	e.t.meter.Emitted += n
+}
+
+func (e *emitter) watermark(w network.Watermark) {
+	e.unsent, e.unsentFrom = &w, 0
+	e.schedule()
+}
+
+func (e *emitter) writeWatermark() bool {
+	for ; e.unsentFrom < len(e.edges); e.unsentFrom++ {
+		if out := &e.edges[e.unsentFrom]; out.watermarks && !out.WriteWatermark(*e.unsent) {
+			return false
+		}
+	}
+	e.unsent = nil
+	return true
+}
+
+func (e *emitter) work() progress {
+	if e.writing && !e.write() || e.unsent != nil && !e.writeWatermark() {
+		if s, ok := e.t.head.(*source); ok && s.Legacy {
+			s.raceForLock()
+		}
+		e.t.become(trace.HardBlocked)
+		return waiting
+	}
+	if c := e.carried; c != nil && c.parked {
+		if handed := e.t.chain[e.at].records; handed > 0 {
+			e.unpark(handed + e.t.run.burst.remaining())
+		}
+	}
+	return finished
+}
+
+// write goes on with the record in hand. It reports false if it must wait for a buffer.
+func (e *emitter) write() bool {
+	for i := range e.edges {
+		for out := &e.edges[i]; out.copies > 0; out.copies-- {
+			if !out.Write() {
+				return false
 			}
-			t.meter.Emitted++
-			t.markNext()
 		}
-		if e.blocked = !writeAll(t.writers, &e.edge); e.blocked {
+	}
+	e.writing = false
+	return true
+}
+
+// available reports whether every edge's pool lets the task start on a record.
+func (e *emitter) available() bool {
+	for i := range e.edges {
+		if !e.edges[i].Available() {
 			return false
 		}
-		e.owed--
 	}
 	return true
 }
 
-func (t *Task) skipOutput(n int64) {
-	for _, w := range t.writers {
-		w.Skip(n)
-	}
-	t.meter.Emitted += n
-	if t.carried != nil {
-		t.carried.skip -= n
+func (e *emitter) finishBuffers() {
+	for _, out := range e.edges {
+		out.FinishBuffers()
 	}
 }
 
-// writeAll writes one record to each writer from next on, until one blocks.
-func writeAll(writers []*network.Writer, next *int) bool {
-	for ; *next < len(writers); *next++ {
-		if !writers[*next].Write() {
-			return false
-		}
+// OutputAvailable is for [network.Producer].
+func (t *Task) OutputAvailable() {
+	if t.doing == trace.SoftBlocked || t.doing == trace.HardBlocked || t.doing == trace.Down {
+		t.wake()
 	}
-	*next = 0
-	return true
 }

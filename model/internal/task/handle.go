@@ -3,6 +3,7 @@ package task
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
@@ -33,6 +34,9 @@ func (t *Task) newPolicy() {
 }
 
 func (t *Task) tell(e barrier.Event) {
+	if t.run.n > 0 {
+		panic("task: a policy is called in the middle of a run")
+	}
 	defer t.catch()
 	t.policy.Handle(e)
 }
@@ -55,36 +59,81 @@ func (t *Task) mayPersist(p *part, did string) bool {
 }
 
 // channel is nil, and the run at its end, when i is out of range.
-func (h handle) channel(channels []*network.Channel, side string, i int) *network.Channel {
-	if i < 0 || i >= len(channels) {
-		h.t.fault("has no %s %d: it has %d, counted from 0", side, i, len(channels))
+func (h handle) channel(channels *ends, side string, i int) *network.Channel {
+	if i < 0 || i >= channels.count {
+		h.t.fault("has no %s %d: it has %d, counted from 0", side, i, channels.count)
 		return nil
 	}
-	return channels[i]
+	return channels.numbered(i)
 }
 
-func (h handle) input(i int) *network.Channel  { return h.channel(h.t.inputs, "input", i) }
-func (h handle) output(i int) *network.Channel { return h.channel(h.t.outputs, "output", i) }
+func (h handle) input(i int) *network.Channel  { return h.channel(&h.t.inputs, "input", i) }
+func (h handle) output(i int) *network.Channel { return h.channel(&h.t.outputs, "output", i) }
 
 func (h handle) Now() time.Duration            { return h.t.clock.Now() }
 func (h handle) Vertex() string                { return h.t.cfg.Vertex }
 func (h handle) Index() int                    { return h.t.cfg.Index }
 func (h handle) AlignedTimeout() time.Duration { return h.t.env.AlignedTimeout }
-func (h handle) Inputs() int                   { return len(h.t.inputs) }
-func (h handle) Outputs() int                  { return len(h.t.outputs) }
+func (h handle) Interval() time.Duration       { return h.t.env.Interval }
+func (h handle) MinPause() time.Duration       { return h.t.env.MinPause }
+func (h handle) SegmentSize() int64            { return h.t.env.SegmentSize }
+func (h handle) LastUpload() barrier.Upload    { return h.t.lastUpload }
+func (h handle) Inputs() int                   { return h.t.inputs.count }
+func (h handle) Outputs() int                  { return h.t.outputs.count }
+
+func (h handle) Option(name string) (string, bool) {
+	text, set := h.t.env.PolicyOptions[name]
+	return text, set
+}
 
 func (h handle) InputBytes(in int) int64 {
 	if c := h.input(in); c != nil {
-		return c.InputBytes()
+		return c.PerChannel(c.InputBytes())
 	}
 	return 0
 }
 
 func (h handle) OutputBytes(out int) int64 {
 	if c := h.output(out); c != nil {
-		return c.OutputBytes()
+		return c.PerChannel(c.OutputBytes())
 	}
 	return 0
+}
+
+func (h handle) BytesRead(in int) int64 {
+	if c := h.input(in); c != nil {
+		return c.PerChannel(c.Consumed())
+	}
+	return 0
+}
+
+func (h handle) BytesSent(out int) int64 {
+	if c := h.output(out); c != nil {
+		return c.PerChannel(c.Sent())
+	}
+	return 0
+}
+
+func (h handle) InputAhead(in int, id barrier.ID) (int64, bool) {
+	if c := h.input(in); c != nil {
+		return c.InputAhead(id)
+	}
+	return 0, false
+}
+
+func (h handle) OutputAhead(out int, id barrier.ID) (int64, bool) {
+	if c := h.output(out); c != nil {
+		return c.OutputAhead(id)
+	}
+	return 0, false
+}
+
+func (h handle) RequestBufferSize(in int, bytes int64) {
+	if bytes < 0 {
+		h.t.fault("asked for buffers of %d bytes", bytes)
+	} else if c := h.input(in); c != nil {
+		c.RequestSize(bytes)
+	}
 }
 
 func (h handle) Resume(in int) {
@@ -109,16 +158,32 @@ func (h handle) Capture(cp barrier.Checkpoint) {
 		t.fault("called Capture twice, or after Snapshot, for checkpoint %d", cp.ID)
 		return
 	}
-	p.inputOpen = !t.IsSource()
-	p.saw(barrier.Style{Overtakes: true})
-	t.report(trace.Captured, cp.ID, 0)
-	for _, g := range t.gates {
+	t.openInput(p)
+	for _, g := range t.reader.inputs {
 		g.Capture(cp.ID)
 	}
 }
 
+func (t *Task) openInput(p *part) {
+	p.inputOpen = !t.IsSource()
+	p.saw(barrier.Style{Overtakes: true})
+	t.report(trace.Captured, p.cp.ID, 0)
+}
+
+func (h handle) CaptureInput(cp barrier.Checkpoint, in int) {
+	t, c := h.t, h.input(in)
+	switch p := t.begin(cp); {
+	case c == nil || p == nil || !t.mayPersist(p, "called CaptureInput"):
+	case p.inputOpen || p.stage != Alignment:
+		t.fault("called CaptureInput after Capture or Snapshot, for checkpoint %d", cp.ID)
+	case !slices.Contains(p.paused, c):
+		p.paused = append(p.paused, c)
+		c.Pause()
+	}
+}
+
 func (h handle) EndCapture(id barrier.ID) {
-	for _, g := range h.t.gates {
+	for _, g := range h.t.reader.inputs {
 		g.EndCapture(id)
 	}
 	if p := h.t.part(id); p != nil {
@@ -128,10 +193,10 @@ func (h handle) EndCapture(id barrier.ID) {
 }
 
 func (h handle) Snapshot(cp barrier.Checkpoint, leave func(out int) barrier.Style) {
-	switch t := h.t; t.doing {
-	case trace.Syncing:
+	switch t := h.t; {
+	case t.doing == trace.Syncing || t.flushing != nil:
 		t.fault("called Snapshot again before SyncDone")
-	case trace.Down:
+	case t.doing == trace.Down:
 		t.fault("called Snapshot before any event")
 	default:
 		t.snapshot(cp, leave)

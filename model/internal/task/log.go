@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"math"
 	"sort"
 	"time"
@@ -13,6 +14,8 @@ import (
 type Log struct {
 	// The first phase is the backlog, which is all there at time 0.
 	phases []phase
+	// firstRate is the first that is not 0. The backlog is taken to have come at it.
+	firstRate int64
 }
 
 // phase is a time of even arrivals. Its counts have a fraction, out of whole.
@@ -33,6 +36,7 @@ func NewLog(backlog int64) *Log {
 func (l *Log) SetRate(start time.Duration, rate float64) {
 	first, fraction := l.phases[len(l.phases)-1].arrived(start)
 	l.phases = append(l.phases, phase{start, first, fraction, int64(math.Round(rate * 1e6))})
+	l.firstRate = cmp.Or(l.firstRate, l.phases[len(l.phases)-1].rate)
 }
 
 func (p *phase) arrived(t time.Duration) (records, fraction int64) {
@@ -82,6 +86,14 @@ func (p *Partition) arrival(i int64) time.Duration {
 	}
 	wait, _ := fixed.MulAddDiv(g-ph.first, whole, whole-ph.fraction+ph.rate-1, ph.rate)
 	return ph.start + time.Duration(wait)
+}
+
+// eventTime is the arrival of record i, which is before the run for the backlog.
+func (p *Partition) eventTime(i int64) time.Duration {
+	if later := p.log.phases[1].first - (i*p.parallelism + p.index); later > 0 {
+		return -time.Duration(fixed.MulDiv(later, whole, p.log.firstRate))
+	}
+	return p.arrival(i)
 }
 
 // sameRate is how many records from i on arrive in its phase; 0 if it never does.

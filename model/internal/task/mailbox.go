@@ -1,6 +1,8 @@
 package task
 
 import (
+	"time"
+
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/barrier"
 	"github.com/ckptsim/ckptsim/model/internal/network"
@@ -19,17 +21,20 @@ type mail struct {
 }
 
 func (t *Task) post(queue *ring.Queue[mail], m mail) {
+	t.Recall()
 	queue.Push(m)
 	t.mails++
 	switch {
 	case t.doing == trace.Idle || t.doing == trace.SoftBlocked:
 		t.wake()
-	case !t.run.timers || t.cfg.Window.Interruptible:
+	case t.run.burst == nil || t.run.burst.interruptible:
 		t.cutRun()
 	}
 }
 
 func (t *Task) postAction(action func()) { t.post(&t.mailbox.ordinary, mail{action: action}) }
+
+func (t *Task) mailCanRun() bool { return t.mails > 0 && !t.locked() }
 
 func (t *Task) runMail() {
 	queue := &t.mailbox.urgent
@@ -64,6 +69,30 @@ func (t *Task) NotifyAborted(id barrier.ID) {
 	t.postAction(func() { t.onAbortNotice(id) })
 }
 
+// NotifyComplete is the coordinator's call when a checkpoint has completed.
+func (t *Task) NotifyComplete(cp barrier.Checkpoint) {
+	t.postAction(func() {
+		for _, s := range t.chain {
+			s.completed(cp.ID)
+		}
+		t.tell(barrier.Event{Kind: barrier.Completed, Checkpoint: cp})
+	})
+}
+
+// every runs an action as mail, at a fixed rate. The first period began some time
+// ago. Turns that pass while the mail waits are left out.
+func (t *Task) every(period, ago time.Duration, action func()) {
+	start := t.clock.Now() - ago
+	var run func()
+	post := func() { t.postAction(run) }
+	wait := func() { t.env.Clock.After(period-(t.clock.Now()-start)%period, post) }
+	run = func() {
+		action()
+		wait()
+	}
+	wait()
+}
+
 // startDebloating posts its mail a period after the last one ran, so that it
 // stalls while the thread is blocked.
 func (t *Task) startDebloating() {
@@ -74,7 +103,7 @@ func (t *Task) startDebloating() {
 	var debloat func()
 	post := func() { t.postAction(debloat) }
 	debloat = func() {
-		for _, g := range t.gates {
+		for _, g := range t.reader.inputs {
 			g.Debloat()
 		}
 		t.env.Clock.After(period, post)

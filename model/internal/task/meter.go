@@ -4,8 +4,6 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
-	"github.com/ckptsim/ckptsim/model/internal/fixed"
-	"github.com/ckptsim/ckptsim/model/internal/network"
 )
 
 // Meter counts what a subtask does, across restarts.
@@ -43,35 +41,27 @@ func (t *Task) become(doing trace.Activity) {
 
 // Thread brings the task's meter up to now, and tells what it is doing.
 func (t *Task) Thread() trace.Thread {
+	t.Settle()
 	doing := t.activity()
 	if t.run.n > 0 {
-		t.Settle()
 		if t.waitsForLog() {
 			doing = trace.Idle
 		}
 		t.skipWait()
 	}
 	t.account()
-	return trace.Thread{Doing: doing, Spent: t.meter.Spent, Records: t.meter.Processed, Initializing: t.initializing}
+	thread := trace.Thread{
+		Doing: doing, Spent: t.meter.Spent, Records: t.meter.Processed,
+		Initializing: t.initializing, Held: t.held(), Slowdown: 1, Locked: t.legacy && t.state.Processed < t.cfg.Source.FirstRead,
+	}
+	if t.cores != nil {
+		thread.Slowdown = t.cores.slowdown
+	}
+	return thread
 }
 
 // State is the task's as of now.
 func (t *Task) State() State {
 	t.Settle()
 	return t.state
-}
-
-// Queues is what one of the task's input channels holds.
-func (t *Task) Queues(c *network.Channel) trace.Queues {
-	t.Settle()
-	r := &t.run
-	if len(t.gates) == 1 {
-		return c.Queues(r.taken)
-	}
-	for i, at := range r.active {
-		if t.gates[at] == c.Gate() {
-			return c.Queues(fixed.Share(r.taken, i, len(r.active)))
-		}
-	}
-	return c.Queues(0)
 }

@@ -44,24 +44,24 @@ func (t *Task) Restore(from *Snapshot, channels []network.Channel) {
 	}
 }
 
-// Start begins INITIALIZING. The draws set the flushers' phases.
-func (t *Task) Start(opening time.Duration, phases sim.Stream) {
+// Start begins INITIALIZING. A draw for each output edge sets its flusher's phase.
+func (t *Task) Start(opening time.Duration, phase func(edge int64) sim.Draw) {
 	t.opening = opening
 	t.newPolicy()
-	for i, w := range t.writers {
-		w.StartFlusher(phases.Draw(int64(i)))
+	for i, w := range t.emitter.edges {
+		w.StartFlusher(phase(int64(i)))
 	}
 	for _, s := range t.cfg.Stalls {
 		t.scheduleStall(s)
 	}
 	var bytes int64
 	for _, r := range t.output {
-		bytes += storage.ChunkHeader + r.Size
+		bytes += storage.Stored(r)
 	}
 	if bytes == 0 || t.from.InlineFile {
 		t.enter(writingOutput)
 	} else {
-		t.env.Storage.File(bytes, func() { t.enter(writingOutput) })
+		t.storage.File(bytes, func() { t.enter(writingOutput) })
 	}
 }
 
@@ -90,33 +90,31 @@ func (t *Task) restoreOutput() {
 		}
 	}
 	t.phase = waitingForStorage
-	var stateBytes int64
+	var stateBytes, files int64
 	if t.from != nil {
-		stateBytes = t.from.StateBytes
+		stateBytes, files = t.from.StateBytes, t.from.StateFiles
 	}
 	if t.from != nil && t.env.Policy.Persists {
-		for _, c := range t.outputs {
+		for _, c := range t.outputs.all {
 			c.EndRecovery()
 		}
 	}
-	t.env.Storage.State(stateBytes, func() {
+	t.storage.Files(stateBytes, files, t.transferThreads(), func() {
 		t.env.Clock.After(t.opening, func() { t.enter(opened) })
 	})
 }
 
 func (t *Task) open() {
 	t.become(trace.Idle)
-	if t.cfg.Window != nil && t.from == nil {
-		t.openWindow()
-	} else if t.cfg.Window != nil {
-		t.env.Clock.At(max(t.clock.Now(), t.state.WindowEnd), t.windowEnded)
+	for _, s := range t.chain {
+		s.open()
 	}
 	if len(t.input) > 0 && !t.from.InlineFile {
-		t.env.Storage.File(0, t.restoreInput) // opening it costs the latency
+		t.storage.File(0, t.restoreInput) // opening it costs the latency
 	} else {
 		t.restoreInput()
 	}
-	for _, g := range t.gates {
+	for _, g := range t.reader.inputs {
 		g.Connect()
 	}
 	t.checkRunning()
@@ -128,7 +126,7 @@ func (t *Task) restoreInput() {
 		r := t.input[0]
 		t.input = t.input[1:]
 		if !t.from.InlineFile {
-			t.env.Storage.Transfer(storage.ChunkHeader+r.Size, func() {
+			t.storage.Transfer(storage.Stored(r), func() {
 				t.channels[r.Channel].RestoreInput(r)
 				t.restoreInput()
 			})
@@ -140,7 +138,7 @@ func (t *Task) restoreInput() {
 
 // checkRunning ends INITIALIZING once every gate is through its recovered input.
 func (t *Task) checkRunning() {
-	for _, g := range t.gates {
+	for _, g := range t.reader.inputs {
 		if !g.Connected() {
 			return
 		}

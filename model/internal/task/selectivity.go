@@ -8,6 +8,8 @@ type Selectivity struct{ whole, fraction int64 }
 
 const billion = 1e9
 
+var one = Selectivity{whole: 1}
+
 // NewSelectivity rounds to nine places.
 func NewSelectivity(s float64) Selectivity {
 	n := int64(math.Round(s * billion))
@@ -25,9 +27,12 @@ func (s Selectivity) inputsFor(outputs, carry int64) int64 {
 	switch s {
 	case Selectivity{}:
 		return maxRun
-	case Selectivity{whole: 1}:
+	case one:
 		return outputs
 	default:
-		return ((outputs+1)*billion - 1 - carry) / (s.whole*billion + s.fraction)
+		return min(((outputs+1)*billion-1-carry)/(s.whole*billion+s.fraction), math.MaxInt32)
 	}
 }
+
+// carryAfter is the carry that n inputs leave, from none.
+func (s Selectivity) carryAfter(n int64) int64 { return n % billion * s.fraction % billion }

@@ -11,20 +11,28 @@ import (
 type State struct {
 	Processed int64 // input records; a source's offset
 	Carry     int64 // of the selectivity
+	Emitted   int64 // records that the chain has put out, before each edge's selectivity
 	Timers    int64 // due, and not yet fired
 	WindowEnd time.Duration
+
+	Calls       int64 // records whose asynchronous calls have given no result yet
+	Uncommitted int64 // checkpoints
+	Tree        Tree
 }
 
 // Snapshot is a subtask's acknowledgement: its state, its side of the cut
 // through each channel, and its figures.
 type Snapshot struct {
 	Subtask    int
+	Weight     int64 // see [Config]
 	Checkpoint barrier.ID
 
 	State         State
-	Read, Written []int64 // by input and by output
+	Read, Written []Position // of each input channel, and of each output channel
 	Persisted     []network.Range
-	InlineFile    bool // Persisted travels in the acknowledgement
+	Watermarks    []network.InBand // in those ranges
+	StateFiles    int64            // that its state is in; 0 is one
+	InlineFile    bool             // Persisted travels in the acknowledgement
 
 	// Times since the job's start.
 	FirstBarrier, LastBarrier, SyncStart, SyncEnd, AsyncEnd time.Duration
@@ -33,6 +41,12 @@ type Snapshot struct {
 	PersistedInputBytes, PersistedOutputBytes int64
 	ProcessedBytes                            int64
 	Handling                                  Handling
+}
+
+// Position is a place in a channel's stream.
+type Position struct {
+	Channel int32
+	Pos     int64
 }
 
 // Handling is what a subtask did with the barriers. Of several, the last counts.

@@ -1,10 +1,6 @@
 package task
 
-import (
-	"time"
-
-	"github.com/ckptsim/ckptsim/internal/trace"
-)
+import "time"
 
 // Stall stops the thread At a time, For a time, and again after Every, if set.
 type Stall struct{ At, For, Every time.Duration }
@@ -36,7 +32,7 @@ func (t *Task) stall(end time.Duration) {
 	t.cutRun()
 	t.account()
 	t.stalled, t.stalledUntil = true, end
-	if t.run.n > 0 || t.doing == trace.Syncing {
+	if t.run.n > 0 || t.paused() {
 		t.setUntil(t.until + more)
 	}
 	t.env.Clock.At(end, func() {

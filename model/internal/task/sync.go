@@ -10,43 +10,93 @@ import (
 	"github.com/ckptsim/ckptsim/model/internal/network"
 )
 
-// snapshot sends the barriers, takes the cut and starts the sync phase.
+// unsentBarrier is a snapshot that waits for the chain to be flushed.
+type unsentBarrier struct {
+	cp     barrier.Checkpoint
+	styles []barrier.Style // by output
+}
+
+// snapshot is Flink's checkpointState. It flushes the chain first, which nothing
+// can interrupt, so even an overtaking barrier waits for that.
 func (t *Task) snapshot(cp barrier.Checkpoint, leave func(out int) barrier.Style) {
-	now := t.clock.Now()
-	end := now
+	styles := make([]barrier.Style, len(t.outputs.all))
+	for i, out := range t.outputs.first {
+		styles[i] = leave(out)
+	}
+	held := t.held()
+	if cp.ID <= t.lastID || t.begin(cp) == nil || !t.prepareBarrier() {
+		t.startSync(cp, styles)
+		return
+	}
+	t.flushing = &unsentBarrier{cp, styles}
+	t.report(trace.FlushStarted, cp.ID, held)
+}
+
+// prepareBarrier schedules the flush of the first operator that needs one. Its
+// results may fill a later one, so they go one at a time.
+func (t *Task) prepareBarrier() bool {
+	return slices.ContainsFunc(t.chain, func(s stage) bool { return s.prepareBarrier() })
+}
+
+func (t *Task) afterFlush() {
+	if b := t.flushing; !t.prepareBarrier() {
+		t.flushing = nil
+		t.startSync(b.cp, b.styles)
+	}
+}
+
+// startSync sends the barriers, takes the cut and starts the sync phase.
+func (t *Task) startSync(cp barrier.Checkpoint, styles []barrier.Style) {
+	var takes time.Duration
 	switch p := t.begin(cp); {
 	case cp.ID <= t.lastID:
 	case p == nil:
 		t.passBy(cp.ID)
 		t.sendCancelMarkers(cp.ID)
 	default:
-		p.stage, p.SyncStart = Sync, now
+		p.stage, p.SyncStart = Sync, t.clock.Now()
+		t.capturePaused(p)
 		t.passBy(cp.ID)
-		t.sendBarriers(p, leave)
+		t.sendBarriers(p, styles)
 		t.takeCut(p)
+		takes = t.snapshotChain(p)
 		t.report(trace.SyncStarted, cp.ID, 0)
 		t.releaseFile(p)
-		end += t.syncTime()
 	}
 	t.syncing = cp
-	t.occupy(trace.Syncing, end)
+	t.pause(trace.Syncing, takes)
+}
+
+// capturePaused persists the channels that the policy has chosen one by one.
+func (t *Task) capturePaused(p *part) {
+	if len(p.paused) > 0 && !p.inputOpen {
+		t.openInput(p)
+		for _, c := range p.paused {
+			c.Capture(p.cp.ID)
+		}
+	}
+	p.unpause()
 }
 
 // passBy moves on to a checkpoint. Older ones that had no snapshot never will.
 func (t *Task) passBy(id barrier.ID) {
 	t.lastID = max(t.lastID, id)
 	t.aborted = slices.DeleteFunc(t.aborted, func(old barrier.ID) bool { return old <= id })
-	t.parts = slices.DeleteFunc(t.parts, func(p *part) bool { return p.cp.ID < id && p.stage == Alignment })
+	t.parts = slices.DeleteFunc(t.parts, func(p *part) bool {
+		passed := p.cp.ID < id && p.stage == Alignment
+		if passed {
+			p.unpause()
+		}
+		return passed
+	})
 }
 
-func (t *Task) sendBarriers(p *part, leave func(out int) barrier.Style) {
-	for _, w := range t.writers {
-		w.FinishBuffers()
-	}
+func (t *Task) sendBarriers(p *part, styles []barrier.Style) {
+	t.emitter.finishBuffers()
 	p.outputsOpen++ // so that none that leaves at once looks like the last
 	var last *network.Event
-	for out, c := range t.outputs {
-		style := leave(out)
+	for out, c := range t.outputs.all {
+		style := styles[out]
 		if style.Overtakes {
 			style = barrier.Style{Overtakes: true}
 		}
@@ -71,23 +121,29 @@ func (t *Task) sendBarriers(p *part, leave func(out int) barrier.Style) {
 
 func (t *Task) takeCut(p *part) {
 	p.State = t.state
-	cut := make([]int64, len(t.inputs)+len(t.outputs))
-	p.Read, p.Written = cut[:len(t.inputs)], cut[len(t.inputs):]
-	for in, c := range t.inputs {
-		p.Read[in] = c.Consumed()
+	cut := make([]Position, len(t.inputs.all)+len(t.outputs.all))
+	p.Read, p.Written = cut[:len(t.inputs.all)], cut[len(t.inputs.all):]
+	for in, c := range t.inputs.all {
+		p.Read[in] = Position{c.ID, c.Consumed()}
 	}
-	for out, c := range t.outputs {
-		p.Written[out] = c.Written()
+	for out, c := range t.outputs.all {
+		p.Written[out] = Position{c.ID, c.Written()}
 	}
-	if t.IsSource() && len(t.outputs) == 0 && !t.env.Policy.AtLeastOnce {
+	if t.IsSource() && len(t.outputs.all) == 0 && !t.env.Policy.AtLeastOnce {
 		p.Handling = Aligned // it has no barrier to tell by
 	}
 }
 
-func (t *Task) syncTime() time.Duration {
+// snapshotChain adds the operators' state to p, and returns the sync time.
+func (t *Task) snapshotChain(p *part) time.Duration {
 	records := t.state.Processed - t.lastProcessed
 	t.lastProcessed = t.state.Processed
-	return max(t.env.LeastSync, t.cfg.Sync+time.Duration(fixed.MulDiv(records, int64(t.cfg.SyncPerRecord), 1)))
+	takes := t.cfg.Sync + time.Duration(fixed.MulDiv(records, int64(t.cfg.SyncPerRecord), 1))
+	p.StateBytes, p.UploadedBytes = t.cfg.StateBytes, t.cfg.StateBytes
+	for _, s := range t.chain {
+		takes += s.snapshot(p)
+	}
+	return max(t.env.LeastSync, takes)
 }
 
 func (t *Task) finishSync() {

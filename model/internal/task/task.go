@@ -9,21 +9,28 @@ import (
 	"github.com/ckptsim/ckptsim/model/barrier"
 	"github.com/ckptsim/ckptsim/model/internal/network"
 	"github.com/ckptsim/ckptsim/model/internal/storage"
+	"github.com/ckptsim/ckptsim/model/internal/work"
 	"github.com/ckptsim/ckptsim/sim"
 )
 
 // Config is one subtask's share of its vertex.
 type Config struct {
-	Cost        time.Duration // at least 1, so that time moves between records
-	Exponential bool
-	Selectivity Selectivity
-	Log         *Partition // of a source with a rate
-	Window      *Window
-	Stalls      []Stall
-
 	ID     int // in the whole job
 	Vertex string
 	Index  int
+	Weight int64 // the real subtasks that it stands for
+
+	Exponential bool // the costs of input records are drawn
+	Selectivity Selectivity
+	Source      *Source // nil for a task with inputs
+	Window      *Window
+	Bundle      *Bundle
+	Calls       *Calls
+	Batch       *Batch
+	Commit      time.Duration
+	RocksDB     *RocksDB
+	Stalls      []Stall
+	Waiting     float64 // the share of its costs that needs no core
 
 	StateBytes    int64
 	StateChanged  int64 // bytes a second, if Incremental
@@ -40,17 +47,21 @@ type Env struct {
 	Job     Job
 
 	Policy         barrier.Spec
+	PolicyOptions  map[string]string
 	AlignedTimeout time.Duration
+	Interval       time.Duration // between checkpoints
+	MinPause       time.Duration
+	SegmentSize    int64
+	BufferCost     time.Duration
 	DebloatPeriod  time.Duration // 0 is no debloating
 	SamplePeriod   time.Duration // a source subtask samples a record about this often
 
 	LeastSync, LeastAsync time.Duration
 
-	// RecordByRecord gives every record an event. It is the plain reference
-	// against which tests hold the usual way.
-	RecordByRecord bool
-	// Work counts the steps that are no events, in sixteenths of one.
-	Work int64
+	// Reference gives every record an event of its own. Tests compare that with runs.
+	Reference bool
+	// Work counts the steps that are not events of the clock.
+	Work work.Units
 	// PolicyTimers counts the timers that policies have set.
 	PolicyTimers int64
 }
@@ -70,76 +81,69 @@ type Job interface {
 
 // Task is a subtask in one deployment. A restart makes a new one.
 type Task struct {
-	// What every step touches comes first, in few cache lines.
-	clock *sim.Clock // for the time alone; events go through env, so that a failure drops them
-	timer sim.Timer
-	meter *Meter
-	// until is when the run or the sync phase ends, or when the thread wakes;
-	// Never while it sleeps.
+	// What every step touches comes first, so that it takes few cache lines.
+	offeredTo *network.Gate // see [Task.offer]
+	clock     *sim.Clock    // only to read the time; events go through env, so that a failure drops them
+	timer     sim.Timer
+	meter     *Meter
+	// until is when the thread next steps: at the end of what occupies it, or when
+	// it is woken. It is Never while the thread sleeps.
 	until time.Duration
 
 	doing        trace.Activity
-	stepping     bool // it will see for itself what a wake would tell it
+	stepping     bool // it is in its loop, so it needs no wake
 	stalled      bool
 	initializing bool
-	lateRelease  bool // see maxLateRelease
-	singly       bool // Env.RecordByRecord
+	reference    bool   // Env.Reference
+	due          uint16 // a bit for each operator that has something to do
 	mails        int32
+	echoes       int32 // see [Task.echo]
+	legacy       bool
+	bufferCost   time.Duration
+	flushing     *unsentBarrier
 
-	gates   []*network.Gate
-	turn    int // the gate to read next
-	writers []*network.Writer
+	head    head
+	chain   []stage
+	reader  reader
 	emitter emitter
-	carried *carried
 	state   State
 	run     run
 	cfg     Config
 
 	env          *Env
+	storage      storage.Client
 	costs        sim.Stream
 	mailbox      mailbox
 	stalledUntil time.Duration
+	bargesUntil  int64 // see [source.raceForLock]
 	sampler      sampler
 	recovery
+	coreUse
 
-	inputs, outputs []*network.Channel
+	inputs, outputs ends
 	checkpoints
 }
 
 // New returns a task that is down, and has no edges yet.
-func New(cfg Config, env *Env, meter *Meter, file *storage.ChannelStateWriter, draws sim.Stream) *Task {
-	t := &Task{env: env, clock: env.Clock.Clock(), singly: env.RecordByRecord, meter: meter, cfg: cfg, until: sim.Never, initializing: true}
+func New(cfg Config, env *Env, meter *Meter, draws sim.Stream) *Task {
+	t := &Task{env: env, clock: env.Clock.Clock(), reference: env.Reference, meter: meter, cfg: cfg, until: sim.Never, initializing: true}
 	t.timer = env.Clock.NewTimer(t.step)
 	t.costs, t.sampler.draws = draws.Named("cost"), draws.Named("sample")
-	t.file = file
+	t.storage, t.bufferCost = storage.Client{Storage: env.Storage, Weight: float64(cfg.Weight)}, env.BufferCost
+	t.legacy = cfg.Source != nil && cfg.Source.Legacy
+	t.buildChain(draws)
 	return t
 }
 
-// AddInput adds a gate whose channels are all connected.
-func (t *Task) AddInput(g *network.Gate) {
-	t.gates = append(t.gates, g)
-	t.lateRelease = len(t.gates) == 1 && t.cfg.Cost < maxLateRelease
-	for _, c := range g.Channels {
-		c.Input = len(t.inputs)
-		t.inputs = append(t.inputs, c)
-	}
-}
-
-// AddOutput adds a writer whose channels are all connected.
-func (t *Task) AddOutput(w *network.Writer) {
-	t.writers = append(t.writers, w)
-	t.outputs = append(t.outputs, w.Channels...)
-}
-
 // IsSource reports whether the task has no inputs.
-func (t *Task) IsSource() bool { return len(t.gates) == 0 }
-
-// HasOutputs reports whether the task is no sink.
-func (t *Task) HasOutputs() bool { return len(t.writers) > 0 }
+func (t *Task) IsSource() bool { return t.cfg.Source != nil }
 
 // step is the mailbox loop. It finishes what the thread was busy with, and goes
 // on until something takes time, or the thread must wait.
 func (t *Task) step() {
+	if t.offeredTo != nil && t.offeredTo.Woken() {
+		return
+	}
 	t.until, t.stepping = sim.Never, true
 	t.loop()
 	t.stepping = false
@@ -159,19 +163,27 @@ func (t *Task) loop() {
 		t.finishSync()
 	}
 	for t.until == sim.Never {
+		if t.due != 0 {
+			if p := t.serveChain(); p == waiting {
+				return
+			} else if p == advanced {
+				continue
+			}
+		}
 		switch {
-		case t.emitter.owed > 0 && !t.emit():
-			t.become(trace.HardBlocked)
-			return
-		case t.state.Timers > 0 && (!t.cfg.Window.Interruptible || t.mails == 0):
-			t.fireTimers()
-		case t.mails > 0:
+		case t.flushing != nil:
+			t.afterFlush()
+		case t.echoes > 0:
+			t.echo()
+		case t.bufferCost > 0 && t.payForBuffers():
+		case t.mailCanRun():
 			t.runMail()
-		case !t.outputAvailable():
+		case !t.emitter.available() && !t.legacy:
 			t.become(trace.SoftBlocked)
 			return
-		case !t.readInput():
+		case !t.head.read():
 			t.become(trace.Idle)
+			t.offer()
 			return
 		}
 	}
@@ -183,6 +195,14 @@ func (t *Task) occupy(doing trace.Activity, end time.Duration) {
 	t.setUntil(end)
 }
 
+// pause keeps the thread busy for a time, with something that cannot be cut short.
+func (t *Task) pause(doing trace.Activity, d time.Duration) { t.occupy(doing, t.clock.Now()+d) }
+
+// paused reports whether the thread is in a [Task.pause].
+func (t *Task) paused() bool {
+	return t.doing == trace.Syncing || t.doing == trace.Sending || t.doing == trace.Committing || t.doing == trace.HandlingBuffers
+}
+
 func (t *Task) setUntil(at time.Duration) {
 	t.until = at
 	t.timer.Set(at)
@@ -191,34 +211,10 @@ func (t *Task) setUntil(at time.Duration) {
 // wake makes a sleeping thread look again. It does so in an event of its own,
 // so that no task runs inside another's step.
 func (t *Task) wake() {
+	t.Recall()
 	if t.until == sim.Never && !t.stepping {
 		t.until = t.clock.Now()
 		t.timer.Wake()
-	}
-}
-
-func (t *Task) outputAvailable() bool {
-	for _, w := range t.writers {
-		if !w.Available() {
-			return false
-		}
-	}
-	return true
-}
-
-// OutputAvailable is for [network.Producer].
-func (t *Task) OutputAvailable() {
-	if t.doing == trace.SoftBlocked || t.doing == trace.HardBlocked || t.doing == trace.Down {
-		t.wake()
-	}
-}
-
-// InputAvailable is for [network.Consumer].
-func (t *Task) InputAvailable() {
-	if t.doing == trace.Idle {
-		t.wake()
-	} else if t.doing == trace.Processing && len(t.gates) > 1 {
-		t.cutRun() // the inputs take turns record by record
 	}
 }
 

@@ -1,0 +1,243 @@
+package model
+
+import (
+	"slices"
+	"time"
+)
+
+// flow is a rough forecast of a job's mean rates, in records a second over all
+// subtasks. It only decides how to simulate: no result is read off it.
+type flow struct {
+	*plan
+	horizon      time.Duration
+	taskManagers int
+	inputs       [][]*edge // by vertex
+	// By edge: the time that one record of the edge takes its busiest receiver, on average.
+	load          map[*edge]float64
+	even          map[*edge]bool // all receivers have that load
+	taken         []float64      // by vertex
+	emitted       []float64
+	saturated     []bool    // its inputs are backpressured all the time
+	backpressured []bool    // they are at times
+	throttled     []float64 // by source: the share of its records that the job can take
+}
+
+func (p *plan) forecast(horizon time.Duration, taskManagers int) *flow {
+	n := len(p.Vertices)
+	f := &flow{
+		plan: p, horizon: horizon, taskManagers: taskManagers, inputs: make([][]*edge, n), load: map[*edge]float64{}, even: map[*edge]bool{},
+		throttled: slices.Repeat([]float64{1}, n),
+	}
+	for i := range p.edges {
+		e := &p.edges[i]
+		f.inputs[e.To] = append(f.inputs[e.To], e)
+		loads := p.loads(e)
+		f.load[e] = slices.Max(loads)
+		f.even[e] = slices.Min(loads) == f.load[e]
+	}
+	// Backpressure slows down all that lies upstream of the busiest vertex.
+	for range min(n, maxBottlenecks) {
+		f.propagate()
+		busiest, most := 0, 0.0
+		for v := range n {
+			if use := f.utilisation(v); use > most {
+				busiest, most = v, use
+			}
+		}
+		if most <= 1.01 {
+			break
+		}
+		for v, upstream := range p.upstreamOf(func(v Vertex) bool { return v.Name == p.Vertices[busiest].Name }) {
+			if upstream {
+				f.throttled[v] /= most
+			}
+		}
+	}
+	f.propagate()
+	position := p.positions()
+	f.backpressured = p.upstreamOf(func(v Vertex) bool { return f.utilisation(position[v.Name]) > nearlyFull })
+	f.saturated = p.upstreamOf(func(v Vertex) bool { return f.utilisation(position[v.Name]) > 0.98 })
+	return f
+}
+
+const (
+	maxBottlenecks = 20
+	nearlyFull     = 0.7 // on average, which leaves room for times of overload
+)
+
+// shareOf is each real receiver's part of an edge's records.
+func (p *plan) shareOf(e *edge) []float64 {
+	shares := make([]float64, p.Vertices[e.To].Parallelism)
+	total := 0.0
+	for i := range shares {
+		switch {
+		case len(e.shares) > 0:
+			shares[i] = e.shares[i]
+		case e.partition != Global || i == 0:
+			shares[i] = 1
+		}
+		total += shares[i]
+	}
+	for i := range shares {
+		shares[i] /= total
+	}
+	return shares
+}
+
+// loads is the seconds that each real receiver spends for one record of an edge.
+func (p *plan) loads(e *edge) []float64 {
+	loads := p.shareOf(e)
+	for i := range loads {
+		loads[i] *= p.secondsPerRecord(p.Vertices[e.To], valueFor(e.cost, i))
+	}
+	return loads
+}
+
+// secondsPerRecord is the least time between two input records of one subtask.
+func (j Job) secondsPerRecord(v Vertex, cost time.Duration) float64 {
+	seconds := max(1, cost).Seconds()
+	if b := v.Batch; b != nil && b.Size > 0 {
+		seconds += float64(v.Selectivity * (b.Cost.Seconds() + b.Latency.Seconds()/float64(b.Size)))
+	}
+	if a := v.Async; a != nil {
+		seconds = max(seconds, v.Selectivity*a.Latency.Seconds()/float64(j.capacity(a)))
+	}
+	return seconds
+}
+
+// sent is the records that an edge's receivers get.
+func (f *flow) sent(e *edge) float64 {
+	if e.partition == Broadcast {
+		return float64(f.emitted[e.From] * e.selectivity * float64(f.Vertices[e.To].Parallelism))
+	}
+	return float64(f.emitted[e.From] * e.selectivity)
+}
+
+func (f *flow) utilisation(vertex int) (use float64) {
+	for _, e := range f.inputs[vertex] {
+		use += float64(f.sent(e) * f.load[e])
+	}
+	return use
+}
+
+func (f *flow) propagate() {
+	n := len(f.Vertices)
+	f.taken, f.emitted = make([]float64, n), make([]float64, n)
+	done := make([]bool, n)
+	var visit func(i int)
+	visit = func(i int) {
+		if done[i] {
+			return
+		}
+		done[i] = true
+		v := f.Vertices[i]
+		var silent float64
+		for _, e := range f.inputs[i] {
+			visit(e.From)
+			if e.silent {
+				silent += f.sent(e)
+			}
+			f.taken[i] = min(f.taken[i]+f.sent(e), maxRecords)
+		}
+		if len(v.Inputs) == 0 {
+			f.taken[i] = f.offered(v) * f.throttled[i]
+		}
+		f.emitted[i] = float64(max(0, f.taken[i]-silent) * v.Selectivity)
+		if w := v.Window; w != nil && !w.Silent {
+			f.emitted[i] += float64(w.Records) / w.Every.Seconds()
+		}
+	}
+	for i := range n {
+		visit(i)
+	}
+}
+
+// offered is the rate at which a source would read with no backpressure.
+func (f *flow) offered(v Vertex) float64 {
+	fastest := float64(v.Parallelism) / f.secondsPerRecord(v, valueFor(v.Cost, 0))
+	if len(v.Rate) == 0 {
+		return fastest
+	}
+	records, end := float64(v.Backlog), f.horizon
+	for _, s := range v.Splits {
+		records += float64(s.Backlog)
+	}
+	for _, phase := range slices.Backward(v.Rate) {
+		records += float64(float64(phase.Rate) * max(0, end-phase.At).Seconds())
+		end = min(end, phase.At)
+	}
+	return min(fastest, records/f.horizon.Seconds())
+}
+
+// events forecasts the work of a run in which no vertex has over keep subtasks.
+func (f *flow) events(keep int) float64 {
+	perSecond := 0.0
+	for i, v := range f.Vertices {
+		tasks := float64(min(keep, v.Parallelism))
+		records := float64(f.taken[i] * tasks / float64(v.Parallelism))
+		if v.Async != nil {
+			perSecond += float64(3 * records * v.Selectivity)
+		}
+		if v.CostDistribution == Exponential {
+			perSecond += float64(records / 4)
+		}
+		if f.Cluster.Cores > 0 {
+			perSecond += float64(50 * tasks)
+		}
+	}
+	for i := range f.edges {
+		perSecond += f.eventsOf(&f.edges[i], keep)
+	}
+	return perSecond * f.horizon.Seconds()
+}
+
+// eventsOf is an edge's work in a second. It follows the slices that travel.
+func (f *flow) eventsOf(e *edge, keep int) float64 {
+	const perBuffer, perSlice = 4, 2
+	p, q := float64(f.Vertices[e.From].Parallelism), float64(f.Vertices[e.To].Parallelism)
+	senders, receivers := min(float64(keep), p), min(float64(keep), q)
+	channels := float64(senders * receivers)
+	if e.Pointwise {
+		channels = max(senders, receivers)
+	}
+	records := float64(f.sent(e) * senders / p)
+	if e.partition == Broadcast {
+		records = float64(records * receivers / q)
+	}
+	// Each real channel's buffers come at its own rate, however many a lump holds.
+	bytes := f.sent(e) * float64(e.recordSize) / float64(e.Channels())
+	buffers := float64(channels * bytes / f.bufferSize(e, bytes) * float64(e.coarse.pieces))
+
+	var flushed, visits float64
+	switch b := f.Buffers; {
+	case !b.TimeoutEnabled:
+	case b.Timeout == 0:
+		flushed = records
+	default:
+		flushed = min(records, channels/b.Timeout.Seconds())
+		if f.even[e] && f.saturated[e.To] {
+			flushed = min(flushed, buffers) // channels with no credit send no slices
+		}
+		visits = (senders + float64(channels/8)) / b.Timeout.Seconds()
+	}
+	if e.watermarks {
+		flushed += float64(5 * channels)
+	}
+	if interval := f.Checkpointing.Interval; interval > 0 {
+		flushed += 2 * channels / max(interval, f.Checkpointing.MinPause).Seconds()
+	}
+	booked := float64(records / float64(int64(16)<<e.coarse.strideBits))
+	if e.partition == Forward {
+		booked = 0
+	}
+	return float64(perBuffer*buffers) + float64(perSlice*flushed) + visits + booked
+}
+
+// bufferSize is that of an edge whose channels each carry so many bytes a second.
+func (f *flow) bufferSize(e *edge, bytes float64) float64 {
+	size := float64(f.Buffers.SegmentSize)
+	if d := f.Debloat; d.Enabled {
+		size = min(size, max(float64(d.MinSize), float64(e.recordSize), bytes*d.Target.Seconds()/4))
+	}
+	return size
+}

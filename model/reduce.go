@@ -1,0 +1,185 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/ckptsim/ckptsim/model/internal/graph"
+)
+
+// coarseness is how a reduced run treats an edge. The network package explains each part.
+type coarseness struct {
+	pieces        int64
+	lumpOverdraft bool
+
+	strided     bool
+	strideBits  uint8
+	randomEvery int64
+}
+
+// keeps are the subtasks that a wide vertex may be cut down to. More of them are
+// more exact, so a run takes the first that its work allows.
+var keeps = []int{32, 24, 16, 12, 8, 6, 4}
+
+// reduce labels the subtasks for [graph.Graph.Merge], sets each edge's coarseness,
+// and forecasts the work. The labels are nil if no vertex is wide.
+func (f *flow) reduce(whole *graph.Graph) (labels []int, events float64) {
+	widest := f.widest()
+	var keep int
+	for _, keep = range keeps {
+		for i := range f.edges {
+			f.coarsen(&f.edges[i], keep)
+		}
+		if events = f.events(keep); events <= reducedEvents && keep <= max(8, widest/3) {
+			break
+		}
+	}
+	if widest <= keep {
+		return nil, 0
+	}
+	f.reduction = &Reduction{Subtasks: len(whole.Subtasks), Doubts: []string{}, horizon: f.horizon}
+	f.cutIntoPieces(keep)
+	f.doubtTinyBuffers(keep)
+	f.doubtSharedLink()
+	f.doubtBursts(keep)
+	f.doubtFirings()
+	f.doubtUnevenRescale()
+	labels, blur := whole.Classify(f.differences(whole), keep)
+	f.doubtBlur(blur)
+	return labels, f.events(keep)
+}
+
+// differences lists what can set a subtask apart from the others of its vertex.
+func (f *flow) differences(whole *graph.Graph) []graph.Differences {
+	threads := make([]float64, whole.TaskManagers)
+	for _, s := range whole.Subtasks {
+		threads[s.TaskManager]++
+	}
+	all := make([]graph.Differences, len(f.Vertices))
+	for i, v := range f.Vertices {
+		d := &all[i]
+		add := func(of func(index int) float64) {
+			trait := make([]float64, v.Parallelism)
+			for index := range trait {
+				trait[index] = of(index)
+			}
+			d.Traits = append(d.Traits, trait)
+		}
+		for _, e := range f.inputs[i] {
+			if d.Traits = append(d.Traits, f.loads(e)); len(e.cost) > 1 && len(e.shares) > 0 {
+				d.Traits = append(d.Traits, f.shareOf(e))
+			}
+		}
+		if len(v.Inputs) == 0 && len(v.Cost) > 1 {
+			add(func(index int) float64 { return float64(v.Cost[index]) })
+		}
+		if len(v.Sync) > 1 {
+			add(func(index int) float64 { return float64(v.Sync[index]) })
+		}
+		if len(v.Splits) > 0 {
+			dealt := v.dealSplits()
+			add(func(index int) float64 { return dealt[index].Share })
+			add(func(index int) float64 { return float64(dealt[index].Backlog) })
+		}
+		if f.Cluster.Cores > 0 {
+			add(func(index int) float64 { return threads[whole.Subtasks[whole.First[i]+index].TaskManager] })
+		}
+		d.Kinds = make([]string, v.Parallelism)
+		for _, s := range v.Stalls {
+			if s.Subtask != nil {
+				d.Kinds[*s.Subtask] += fmt.Sprint(s.At, s.For, s.Every)
+			}
+		}
+	}
+	return all
+}
+
+// longestStride bounds a stride to the records that a receiver gets in this time.
+const longestStride = 2 * time.Millisecond
+
+func (f *flow) coarsen(e *edge, keep int) {
+	p, q := f.Vertices[e.From].Parallelism, f.Vertices[e.To].Parallelism
+	// A watermark may need a new buffer for every channel, which no overdraft covers.
+	e.coarse = coarseness{pieces: 1, lumpOverdraft: !f.blocksHard(e) && !e.watermarks, strided: p > keep || q > keep}
+	if !e.coarse.strided {
+		return
+	}
+	// One record of a sender makes this many for a receiver, by their weights.
+	senders, receivers := float64(max(p, keep))/float64(keep), float64(max(q, keep))/float64(keep)
+	ratio := senders / receivers
+	if !f.even[e] && !f.backpressured[e.To] {
+		ratio = senders // the queue that counts is a hot receiver's, which stands for itself
+	}
+	// Chance makes some queues longer than others, and the longest of many is longer
+	// than the longest of few. More variance makes up for that. Where some receivers
+	// have more load, those decide instead.
+	variance := 1.0
+	if q > keep && f.even[e] {
+		variance = squareOfLargest(q) / squareOfLargest(keep)
+	}
+	// Where a buffer holds only a record or two, chance fills single channels, and
+	// that stops their sender. A lump must then vary as much as one real channel.
+	if f.hasTinyBuffers(e) {
+		variance = receivers * ratio
+	}
+	perLump := receivers * f.bufferSize(e, 0) / float64(e.recordSize)
+	stride := max(variance/ratio, min(longestStride.Seconds()*f.sent(e)/float64(q)/ratio, perLump/8))
+	e.coarse.strideBits = uint8(bits.Len64(uint64(max(1, min(float64(stride*math.Sqrt2), 1<<10)))) - 1)
+	if e.partition != Rebalance && e.partition != Rescale {
+		e.coarse.randomEvery = max(1, int64(math.Round(float64(int64(1)<<e.coarse.strideBits)*ratio/variance)))
+	}
+}
+
+// squareOfLargest is about the square of the expected largest of n standard normal
+// draws. It grows by 1.2 each time that n doubles.
+func squareOfLargest(n int) float64 {
+	doublings := bits.Len(uint(n)) - 1
+	fraction := float64(n)/float64(int(1)<<doublings) - 1
+	return max(1, float64(1.2*(float64(doublings)+fraction))-1.6)
+}
+
+// blocksHard reports whether a real sender's records can use up its overdraft, so that
+// it waits for a buffer with its mail unread.
+func (f *flow) blocksHard(e *edge) bool {
+	v := f.Vertices[e.From]
+	records := max(1, v.Selectivity)
+	if w := v.Window; w != nil && !w.Silent {
+		records += float64(w.Records) / float64(v.Parallelism)
+	}
+	if b := v.Bundle; b != nil {
+		records += float64(b.Keys)
+	}
+	return v.Legacy || records*e.selectivity*float64(e.recordSize) > float64(f.Buffers.Overdraft)*float64(f.Buffers.SegmentSize)
+}
+
+// cutIntoPieces gives the edges on which senders block buffers nearer their real size,
+// as far as the work allows.
+func (f *flow) cutIntoPieces(keep int) {
+	for i := range f.edges {
+		e := &f.edges[i]
+		lump := int64(f.Vertices[e.To].Parallelism / keep)
+		if e.Pointwise || e.partition == Broadcast || !f.blocksHard(e) || !f.Policy.Persists || !f.backpressured[e.To] {
+			continue
+		}
+		for e.coarse.pieces = max(1, lump); e.coarse.pieces > 1 && f.events(keep) > 2*reducedEvents; {
+			e.coarse.pieces /= 2
+		}
+		if left := lump / e.coarse.pieces; left > int64(max(4, f.Buffers.Overdraft)) {
+			f.doubt("%s waits for buffers in the middle of a record, and here for %d at a time, so unaligned checkpoints may be faster than shown", f.Vertices[e.From].Name, left)
+		} else if f.Vertices[e.From].Legacy {
+			f.doubt("%s is a legacy source under backpressure, so the persisted bytes may be off by half", f.Vertices[e.From].Name)
+		}
+	}
+}
+
+func (j Job) widest() int {
+	return slices.MaxFunc(j.Vertices, func(a, b Vertex) int { return a.Parallelism - b.Parallelism }).Parallelism
+}
+
+func (f *flow) hasTinyBuffers(e *edge) bool {
+	buffer := f.bufferSize(e, f.sent(e)*float64(e.recordSize)/float64(e.Channels()))
+	return f.backpressured[e.To] && f.even[e] && buffer <= 2*float64(e.recordSize)
+}
