@@ -139,6 +139,29 @@ var claims = map[string]func(s shown) bool{
 	"buffer-timeout": func(s shown) bool {
 		return s.v[1].Latency.P50 < 5 && within(s.v[0].Latency.P50, 50, 0.3) && s.v[2].Latency.P50 > 300 && s.v[2].slowest().Duration < 50
 	},
+	"async-io": func(s shown) bool {
+		return within(s.v[0].Throughput["lookup"], 1000, 0.02) && s.v[0].ms() > 1000 && s.v[2].Lag["orders"].End < 100 && s.v[2].ms() < 100
+	},
+	"event-time": func(s shown) bool {
+		aligned, unaligned := s.v[0].slowest(), s.v[1].slowest()
+		return aligned.Trigger < 70_000 && aligned.Duration > 4000 && unaligned.Duration > 1000 && s.v[2].slowest().Duration < 50
+	},
+	"mini-batch": func(s shown) bool {
+		c := s.v[0].typical()
+		own := at(c, "aggregate", 0)
+		return at(c, "sink", 0).StartDelay > 2000 && own.StartDelay+own.Alignment+own.Sync+own.Async < 50 &&
+			within(s.v[0].ms(), s.v[1].ms(), 0.05) && s.v[2].ms() < s.v[0].ms()/8
+	},
+	"batching-sink": func(s shown) bool {
+		return s.v[0].Throughput["kafka"] < 1000 && s.v[0].ms() > 1000 && s.v[1].slowest().Duration > 100 &&
+			s.v[2].Lag["kafka"].End < 100 && at(s.v[2].typical(), "jdbc-sink", 0).StartDelay < 50
+	},
+	"slow-commit": func(s shown) bool {
+		return within(at(s.v[0].typical(), "committer", 0).StartDelay, 8000, 0.01) && within(s.v[0].ms(), s.v[1].ms(), 0.01) && s.v[2].slowest().Duration < 50
+	},
+	"full-cores": func(s shown) bool {
+		return within(s.v[0].Throughput["score"], s.v[1].Throughput["score"], 0.02) && s.v[1].ms() > 1.2*s.v[0].ms() && s.v[2].Lag["kafka"].End < 100
+	},
 	"checkpoint-expired": func(s shown) bool {
 		return len(s.v[0].Restarts) > 3 && s.v[1].Outcome == "failed" && len(s.v[2].Restarts)+len(s.v[2].completed()) == 0 &&
 			len(s.v[3].completed()) > 5 && len(s.v[4].completed()) > 5

@@ -85,7 +85,6 @@ var badFiles = []struct {
 	{edited("src, parallelism: 2", "src, inputs: [{from: count, partition: hash}]"), 8, "cycle, src -> count -> src"},
 	{small + "- {name: s, inputs: [count]}\n", 9, "an input is a mapping"},
 	{small + "- {name: s, inputs: [{from: count, partition: forward}]}\n", 9, "equal parallelism"},
-	{small + "- {name: a, parallelism: 1001}\n- {name: b, parallelism: 1000, inputs: [{from: a, partition: hash}]}\n", 4, "1,000,000"},
 	{edited("5s", "0"), 3, "10ms"},
 	{edited("5s", "5ms"), 3, "10ms"},
 	{edited("5s", "PT5S") + "flink-version: 1.20\n", 3, "ISO 8601"},
@@ -125,7 +124,7 @@ func numbered(format string, n int) string {
 func TestLimits(t *testing.T) {
 	oneError(t, small+strings.Repeat("#", scenarios.MaxFileSize), 0, "1 MiB")
 	oneError(t, small+numbered("- {name: v%d-%d}\n", 999), 4, "1001 vertices")
-	oneError(t, small+numbered("- {name: v%d-%d, parallelism: 32768}\n", 4), 4, "100,000")
+	oneError(t, small+numbered("- {name: v%d-%d, parallelism: 32768}\n", 31), 4, "1,000,000")
 	oneError(t, small+"  cost: ["+strings.Repeat("1s, ", 32769)+"]", 9, "32,768")
 	oneError(t, small+"variants:\n"+numbered("  v%d-%d: {}\n", 1001), 1010, "1,000")
 	oneError(t, small+numbered("- {name: v%d-%d}\n", 998)+"variants:\n"+numbered("  v%d-%d: {}\n", 1000), 0, "1,000,000 values")
@@ -164,8 +163,8 @@ func TestWarnings(t *testing.T) {
 		"taskmanager.network.memory.buffer-debloat.target=2s":       "debloating is off",
 		"restart-strategy.fixed-delay.attempts=3":                   "unless restart-strategy.type is fixed-delay",
 		"taskmanager.numberOfTaskSlots=1; cluster.taskmanagers=2":   "cluster.taskmanagers is set",
-		"flink-version=1.18":                                        "behaviour of 1.20",
-		"flink-version=2.3":                                         "behaviour of 2.2",
+		"flink-version=1.18":                                        "",
+		"flink-version=2.4":                                         "newest supported version",
 		"failures=[{at: 20s}]":                                      "the run ends",
 		"cluster.network.latency=1s":                                "one TaskManager",
 		"parallelism.default=4; state.backend.rocksdb.log.dir=/tmp": "",

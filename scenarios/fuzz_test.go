@@ -17,6 +17,7 @@ func FuzzLoad(f *testing.F) {
 	for _, set := range sets {
 		f.Add(frozen(f), set)
 	}
+	f.Add(operators, "vertices.*.parallelism=2;cluster.taskmanagers=3;vertices.log.splits=4;policy-options.a.b=null")
 	for _, c := range badFiles {
 		f.Add(c.text, "")
 	}

@@ -28,7 +28,7 @@ type Options struct {
 	Variant string
 	// Set holds overrides as KEY=VALUE: a Flink option or a path, and YAML.
 	Set []string
-	// FlinkConf is a config.yaml, a flink-conf.yaml, a FlinkDeployment or a SQL script.
+	// FlinkConf is a file that holds Flink's options, of any kind that docs/flink-options.md lists.
 	FlinkConf *File
 	// Policies can be named by a scenario's policy field, beside Flink's four.
 	Policies []barrier.Spec

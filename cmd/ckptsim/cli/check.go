@@ -31,7 +31,7 @@ that are deprecated, misspelt, removed or without effect, and refuses what Flink
 			if err != nil {
 				return err
 			}
-			report, err := check.File(source.File, source.Options)
+			report, err := check.File(source.File, source.Options, "")
 			if err != nil {
 				return badInput(err)
 			}

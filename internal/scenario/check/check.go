@@ -21,7 +21,8 @@ type Report struct {
 	Variants []Variant `json:"variants"`
 	Warnings []string  `json:"warnings"`
 
-	file string
+	file           string
+	versionAssumed bool
 }
 
 // Variant is the options of one of a scenario's variants.
@@ -37,21 +38,24 @@ type Options struct {
 	// SetAt has the "file:line" or the flag of each option that is set.
 	SetAt map[string]string `json:"set_at"`
 
-	list []flinkconf.Effective
+	version flinkconf.Version
+	list    []flinkconf.Effective
 }
 
-// File checks a scenario or a Flink config file. An error is a fault of the input.
-func File(file scenarios.File, opts scenarios.Options) (*Report, error) {
+// File checks a scenario or a Flink config file: for flinkVersion, unless that is "".
+// An error is a fault of the input.
+func File(file scenarios.File, opts scenarios.Options, flinkVersion string) (*Report, error) {
 	in, err := loader.Inspect(loader.File(file), loader.Options{
-		Variant:   opts.Variant,
-		Set:       opts.Set,
-		FlinkConf: (*loader.File)(opts.FlinkConf),
-		Policies:  opts.Policies,
+		Variant:      opts.Variant,
+		Set:          opts.Set,
+		FlinkConf:    (*loader.File)(opts.FlinkConf),
+		Policies:     opts.Policies,
+		FlinkVersion: flinkVersion,
 	})
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Format: 1, Kind: in.Format, Options: optionsOf(in.Base), Variants: []Variant{}, Warnings: in.Warnings, file: file.Name}
+	r := &Report{Format: 1, Kind: in.Format, Options: optionsOf(in.Base), Variants: []Variant{}, Warnings: in.Warnings, file: file.Name, versionAssumed: in.Base.VersionAssumed}
 	for _, v := range in.Variants {
 		r.Variants = append(r.Variants, Variant{v.Name, optionsOf(v)})
 	}
@@ -59,10 +63,10 @@ func File(file scenarios.File, opts scenarios.Options) (*Report, error) {
 }
 
 func optionsOf(v loader.Variant) Options {
-	o := Options{v.Version.String(), map[string]flinkconf.Value{}, map[string]string{}, v.Config.Effective(v.Job)}
+	o := Options{v.Version.String(), map[string]flinkconf.Value{}, map[string]string{}, v.Version, v.Config.Effective(v.Job)}
 	for _, e := range o.list {
 		o.Values[e.Key] = e.Value
-		if e.Pos != (problem.Pos{}) {
+		if isSet(e) {
 			o.SetAt[e.Key] = e.Pos.String()
 		}
 	}
@@ -74,13 +78,20 @@ func optionsOf(v loader.Variant) Options {
 func (r *Report) Table() *layout.Table {
 	t := layout.New(layout.Left("Option"), layout.Left("Value"), layout.Left("Set At"))
 	t.Title = fmt.Sprintf("%s, read as a %s for Flink %s", r.file, r.Kind, r.FlinkVersion)
-	r.section(t, "Set", r.list, func(_ int, e flinkconf.Effective) bool { return r.SetAt[e.Key] != "" })
-	r.section(t, "Defaults", r.list, func(_ int, e flinkconf.Effective) bool { return r.SetAt[e.Key] == "" && !r.unusedStrategy(e.Key) })
+	r.section(t, "Set", r.Options, func(_ int, e flinkconf.Effective) bool { return isSet(e) })
+	r.section(t, "Defaults", r.Options, func(_ int, e flinkconf.Effective) bool {
+		return !isSet(e) && !e.Option.CameAfter(r.version) && !r.unusedStrategy(e.Key)
+	})
 	for _, v := range r.Variants {
-		r.section(t, "Variant "+v.Name, v.list, func(i int, e flinkconf.Effective) bool { return e != r.list[i] })
+		r.section(t, "Variant "+v.Name, v.Options, func(i int, e flinkconf.Effective) bool { return e != r.list[i] })
+	}
+	if r.versionAssumed && r.Kind != flinkconf.Scenario {
+		t.Notes = append(t.Notes, "The file does not name its version of Flink. If it is another, give --flink-version.")
 	}
 	return t
 }
+
+func isSet(e flinkconf.Effective) bool { return e.Pos != (problem.Pos{}) }
 
 // unusedStrategy spares the reader the defaults of the other restart strategies.
 func (r *Report) unusedStrategy(key string) bool {
@@ -88,9 +99,9 @@ func (r *Report) unusedStrategy(key string) bool {
 	return len(parts) == 3 && parts[0] == "restart-strategy" && parts[1] != r.Values["restart-strategy.type"].Text
 }
 
-func (r *Report) section(t *layout.Table, heading string, list []flinkconf.Effective, wanted func(int, flinkconf.Effective) bool) {
+func (r *Report) section(t *layout.Table, heading string, options Options, wanted func(int, flinkconf.Effective) bool) {
 	headed := false
-	for i, e := range list {
+	for i, e := range options.list {
 		if !wanted(i, e) {
 			continue
 		}
@@ -99,14 +110,16 @@ func (r *Report) section(t *layout.Table, heading string, list []flinkconf.Effec
 			headed = true
 		}
 		value := e.Value.String()
-		if e.Value.Kind == flinkconf.None {
+		if e.Unknown {
+			value = "unknown"
+		} else if e.Value.Kind == flinkconf.None {
 			value = layout.None
 		}
 		if e.Idle {
 			value += " *"
 			t.Notes = []string{"* What is set there has no effect: see its warning."}
 		}
-		t.Row(e.Key, value, r.where(e.Pos))
+		t.Row(e.Option.KeyIn(options.version), value, r.where(e.Pos))
 	}
 }
 

@@ -24,7 +24,7 @@ func read(t *testing.T, name string) []byte {
 // options returns a file's options as the command's JSON has them.
 func options(t *testing.T, file scenarios.File, opts scenarios.Options) map[string]any {
 	t.Helper()
-	report, err := File(file, opts)
+	report, err := File(file, opts, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,8 +51,8 @@ func TestFilesAgainstFlink(t *testing.T) {
 			file := scenarios.File{Name: name, Data: []byte(text)}
 			want, accepted := verdict.(map[string]any)
 			if !accepted {
-				_, alone := File(file, scenarios.Options{})
-				if _, beneath := File(scenario, scenarios.Options{FlinkConf: &file}); alone == nil || beneath == nil {
+				_, alone := File(file, scenarios.Options{}, "")
+				if _, beneath := File(scenario, scenarios.Options{FlinkConf: &file}, ""); alone == nil || beneath == nil {
 					t.Errorf("%s: got %v and %v, want two refusals", name, alone, beneath)
 				}
 				continue
@@ -90,7 +90,7 @@ taskmanager.network.memory.max-overdraft-buffers-per-gate: 1
 
 func TestShownValuesCanBeSet(t *testing.T) {
 	file := scenarios.File{Name: "config.yaml", Data: read(t, "nested.config.yaml")}
-	report, err := File(file, scenarios.Options{})
+	report, err := File(file, scenarios.Options{}, "")
 	if err != nil {
 		t.Fatal(err)
 	}

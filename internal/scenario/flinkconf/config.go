@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
@@ -17,22 +18,38 @@ type Config struct {
 	version  Version
 	settings Layer
 	values   map[*Option]Value // of the settings that are valid, and that the version reads
+	refusals problem.List      // see Refuse
+	unknown  []Setting         // of modelled options whose value only a run of the file can tell
 }
 
 // Resolve stacks layers, of which the later win. Like Flink, it reads only the
 // values that win.
 func Resolve(version Version, layers []Layer, problems *problem.List) *Config {
 	c := &Config{version: version, settings: Layer{}, values: map[*Option]Value{}}
-	for _, o := range slices.Concat(modelled, unmodelled) {
-		for _, layer := range slices.Backward(layers) {
-			if s, ok := layer[o]; ok {
-				c.read(o, s, problems)
-				break
+	for _, o := range allOptions {
+		var winner Setting
+		for _, layer := range layers {
+			if s, ok := layer[o]; ok && (winner.Value == nil || !s.fallback) {
+				winner = s
 			}
 		}
+		if winner.Value != nil {
+			c.read(o, winner, problems)
+		}
 	}
+	c.findRefusals()
 	return c
 }
+
+// Version returns the version of Flink that reads the options.
+func (c *Config) Version() Version { return c.version }
+
+// Pos returns where an option is set, and the zero Pos if it is not.
+func (c *Config) Pos(key string) problem.Pos { return c.settings[byKey[key]].Pos }
+
+// Value returns what an option is set to. It is the zero Value for one that is
+// not set, or that the version lacks.
+func (c *Config) Value(key string) Value { return c.values[byKey[key]] }
 
 func (c *Config) read(o *Option, s Setting, problems *problem.List) {
 	if s.Value.Kind == yamlfile.Null {
@@ -42,11 +59,21 @@ func (c *Config) read(o *Option, s Setting, problems *problem.List) {
 	if !o.ReadBy(c.version) || !o.Modelled() && o.Kind == Text && o.Words == nil {
 		return
 	}
+	if s.unknown {
+		if o.Modelled() {
+			c.unknown = append(c.unknown, s)
+		}
+		return
+	}
+	if o.lenient {
+		problems = &c.refusals
+	}
 	v, ok := yamlfile.Parse(asYAMLReads(s.Value), s.Key, o.Parse, problems)
 	// The model spells "not set" as 0, which Flink does not take for it.
 	switch under1 := v.Kind != Text && v.N < 1; {
 	case !ok:
-	case under1 && o.Key == keyInterval:
+	case o.Key == KeyMiniBatchSize && v.N == -1: // Flink's own spelling of "not set"
+	case under1 && o.Key == KeyInterval:
 		problems.Errorf(s.Pos, "%s: Flink refuses an interval under 10ms; to turn checkpoints off, remove the option", s.Key)
 	case under1 && (o.optional || o.Key == keySlots):
 		problems.Errorf(s.Pos, "%s: Flink refuses %s; write 1 or more, or remove the option", s.Key, v)
@@ -76,7 +103,7 @@ func (c *Config) Origin(field string) (Setting, bool) {
 			if s, ok := c.settings[o]; ok {
 				return s, true
 			}
-			return Setting{Key: o.Key}, true
+			return Setting{Key: o.KeyIn(c.version)}, true
 		}
 	}
 	return Setting{}, false
@@ -91,8 +118,14 @@ func (c *Config) NewJob() model.Job {
 			o.set(&job, v)
 		}
 	}
-	if c.values[byKey[keyInterval]].N == math.MaxInt64 { // Flink's own spelling of "never"
+	if c.Value(KeyInterval).N == math.MaxInt64 { // Flink's own spelling of "never"
 		job.Checkpointing.Interval = 0
+	}
+	if c.settings[byKey[KeyInterval]].unknown { // whatever it is, there are checkpoints
+		job.Checkpointing.Interval = time.Minute
+	}
+	if job.Restart.Type == model.RestartDefault && job.Checkpointing.Interval > 0 {
+		c.version.defaultRestart(&job.Restart)
 	}
 	if c.version.Major == 1 {
 		job.Debloat.StartingSize = job.Buffers.SegmentSize
@@ -100,10 +133,28 @@ func (c *Config) NewJob() model.Job {
 	if _, ok := c.values[byKey[keySlots]]; ok {
 		job.Cluster.TaskManagers = 0
 	}
+	if _, ok := c.values[byKey[KeyBalance]]; !ok && c.Value(keySpreadOut).Bool {
+		job.Cluster.LoadBalance = model.BalanceSlots
+	}
+	if job.RocksDB.TransferThreads < 1 { // see vertexObstacle
+		job.RocksDB.TransferThreads = c.version.defaults().RocksDB.TransferThreads
+	}
 	if c.heapBackend() {
 		job.Checkpointing.Incremental = false
 	}
 	return job
+}
+
+// Complete applies what acts on vertices, once job has them.
+func (c *Config) Complete(job *model.Job) {
+	for i, v := range job.Vertices {
+		if c.heapBackend() {
+			job.Vertices[i].State.Flush = 0
+		}
+		if v.Committer || slices.ContainsFunc(v.Inputs, func(in model.Input) bool { return in.InSink }) {
+			job.Checkpointing.SinkEdges = c.version.SinkEdges()
+		}
+	}
 }
 
 // strategy returns the restart strategy that the option belongs to, if any.
@@ -115,22 +166,25 @@ func (o *Option) strategy() string {
 }
 
 func (c *Config) otherStrategy(o *Option) bool {
-	return o.strategy() != "" && o.strategy() != c.values[byKey[keyRestart]].Text
+	return o.strategy() != "" && o.strategy() != c.Value(KeyRestart).Text
 }
 
 // heapBackend is true only when that is stated: a job's code often picks RocksDB.
 func (c *Config) heapBackend() bool {
-	backend := strings.ToLower(c.values[byKey[keyBackend]].Text)
+	backend := strings.ToLower(c.Value(keyBackend).Text)
 	return backend == "filesystem" || backend == "jobmanager" || strings.Contains(backend, "hashmap")
 }
 
 // Effective is a modelled option as it is in effect.
 type Effective struct {
-	Key   string
-	Value Value
-	Pos   problem.Pos // of the setting; zero for a default
+	Option *Option
+	Key    string // the newest
+	Value  Value
+	Pos    problem.Pos // of the setting; zero for a default
 	// Idle says that the option is set, to no effect.
 	Idle bool
+	// Unknown says that it is set to a variable, so that there is no Value.
+	Unknown bool
 }
 
 // Effective lists the modelled options of job, which began as c.NewJob.
@@ -138,24 +192,32 @@ func (c *Config) Effective(job model.Job) []Effective {
 	var list []Effective
 	for _, o := range modelled {
 		v, set := c.values[o]
-		if !set {
+		switch {
+		case set:
+		case strings.HasPrefix(o.Key, restart): // the job may hold the version's default strategy
+			v = o.Default(c.version)
+		default:
 			v = o.Of(job)
 		}
 		switch o.Key {
-		case keyUnaligned:
-			v.Bool = persists(job)
-		case keyInterruptible:
-			v.Bool = v.Bool && persists(job)
-		case keyIncremental:
+		case KeyUnaligned:
+			v.Bool = Unaligned(job)
+		case KeyInterruptible:
+			v.Bool = v.Bool && Unaligned(job)
+		case KeyIncremental:
 			v.Bool = job.Checkpointing.Incremental
 		}
-		list = append(list, Effective{o.Key, v, c.settings[o].Pos, c.whyIdle(o, job) != ""})
+		s := c.settings[o]
+		if s.unknown {
+			v = Value{}
+		}
+		list = append(list, Effective{o, o.Key, v, s.Pos, c.whyIdle(o, job) != "", s.unknown})
 	}
 	return list
 }
 
-// persists reports whether unaligned checkpoints, or a policy like them, are in effect.
-func persists(job model.Job) bool {
+// Unaligned reports whether unaligned checkpoints, or a policy like them, are in effect.
+func Unaligned(job model.Job) bool {
 	c := job.Checkpointing
 	if job.Policy.New != nil {
 		return job.Policy.Persists && c.Interval > 0

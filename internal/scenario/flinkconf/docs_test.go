@@ -2,40 +2,35 @@ package flinkconf
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
+
+	"github.com/ckptsim/ckptsim/internal/dev/generated"
 )
 
 // TestManualListsTheOptions keeps the manual's table current. UPDATE=1 rewrites it.
+// What each option means is in the scenario schema, where an editor shows it.
 func TestManualListsTheOptions(t *testing.T) {
-	const path, begin, end = "../../../docs/flink-options.md", "<!-- begin options -->\n", "<!-- end options -->"
-	table := "| Key | Default | Meaning |\n|---|---|---|\n"
+	table := "|Key|Default|Versions|\n|---|---|---|\n"
 	for _, o := range modelled {
-		meaning, value := o.Doc, "unset"
+		value := "unset"
 		if v := o.Default(V2); v.Kind != None {
 			value = "`" + v.String() + "`"
 		}
-		if o.Words != nil {
-			meaning = "`" + strings.Join(o.Words, "`, `") + "`. " + meaning
+		if !o.ReadBy(V2) {
+			value = "`" + o.Default(V1).String() + "`"
 		}
-		if o.Deprecated != nil {
-			meaning += " Deprecated: `" + strings.Join(o.Deprecated, "`, `") + "`."
+		var history []string
+		if Oldest.Before(o.since) {
+			history = append(history, "from "+o.since.String())
 		}
-		table += fmt.Sprintf("| `%s` | %s | %s |\n", o.Key, value, meaning)
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	before, rest, _ := strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), begin)
-	shown, after, found := strings.Cut(rest, end)
-	switch {
-	case found && os.Getenv("UPDATE") != "":
-		if err := os.WriteFile(path, []byte(before+begin+table+end+after), 0o666); err != nil {
-			t.Fatal(err)
+		if Oldest.Before(o.renamed) {
+			history = append(history, fmt.Sprintf("`%s` before %s", o.Deprecated[0], o.renamed))
 		}
-	case shown != table:
-		t.Errorf("the table in %s is out of date; run this test with UPDATE=1", path)
+		if !o.ReadBy(Newest) {
+			history = append(history, "before "+o.removed.String())
+		}
+		table += fmt.Sprintf("|`%s`|%s|%s|\n", o.Key, value, strings.Join(history, ", "))
 	}
+	generated.Block(t, "../../../docs/flink-options.md", "options", table)
 }

@@ -1,6 +1,7 @@
 package flinkconf
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,59 +19,152 @@ const (
 	ConfigYAML Format = "config.yaml"
 	LegacyYAML Format = "flink-conf.yaml"
 	Kubernetes Format = "Kubernetes manifest"
+	Helm       Format = "Helm values file"
+	Compose    Format = "Compose file"
+	Script     Format = "shell script"
 	SQL        Format = "SQL script"
 	Scenario   Format = "scenario"
 )
 
+// Formats names those of a config file, for messages.
+const Formats = "a config.yaml, a flink-conf.yaml, a FlinkDeployment, Helm values, a Compose file, a shell script or a SQL script"
+
+const whatIsRead = "give " + Formats
+
 // File is what a config file says.
 type File struct {
+	Name     string
 	Format   Format
 	Settings []Setting
 	// Version is the Flink version that the file names, or nil.
 	Version *yamlfile.Node
+	// Sinks are the connectors that a SQL script writes to, such as "paimon".
+	// Kafka is among them only if it is written to exactly once.
+	Sinks []string
+
+	// Only1x names what the file rests on that Flink 2.0 removed, or is "".
+	Only1x string
+
+	needs119  bool      // it is standard YAML, which Flink reads from 1.19 on
+	fallbacks []Setting // what the tool that deploys the file adds
+}
+
+// Layer returns the file's settings as that version of Flink reads them, and so
+// without the keys that it ignores. assumed says that nobody stated the version.
+func (f File) Layer(version Version, assumed bool, problems *problem.List) Layer {
+	switch at := (problem.Pos{File: f.Name}); {
+	case f.Only1x != "" && version.Major > 1:
+		problems.Warnf(at, "Flink %s no longer has %s, so none of these options would take effect; give them in a config.yaml, or with -D to `flink run`", version, f.Only1x)
+	case f.needs119 && version.Before(v1(19)):
+		problems.Warnf(at, "Flink %s reads only a file named flink-conf.yaml, which has one whole key a line and no quotes", version)
+	}
+	var settings []Setting
+	for _, s := range f.Settings {
+		s.readBy, s.assumed = version, assumed
+		o := byKey[s.Key]
+		if o != nil && o.tooNew(s.Key, version) {
+			problems.Warnf(s.Pos, "%s has no effect in Flink %s, since that key came with %s; write %s", s.Key, version, o.renamed, o.KeyIn(version))
+			continue
+		}
+		settings = append(settings, s)
+	}
+	layer := NewLayer(settings, problems)
+	for _, o := range allOptions {
+		if s, set := layer[o]; set {
+			warnDeprecated(o, s, version, problems)
+		}
+	}
+	for _, s := range f.fallbacks {
+		if _, set := layer[byKey[s.Key]]; !set {
+			layer[byKey[s.Key]] = s
+		}
+	}
+	return layer
 }
 
 // ReadFile tells a file's format from its name or else its text, and reads it as
-// Flink would.
+// Flink, or the tool that hands it to Flink, would.
 func ReadFile(name string, data []byte, problems *problem.List) File {
-	file := readFile(name, data, problems)
-	if len(file.Settings) == 0 && file.Format != Scenario {
+	r := &reader{name: name, problems: problems, file: File{Name: name}}
+	if text, ok := yamlfile.Text(name, data, problems); ok {
+		r.read(text)
+		r.warnOfUnread(text)
+	}
+	r.file.Settings = append(r.file.Settings, combine(r.parts, problems)...)
+	empty := len(r.file.Settings)+len(r.file.fallbacks) == 0 && !slices.ContainsFunc(r.parts, func(p part) bool { return len(p.settings) > 0 })
+	if empty && r.file.Format != Scenario {
 		problems.Warnf(problem.Pos{File: name}, "the file leaves every option at its default; is it the right one, and whole?")
 	}
-	return file
+	return r.file
 }
 
-func readFile(name string, data []byte, problems *problem.List) File {
-	text, ok := yamlfile.Text(name, data, problems)
-	if !ok {
-		return File{}
+// reader gathers what one file says. Each format has its methods in a file of its own.
+type reader struct {
+	name     string
+	problems *problem.List
+	file     File
+	parts    []part
+
+	lines         []string                  // of the file, if it is YAML
+	configMaps    map[string]*yamlfile.Node // the data of a manifest's ConfigMaps, by name
+	hasConfigFile bool                      // one of them holds Flink's config file
+	expanded      int                       // the bytes that variables and references have added
+}
+
+func (r *reader) read(text string) {
+	start := problem.Pos{File: r.name, Line: 1}
+	switch lower := strings.ToLower(r.name); {
+	case legacyName.MatchString(lower):
+		r.file.Format, r.file.Only1x = LegacyYAML, string(LegacyYAML)
+		r.file.Settings = readLegacy(lineNumbers{first: start}, text, r.problems)
+	case strings.HasSuffix(lower, ".sql"):
+		r.sql(start, text)
+	case isScript(lower, text):
+		r.script(text)
+	case looksLikeSQL(text):
+		r.sql(start, text)
+	default:
+		if docs, ok := yamlfile.Documents(start, text, r.problems); ok {
+			r.lines = strings.Split(text, "\n")
+			r.yaml(docs)
+		}
 	}
-	start := problem.Pos{File: name, Line: 1}
-	switch lower := strings.ToLower(name); {
-	case strings.HasSuffix(lower, string(LegacyYAML)):
-		return File{Format: LegacyYAML, Settings: readLegacy(start, text, problems)}
-	case strings.HasSuffix(lower, ".sql"), looksLikeSQL(text):
-		return File{Format: SQL, Settings: readSQL(start, text, problems)}
+}
+
+var legacyName = regexp.MustCompile(`flink-conf\.ya?ml$`)
+
+func (r *reader) yaml(docs []*yamlfile.Node) {
+	has := func(keys ...string) bool {
+		return slices.ContainsFunc(docs, func(doc *yamlfile.Node) bool {
+			return slices.ContainsFunc(doc.Entries, func(e yamlfile.Entry) bool { return slices.Contains(keys, e.Key) })
+		})
 	}
-	docs, ok := yamlfile.Documents(start, text, problems)
+	if slices.ContainsFunc(docs, isManifest) {
+		r.manifests(docs)
+		return
+	}
+	if has("vertices", "duration", "variants") {
+		r.file.Format = Scenario
+		return
+	}
+	var blocks []block
+	first := slices.IndexFunc(docs, func(doc *yamlfile.Node) bool { return doc.Kind == yamlfile.Map })
+	if first >= 0 {
+		blocks = helmBlocks(docs[first])
+	}
 	switch {
-	case !ok:
-		return File{}
-	case slices.ContainsFunc(docs, isManifest):
-		return readManifests(name, docs, problems)
-	case slices.ContainsFunc(docs, isScenario):
-		return File{Format: Scenario}
+	case first >= 0 && isCompose(docs[first]):
+		r.compose(docs[first])
+	case len(blocks) > 0:
+		r.helm(blocks)
+	case has("config"):
+		r.file.Format = Scenario
+	default:
+		r.file.Format, r.file.Settings = ConfigYAML, readConfig(docs, r.problems)
+		nested := func(s Setting) bool { return docs[0].Get(s.Key) == nil }
+		r.file.needs119 = path.Base(r.name) == string(ConfigYAML) || slices.ContainsFunc(r.file.Settings, nested)
 	}
-	return File{Format: ConfigYAML, Settings: readConfig(docs, problems)}
 }
-
-func isScenario(doc *yamlfile.Node) bool {
-	return slices.ContainsFunc(doc.Entries, func(e yamlfile.Entry) bool {
-		return slices.Contains([]string{"vertices", "duration", "variants", "config"}, e.Key)
-	})
-}
-
-const whatIsRead = "give a config.yaml, a flink-conf.yaml, a FlinkDeployment or a SQL script"
 
 // readConfig reads the documents of a config.yaml, which should be one or none.
 func readConfig(docs []*yamlfile.Node, problems *problem.List) []Setting {
@@ -123,10 +217,10 @@ func meantForFlink(s Setting) bool {
 var anyKey = regexp.MustCompile(`^[\w.-]+`)
 
 // readLegacy is Flink's old reader, which goes by lines and knows no YAML.
-func readLegacy(start problem.Pos, text string, problems *problem.List) []Setting {
+func readLegacy(lines lineNumbers, text string, problems *problem.List) []Setting {
 	var settings []Setting
 	for i, line := range strings.Split(text, "\n") {
-		at := problem.Pos{File: start.File, Line: start.Line + i}
+		at := lines.of(i)
 		line, _, _ = strings.Cut(line, "#")
 		if line = javaTrim(line); line == "" || line == "---" {
 			continue

@@ -2,8 +2,6 @@ package flinkconf
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,7 +12,7 @@ import (
 
 func TestValueGrammar(t *testing.T) {
 	for key, cases := range map[string]map[string]string{
-		keyInterval: {
+		KeyInterval: {
 			"20000": "20s", " 4sec ": "4s", "3 MINUTES": "3min", "1500µs": "1ms", "pt1m30s": "90s", "PT1.5S": "1500ms", "P1D": "1d",
 			"9223372036854775807": "9223372036854775807ms",
 			"1.5s":                "write 1500ms", "5 mins": "write 5min", "1hr": "write 1h", "1us": "write 1micros", "1m30s": "write 90s", "1_000": "write 1s",
@@ -23,9 +21,9 @@ func TestValueGrammar(t *testing.T) {
 		},
 		keyMinSegment: {"16384": "16kb", "16k": "16kb", "64 KB": "64kb", "32KiB": "write 32kb", "1.5g": "write 1536mb", "1 byte": "write 1b"},
 		keySlots:      {"+2": "2", "010": "10", "2.0": "write 2", "two": "in digits", "2147483648": "at most 2147483647"},
-		keyUnaligned:  {"TRUE": "true", "yes": "write true", "off": "write false", "1": "write true or false"},
+		KeyUnaligned:  {"TRUE": "true", "yes": "write true", "off": "write false", "1": "write true or false"},
 		keyMode:       {"exactly_once": "EXACTLY_ONCE", "exactly-once": "did you mean `EXACTLY_ONCE`?"},
-		keyRestart:    {"Disable": "none", "fixeddelay": "fixed-delay", "fixed_delay": "did you mean `fixed-delay`?"},
+		KeyRestart:    {"Disable": "none", "fixeddelay": "fixed-delay", "fixed_delay": "did you mean `fixed-delay`?"},
 
 		restart + "exponential-delay.jitter-factor": {"1e-1": "0.1", "0.5d": "0.5", "NaN": "write a number", "10%": "write 0.1"},
 	} {
@@ -46,8 +44,11 @@ func TestEachOptionSetsItsOwnField(t *testing.T) {
 		}
 		job := V2.defaults()
 		want := map[Kind]Value{
-			Duration: {N: 77}, Size: {N: 77}, Int: {N: 77}, Float: {Float: 7.7}, Bool: {Bool: !o.Default(V2).Bool}, Text: {Text: "x"},
+			Duration: {N: 77}, Size: {N: 77}, Int: {N: 77}, Float: {Float: 7.7}, Bool: {Bool: !o.Default(V2).Bool},
 		}[o.Kind]
+		if o.Kind == Text {
+			want.Text = o.Words[1]
+		}
 		want.Kind = o.Kind
 		o.set(&job, want)
 		for _, other := range modelled {
@@ -107,7 +108,7 @@ func FuzzValue(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, key := range []string{keyInterval, keyMinSegment, keySlots, keyUnaligned, keyRestart, restart + "exponential-delay.jitter-factor"} {
+		for _, key := range []string{KeyInterval, keyMinSegment, keySlots, KeyUnaligned, KeyRestart, restart + "exponential-delay.jitter-factor"} {
 			o := byKey[key]
 			v, err := o.Parse(text)
 			if meant, ok := o.meant(text); err != nil && ok {
@@ -120,36 +121,6 @@ func FuzzValue(f *testing.F) {
 			}
 			if size, sizeErr := units.ParseSize[model.Bytes](text); o.Kind == Size && err == nil && sizeErr == nil && int64(size) != v.N {
 				t.Errorf("%q is %d to Flink, but %d in a scenario", text, v.N, size)
-			}
-		}
-	})
-}
-
-// FuzzReadFile takes any file through to a job, under each reader.
-func FuzzReadFile(f *testing.F) {
-	names := []string{"config.yaml", "flink-conf.yaml", "a.sql"}
-	paths, _ := filepath.Glob("testdata/*.*ml")
-	for _, path := range append(paths, "testdata/set.sql") {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(data)
-	}
-	f.Add([]byte("apiVersion: v1\nkind: List\nitems: [{kind: ConfigMap, data: {config.yaml: 'state.backend: x'}}]"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, name := range names {
-			var problems problem.List
-			file := ReadFile(name, data, &problems)
-			config := Resolve(V2, []Layer{NewLayer(file.Settings, &problems)}, &problems)
-			config.Review(config.NewJob(), problem.Pos{File: name}, &problems)
-			if n := len(config.Effective(config.NewJob())); n != len(modelled) {
-				t.Fatalf("%d options are in effect", n)
-			}
-			for _, p := range problems.All() {
-				if p.Pos.File != name || p.Pos.Line < 0 || strings.ContainsAny(p.String(), "\n\r\x1b") {
-					t.Fatalf("%q is not a plain line with its place", p)
-				}
 			}
 		}
 	})

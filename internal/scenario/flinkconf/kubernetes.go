@@ -1,6 +1,8 @@
 package flinkconf
 
 import (
+	"cmp"
+
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
@@ -10,63 +12,142 @@ func isManifest(doc *yamlfile.Node) bool {
 	return doc.Get("kind") != nil && (doc.Get("apiVersion") != nil || doc.Get("spec") != nil)
 }
 
-// readManifests reads the one FlinkDeployment or FlinkSessionJob among docs, or
-// else the one ConfigMap that holds a config file.
-func readManifests(name string, docs []*yamlfile.Node, problems *problem.List) File {
-	var jobs, configMaps []*yamlfile.Node
+// manifests reads the Kubernetes operator's resources among docs: a FlinkDeployment,
+// a FlinkSessionJob, or one of each. Without those it reads a cluster that is
+// deployed by hand: the ConfigMap that holds a config file, and the pods' containers.
+func (r *reader) manifests(docs []*yamlfile.Node) {
+	r.file.Format = Kubernetes
+	var objects []*yamlfile.Node
 	for _, doc := range docs {
-		objects := []*yamlfile.Node{doc}
 		if items := doc.Get("items"); items != nil { // as kubectl prints several
-			objects = items.Items
-		}
-		for _, object := range objects {
-			switch kind, data := object.Get("kind").String(), object.Get("data"); {
-			case kind == "FlinkDeployment", kind == "FlinkSessionJob":
-				jobs = append(jobs, object)
-			case kind == "ConfigMap" && (data.Get(string(LegacyYAML)) != nil || data.Get(string(ConfigYAML)) != nil):
-				configMaps = append(configMaps, object)
-			}
+			objects = append(objects, items.Items...)
+		} else {
+			objects = append(objects, doc)
 		}
 	}
-	found, read := jobs, readDeployment
-	if len(jobs) == 0 {
-		found, read = configMaps, readConfigMap
+	deployment, job := r.only("FlinkDeployment", objects, nil), r.only("FlinkSessionJob", objects, nil)
+	if deployment != nil {
+		r.resource(deployment, wholeCluster)
+		r.upgradeMode(deployment.Get("spec").Get("job").Get("upgradeMode"))
 	}
-	switch {
-	case len(found) == 0:
-		problems.Errorf(problem.Pos{File: name}, "this Kubernetes manifest has no FlinkDeployment, and no ConfigMap with Flink's options; %s", whatIsRead)
-		return File{}
-	case len(found) > 1:
-		problems.Errorf(found[1].Pos, "a second %s starts here, after the one at %s; give a file with only the one that you mean", found[1].Get("kind"), found[0].Pos)
+	if job != nil {
+		r.resource(job, sessionJob)
 	}
-	return read(found[0], problems)
+	if deployment != nil || job != nil {
+		return
+	}
+
+	hasConfigFile := func(object *yamlfile.Node) bool { return configFileIn(object.Get("data")).Value != nil }
+	if configMap := r.only("ConfigMap", objects, hasConfigFile); configMap != nil {
+		r.hasConfigFile = true
+		r.parts = append(r.parts, part{wholeCluster, r.embedded(configFileIn(configMap.Get("data")))})
+	}
+	r.pods(objects)
+	if len(r.parts) == 0 {
+		r.problems.Errorf(problem.Pos{File: r.name}, "this Kubernetes manifest has no FlinkDeployment, no ConfigMap with Flink's options, and no %s; %s", propertiesVariable, whatIsRead)
+	}
 }
 
-func readDeployment(object *yamlfile.Node, problems *problem.List) File {
+// only returns the object of a kind that passes test, if there is a test. A second one is an error.
+func (r *reader) only(kind string, objects []*yamlfile.Node, test func(*yamlfile.Node) bool) *yamlfile.Node {
+	var found *yamlfile.Node
+	for _, object := range objects {
+		switch {
+		case object.Get("kind").String() != kind || test != nil && !test(object):
+		case found == nil:
+			found = object
+		default:
+			r.problems.Errorf(object.Pos, "a second %s starts here, after the one at %s; give a file with only the one that you mean", kind, found.Pos)
+			return found
+		}
+	}
+	return found
+}
+
+// resource reads a FlinkDeployment or a FlinkSessionJob.
+func (r *reader) resource(object *yamlfile.Node, to process) {
 	spec := object.Get("spec")
 	if !spec.Is(yamlfile.Map) {
-		problems.Errorf(object.Pos, "this %s has no spec; is the file cut off?", object.Get("kind"))
-		return File{Format: Kubernetes}
+		r.problems.Errorf(object.Pos, "this %s has no spec; is the file cut off?", object.Get("kind"))
+		return
 	}
 	for _, e := range spec.Entries {
 		if near, ok := suggest.Within(e.Key, []string{"flinkConfiguration", "flinkVersion"}, 2); ok && near != e.Key {
-			problems.Warnf(e.Pos, "spec.%s has no effect; did you mean `%s`?", e.Key, near)
+			r.problems.Warnf(e.Pos, "spec.%s has no effect; did you mean `%s`?", e.Key, near)
 		}
 	}
-	file := File{Format: Kubernetes, Version: spec.Get("flinkVersion")}
-	if options := spec.Get("flinkConfiguration"); options.Expect(yamlfile.Map, "spec.flinkConfiguration", problems) {
-		file.Settings = Flatten(options, nil, problems)
+	r.file.Version = cmp.Or(r.file.Version, spec.Get("flinkVersion"), imageVersion(spec.Get("image")))
+	var settings []Setting
+	if options := spec.Get("flinkConfiguration"); options.Expect(yamlfile.Map, "spec.flinkConfiguration", r.problems) {
+		settings = Flatten(options, nil, r.problems)
 	}
-	return file
+	r.parts = append(r.parts, part{to, settings})
 }
 
-func readConfigMap(object *yamlfile.Node, problems *problem.List) File {
-	// The file's first line follows the `|` of its block.
-	below := func(n *yamlfile.Node) problem.Pos { return problem.Pos{File: n.Pos.File, Line: n.Pos.Line + 1} }
-	if n := object.Get("data").Get(string(LegacyYAML)); n != nil { // Flink 1.x prefers it
-		return File{Format: Kubernetes, Settings: readLegacy(below(n), n.Text, problems)}
+// upgradeMode adds the interval that the operator gives a FlinkDeployment whose job
+// is upgraded from its last checkpoint, and so must have one.
+func (r *reader) upgradeMode(mode *yamlfile.Node) {
+	if lettersOnly(mode.String()) == "laststate" {
+		interval := scalar(KeyInterval, "5min", mode.Pos)
+		interval.fallback = true
+		r.file.fallbacks = append(r.file.fallbacks, interval)
 	}
-	n := object.Get("data").Get(string(ConfigYAML))
-	docs, _ := yamlfile.Documents(below(n), n.Text, problems)
-	return File{Format: Kubernetes, Settings: readConfig(docs, problems)}
+}
+
+// configFileIn finds the config file among a ConfigMap's data. Flink 1.x prefers the old one.
+func configFileIn(data *yamlfile.Node) yamlfile.Entry {
+	for _, name := range []Format{LegacyYAML, ConfigYAML} {
+		if e, ok := data.Entry(string(name)); ok && e.Value.Kind != yamlfile.Null {
+			return e
+		}
+	}
+	return yamlfile.Entry{}
+}
+
+// embedded reads a config file that is the text of an entry, whose key may be the file's name.
+func (r *reader) embedded(e yamlfile.Entry) []Setting {
+	lines := r.linesOf(e.Value)
+	if e.Key == string(LegacyYAML) {
+		r.file.Only1x = string(LegacyYAML)
+		return readLegacy(lines, e.Value.Text, r.problems)
+	}
+	docs, _ := yamlfile.Documents(lines.first, e.Value.Text, r.problems)
+	return readConfig(docs, r.problems)
+}
+
+// pods reads the containers of every workload.
+func (r *reader) pods(objects []*yamlfile.Node) {
+	r.configMaps = map[string]*yamlfile.Node{}
+	for _, object := range objects {
+		if object.Get("kind").String() == "ConfigMap" {
+			r.configMaps[object.Get("metadata").Get("name").String()] = object.Get("data")
+		}
+	}
+	before := len(r.parts)
+	for _, object := range objects {
+		spec := cmp.Or(object.Get("spec").Get("jobTemplate"), object).Get("spec")
+		pod := cmp.Or(spec.Get("template").Get("spec"), spec)
+		for _, c := range itemsOf(pod.Get("containers")) {
+			var imported *yamlfile.Node
+			for _, source := range itemsOf(c.Get("envFrom")) {
+				imported = cmp.Or(r.configMaps[source.Get("configMapRef").Get("name").String()].Get(propertiesVariable), imported)
+			}
+			r.container(c.Get("name").String()+" "+object.Get("metadata").Get("name").String(), c, imported)
+		}
+	}
+	if len(r.parts) > before {
+		return
+	}
+	// The pods that import a ConfigMap's variables may be in another file.
+	hasProperties := func(object *yamlfile.Node) bool { return object.Get("data").Get(propertiesVariable) != nil }
+	if text := r.only("ConfigMap", objects, hasProperties).Get("data").Get(propertiesVariable); text != nil {
+		r.parts = append(r.parts, part{wholeCluster, r.properties(r.linesOf(text), text.Text, nil)})
+	}
+}
+
+func itemsOf(list *yamlfile.Node) []*yamlfile.Node {
+	if list == nil {
+		return nil
+	}
+	return list.Items
 }

@@ -1,6 +1,7 @@
 package flinkconf
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
@@ -19,10 +20,20 @@ type Setting struct {
 	Key   string
 	Pos   problem.Pos
 	Value *yamlfile.Node
+
+	// fallback marks a value that a tool supplies, and that any other setting beats.
+	fallback bool
+	// readBy is the version that reads the deployed file which holds the setting.
+	// It is zero for a scenario's own settings.
+	readBy Version
+	// assumed says that nobody stated that version.
+	assumed bool
+	// unknown says that the value holds a variable which the file does not set.
+	unknown bool
 }
 
 func scalar(key, text string, at problem.Pos) Setting {
-	return Setting{key, at, &yamlfile.Node{Kind: yamlfile.Scalar, Pos: at, Text: text}}
+	return Setting{Key: key, Pos: at, Value: &yamlfile.Node{Kind: yamlfile.Scalar, Pos: at, Text: text}}
 }
 
 // Flatten joins the nested keys of a mapping with dots. It leaves a value whole
@@ -40,7 +51,7 @@ func Flatten(mapping *yamlfile.Node, keep func(key string) bool, problems *probl
 			case len(e.Value.Entries) > 0 && (keep == nil || !keep(key)):
 				walk(key+".", e.Value)
 			default:
-				settings = append(settings, Setting{key, e.Pos, e.Value})
+				settings = append(settings, Setting{Key: key, Pos: e.Pos, Value: e.Value})
 			}
 		}
 	}
@@ -62,7 +73,7 @@ func tooMany(settings []Setting, problems *problem.List) bool {
 type Layer map[*Option]Setting
 
 // NewLayer applies Flink's rules: of two settings of a key the later wins, and a
-// current key beats a deprecated one. It warns of keys that are old or unknown.
+// current key beats a deprecated one. It warns of keys that are unknown or overruled.
 func NewLayer(settings []Setting, problems *problem.List) Layer {
 	layer := Layer{}
 	for _, s := range settings {
@@ -83,8 +94,6 @@ func NewLayer(settings []Setting, problems *problem.List) Layer {
 			problems.Warnf(s.Pos, "%s is deprecated and has no effect, since %s is set at %s; remove it", s.Key, winner.Key, winner.Pos)
 		case winner.Pos != s.Pos && s.Pos.Line > 0:
 			problems.Warnf(s.Pos, "%s has no effect here, since it is set again at %s", s.Key, winner.Pos)
-		case s.Key != o.Key:
-			problems.Warnf(s.Pos, "%s is deprecated; write %s", s.Key, o.Key)
 		}
 	}
 	return layer
@@ -95,7 +104,8 @@ func (o *Option) rank(key string) int { return slices.Index(o.Deprecated, key) }
 
 func warnUnknown(s Setting, problems *problem.List) {
 	if o, ok := Nearest(s.Key); ok {
-		problems.Warnf(s.Pos, "unknown option %.200s has no effect; did you mean `%s`?", s.Key, o.Key)
+		key := o.KeyIn(cmp.Or(s.readBy, Newest))
+		problems.Warnf(s.Pos, "unknown option %.200s has no effect; did you mean `%s`?", s.Key, key)
 	} else if isRelated(s.Key) {
 		problems.Warnf(s.Pos, "%.200s is unknown or not modelled, so it has no effect on the simulation", s.Key)
 	}

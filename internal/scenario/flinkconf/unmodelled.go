@@ -8,51 +8,97 @@ import (
 )
 
 const (
-	storageCaveat = "a scenario's cluster.storage says how fast the storage is"
-	memoryCaveat  = "the simulation assumes enough network memory"
+	storageCaveat   = "a scenario's cluster.storage says how fast the storage is"
+	memoryCaveat    = "the simulation assumes enough network memory"
+	recoveryCaveat  = "no simulated checkpoint starts during a recovery"
+	changelogCaveat = "with the changelog, a checkpoint uploads only the latest changes, so give that size as a vertex's state"
+	rescaleCaveat   = "the simulated job keeps its parallelism, and is never restarted to rescale"
+
+	keyApproximate = "execution.state-recovery.approximate-local-recovery"
+	keyNetworkMin  = "taskmanager.memory.network.min"
+	keyNetworkMax  = "taskmanager.memory.network.max"
+	keyFraction    = "taskmanager.memory.network.fraction"
 )
 
-// unmodelled are the options of checkpointing and the network stack that people
-// set most. Knowing them checks their values, and keeps them from passing for
-// misspellings.
+// unmodelled are the options that bear on checkpoints, but not on the simulation.
+// Knowing them checks their values and their versions, and keeps them from
+// passing for misspellings.
 var unmodelled = []*Option{
-	{Key: checkpointing + "dir", Deprecated: []string{"state.checkpoints.dir", "state.backend.fs.checkpointdir"}, Kind: Text, caveat: storageCaveat},
-	{Key: checkpointing + "savepoint-dir", Deprecated: []string{"state.savepoints.dir", "savepoints.state.backend.fs.dir"}, Kind: Text},
-	{Key: checkpointing + "storage", Deprecated: []string{"state.checkpoint-storage"}, Kind: Text, caveat: storageCaveat},
-	{Key: checkpointing + "num-retained", Deprecated: []string{"state.checkpoints.num-retained"}, Kind: Int},
-	{Key: checkpointing + "create-subdir", Deprecated: []string{"state.checkpoints.create-subdir"}, Kind: Bool},
+	// Storage.
+	{Key: checkpointing + "dir", Deprecated: []string{"state.checkpoints.dir", "state.backend.fs.checkpointdir"}, Kind: Text, renamed: v1(20), caveat: storageCaveat},
+	{Key: checkpointing + "savepoint-dir", Deprecated: []string{"state.savepoints.dir", "savepoints.state.backend.fs.dir"}, Kind: Text, renamed: v1(20)},
+	{Key: checkpointing + "storage", Deprecated: []string{"state.checkpoint-storage"}, Kind: Text, renamed: v1(20), caveat: storageCaveat},
+	{Key: checkpointing + "num-retained", Deprecated: []string{"state.checkpoints.num-retained"}, Kind: Int, renamed: v1(20)},
+	{Key: checkpointing + "create-subdir", Deprecated: []string{"state.checkpoints.create-subdir"}, Kind: Bool, since: v1(19), renamed: v1(20)},
 	{Key: checkpointing + "externalized-checkpoint-retention", Kind: Text,
 		Words: []string{"DELETE_ON_CANCELLATION", "RETAIN_ON_CANCELLATION", "NO_EXTERNALIZED_CHECKPOINTS"}},
-	{Key: checkpointing + "interval-during-backlog", Kind: Duration, caveat: "the interval stays the same during a backlog"},
-	{Key: checkpointing + "write-buffer-size", Deprecated: []string{"state.storage.fs.write-buffer-size", "state.backend.fs.write-buffer-size"}, Kind: Int},
-	{Key: checkpointing + "checkpoints-after-tasks-finish", Deprecated: []string{checkpointing + "checkpoints-after-tasks-finish.enabled"}, Kind: Bool},
-	{Key: checkpointing + "cleaner.parallel-mode", Deprecated: []string{"state.checkpoint.cleaner.parallel-mode"}, Kind: Bool},
+	{Key: checkpointing + "write-buffer-size", Deprecated: []string{"state.storage.fs.write-buffer-size", "state.backend.fs.write-buffer-size"}, Kind: Int, renamed: v1(20)},
+	{Key: checkpointing + "cleaner.parallel-mode", Deprecated: []string{"state.checkpoint.cleaner.parallel-mode"}, Kind: Bool, since: v1(19), renamed: v1(20)},
 	{Key: checkpointing + "snapshot-compression", Kind: Bool, caveat: "give a vertex's state as its compressed size"},
-	{Key: checkpointing + "file-merging.enabled", Kind: Bool},
-	{Key: checkpointing + "local-backup.enabled", Kind: Bool},
-	{Key: checkpointing + "local-backup.dirs", Deprecated: []string{"taskmanager.state.local.root-dirs"}, Kind: Text},
-	{Key: checkpointing + "unaligned.during-recovery.enabled", Kind: Bool, caveat: "no checkpoint starts during a recovery"},
-	{Key: checkpointing + "unaligned.recover-output-on-downstream.enabled", Kind: Bool},
-	{Key: "execution.state-recovery.from-local", Deprecated: []string{"state.backend.local-recovery"}, Kind: Bool, caveat: "state is always read back from storage"},
-	{Key: "execution.state-recovery.approximate-local-recovery", Deprecated: []string{checkpointing + "approximate-local-recovery"}, Kind: Bool},
-	{Key: "execution.state-recovery.without-channel-state.checkpoint-id", Deprecated: []string{checkpointing + "recover-without-channel-state.checkpoint-id"}, Kind: Text},
-	{Key: "state.changelog.enabled", Deprecated: []string{"state.backend.changelog.enabled"}, Kind: Bool},
-	{Key: "taskmanager.memory.network.fraction", Deprecated: []string{networkMemory + "fraction"}, Kind: Float, caveat: memoryCaveat},
-	{Key: "taskmanager.memory.network.min", Deprecated: []string{networkMemory + "min"}, Kind: Size, caveat: memoryCaveat},
-	{Key: "taskmanager.memory.network.max", Deprecated: []string{networkMemory + "max"}, Kind: Size, caveat: memoryCaveat},
-	{Key: "taskmanager.network.numberOfBuffers", Kind: Int, major: 1, caveat: memoryCaveat},
-	{Key: "taskmanager.load-balance.mode", Kind: Text, caveat: "slots are placed as by Flink's default scheduler"},
-	{Key: "cluster.evenly-spread-out-slots", Kind: Bool, major: 1, caveat: "slots are placed as by Flink's default scheduler"},
+	{Key: checkpointing + "file-merging.enabled", Kind: Bool, since: v1(20)},
+	{Key: checkpointing + "local-backup.enabled", Kind: Bool, since: v1(20)},
+	{Key: checkpointing + "local-backup.dirs", Deprecated: []string{"taskmanager.state.local.root-dirs"}, Kind: Text, renamed: v1(20)},
+
+	// When checkpoints are taken.
+	{Key: checkpointing + "force", Kind: Bool, removed: v2(0), lenient: true},
+	{Key: keyBacklog, Kind: Duration, since: v1(19), caveat: "the interval stays the same during a backlog"},
+	{Key: checkpointing + "checkpoints-after-tasks-finish", Deprecated: []string{checkpointing + "checkpoints-after-tasks-finish.enabled"}, Kind: Bool, renamed: v1(20)},
+	{Key: "execution.runtime-mode", Kind: Text, Words: []string{"STREAMING", "BATCH", "AUTOMATIC"}, lenient: true, harmless: "STREAMING",
+		caveat: "a job that runs in BATCH mode takes no checkpoints at all"},
+	// Published sources differ on the key of the next option, so both of its spellings are known.
+	{Key: checkpointing + "unaligned.during-recovery.enabled", Kind: Bool, since: v2(3), caveat: recoveryCaveat},
+	{Key: checkpointing + "during-recovery.enabled", Kind: Bool, since: v2(3), lenient: true, caveat: recoveryCaveat},
+	{Key: checkpointing + "unaligned.recover-output-on-downstream.enabled", Kind: Bool, since: v2(3)},
+
+	// State backends.
+	{Key: "state.changelog.enabled", Deprecated: []string{"state.backend.changelog.enabled"}, Kind: Bool, renamed: v1(20), caveat: changelogCaveat},
+	{Key: "state.changelog.storage", Deprecated: []string{"state.backend.changelog.storage"}, Kind: Text, renamed: v1(20)},
+	{Key: "state.changelog.periodic-materialize.interval", Deprecated: []string{"state.backend.changelog.periodic-materialize.interval"},
+		Kind: Duration, renamed: v1(20), lenient: true, caveat: changelogCaveat},
+	{Key: rocksDB + "timer-service.factory", Kind: Text, Words: []string{"HEAP", "ROCKSDB"}, lenient: true, harmless: "ROCKSDB",
+		caveat: "timers on the heap are written in the sync phase, so add that time to a vertex's sync"},
+
+	// Recovery.
+	{Key: "execution.state-recovery.from-local", Deprecated: []string{"state.backend.local-recovery"}, Kind: Bool, renamed: v1(20), caveat: "state is always read back from storage"},
+	{Key: keyApproximate, Deprecated: []string{checkpointing + "approximate-local-recovery"}, Kind: Bool, renamed: v1(20)},
+	{Key: "execution.state-recovery.without-channel-state.checkpoint-id", Deprecated: []string{checkpointing + "recover-without-channel-state.checkpoint-id"}, Kind: Text, renamed: v1(20)},
+	{Key: "execution.state-recovery.path", Deprecated: []string{"execution.savepoint.path"}, Kind: Text, renamed: v1(20)},
+	{Key: "execution.state-recovery.claim-mode", Deprecated: []string{"execution.savepoint-restore-mode"}, Kind: Text, renamed: v1(20)},
+	{Key: "execution.state-recovery.ignore-unclaimed-state", Deprecated: []string{"execution.savepoint.ignore-unclaimed-state"}, Kind: Bool, renamed: v1(20), lenient: true},
+	{Key: "jobmanager.execution.failover-strategy", Kind: Text, Words: []string{"region", "full"}, lenient: true, caveat: "every simulated failure restarts the whole job"},
+
+	// The shape of the job.
+	{Key: "jobmanager.scheduler", Kind: Text, harmless: "Default", caveat: rescaleCaveat},
+	{Key: "scheduler-mode", Kind: Text, caveat: rescaleCaveat},
+	{Key: "job.autoscaler.enabled", Kind: Text, harmless: "false", caveat: rescaleCaveat},
+	{Key: "pipeline.jobvertex-parallelism-overrides", Kind: Text, since: v1(17), caveat: "a scenario gives each vertex's parallelism"},
+	{Key: "pipeline.operator-chaining.enabled", Deprecated: []string{"pipeline.operator-chaining"}, Kind: Bool, renamed: v1(18), lenient: true, harmless: "true",
+		caveat: "without chaining every operator is a vertex, with buffers in front of it, so give each its own in the scenario"},
+
+	{Key: asyncLookup + "timeout", Kind: Duration, lenient: true, caveat: "no simulated lookup times out"},
+
+	// Memory, of which the network's is a share.
+	{Key: keyFraction, Deprecated: []string{networkMemory + "fraction"}, Kind: Float, caveat: memoryCaveat},
+	{Key: keyNetworkMin, Deprecated: []string{networkMemory + "min"}, Kind: Size, caveat: memoryCaveat},
+	{Key: keyNetworkMax, Deprecated: []string{networkMemory + "max"}, Kind: Size, caveat: memoryCaveat},
+	{Key: "taskmanager.network.numberOfBuffers", Kind: Int, removed: v2(0), caveat: memoryCaveat},
+	{Key: "taskmanager.memory.process.size", Kind: Size, lenient: true, caveat: memoryCaveat},
+	{Key: "taskmanager.memory.flink.size", Kind: Size, lenient: true, caveat: memoryCaveat},
 }
 
-// related begin the keys of checkpointing and the network stack.
-var related = []string{
-	"execution.checkpoint", "execution.buffer-timeout", "execution.state-recovery.", "restart-strategy", "state.checkpoint", "state.changelog.",
-	"state.storage.", "taskmanager.network.", "taskmanager.net.", "taskmanager.memory.network.",
-}
+// related begin the keys of the other options that bear on checkpoints.
+var related = strings.Fields(`execution.checkpoint execution.buffer-timeout execution.state-recovery. execution.async-state. restart-strategy
+	state.checkpoint state.changelog. state.storage. state.backend. dstl. taskmanager.network. taskmanager.net. taskmanager.memory.network.
+	taskmanager.memory.managed. jobmanager.adaptive-scheduler. pipeline.operator-chaining pipeline.watermark-alignment.
+	table.exec.mini-batch. table.exec.async- table.exec.state.ttl table.exec.source.idle-timeout table.exec.sink.upsert-materialize
+	table.optimizer.agg-phase-strategy table.optimizer.distinct-agg. python.fn-execution.bundle.`)
+
+// unrelated begin those among them that only log or measure.
+var unrelated = []string{rocksDB + "log.", rocksDB + "metrics.", "state.backend.latency-track."}
 
 func isRelated(key string) bool {
-	return slices.ContainsFunc(related, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+	begins := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
+	return slices.ContainsFunc(related, begins) && !slices.ContainsFunc(unrelated, begins)
 }
 
 // namespaces are the first words of Flink's keys, and its few keys of one word.

@@ -94,8 +94,8 @@ func (o *Option) parse(text string) (v Value, ok bool) {
 	case Size:
 		v.N, ok = parseAmount(text, sizeUnits, 1)
 	case Int:
-		v.N, err = strconv.ParseInt(text, 10, 32)
-		ok = err == nil
+		v.N, err = strconv.ParseInt(text, 10, 64)
+		ok = err == nil && (o.long || v.N == int64(int32(v.N)))
 	case Float:
 		v.Float, err = strconv.ParseFloat(strings.TrimRight(javaTrim(text), "fFdD"), 64)
 		ok = err == nil && javaFloat.MatchString(javaTrim(text))

@@ -5,11 +5,11 @@
 package guesses
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
 )
 
 // Mark is the word that opens the comment on a guessed value.
@@ -25,62 +25,29 @@ type Guess struct {
 // In lists the guesses of a scenario's text, in file order, leaving its variants
 // out. Text that is not YAML has none.
 func In(scenario []byte) []Guess {
-	var document yaml.Node
-	if yaml.Unmarshal(scenario, &document) != nil || len(document.Content) == 0 {
+	root := yamlfile.Read("", scenario, &problem.List{})
+	if root == nil {
 		return nil
 	}
-	return below(document.Content[0], "")
+	return below(root, "")
 }
 
-func below(n *yaml.Node, prefix string) (found []Guess) {
-	switch n.Kind {
-	case yaml.SequenceNode:
-		for i, item := range n.Content {
-			found = append(found, below(item, prefix+cmp.Or(nameOf(item), strconv.Itoa(i))+".")...)
-		}
-	case yaml.MappingNode:
-		for i := 0; i+1 < len(n.Content); i += 2 {
-			key, value := n.Content[i], n.Content[i+1]
-			path := prefix + key.Value
-			comment := strings.TrimLeft(cmp.Or(value.LineComment, key.LineComment), "# \t")
-			why, marked := strings.CutPrefix(comment, Mark)
-			switch {
-			case marked && (why == "" || why[0] == ':'):
-				found = append(found, Guess{path, oneLine(value), strings.Trim(why, ": \r")})
-			case path == "config":
-				found = append(found, below(value, "")...)
-			case path != "variants":
-				found = append(found, below(value, path+".")...)
-			}
+// below lists the guesses inside a node. Its prefix is its path and a dot, or empty.
+func below(n *yamlfile.Node, prefix string) (found []Guess) {
+	for i, item := range n.Items {
+		found = append(found, below(item, prefix+loader.ItemName(strings.TrimSuffix(prefix, "."), item, i)+".")...)
+	}
+	for _, e := range n.Entries {
+		path := prefix + e.Key
+		why, marked := strings.CutPrefix(e.Comment, Mark)
+		switch {
+		case marked && (why == "" || why[0] == ':'):
+			found = append(found, Guess{path, e.Value.OneLine(), strings.Trim(why, ": ")})
+		case path == "config": // --set names one of Flink's options by its key alone
+			found = append(found, below(e.Value, "")...)
+		case path != "variants":
+			found = append(found, below(e.Value, path+".")...)
 		}
 	}
 	return found
-}
-
-// nameOf is what a path calls a vertex or an input.
-func nameOf(item *yaml.Node) string {
-	for i := 0; item.Kind == yaml.MappingNode && i+1 < len(item.Content); i += 2 {
-		if key := item.Content[i].Value; key == "name" || key == "from" {
-			return item.Content[i+1].Value
-		}
-	}
-	return ""
-}
-
-// oneLine suits the values that can be guessed, none of which needs quotes.
-func oneLine(n *yaml.Node) string {
-	var parts []string
-	switch n.Kind {
-	case yaml.SequenceNode:
-		for _, item := range n.Content {
-			parts = append(parts, oneLine(item))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case yaml.MappingNode:
-		for i := 0; i+1 < len(n.Content); i += 2 {
-			parts = append(parts, n.Content[i].Value+": "+oneLine(n.Content[i+1]))
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	}
-	return n.Value
 }

@@ -3,32 +3,39 @@ package loader
 import (
 	"errors"
 	"fmt"
-	"math"
+	"reflect"
 	"strconv"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
-	"github.com/ckptsim/ckptsim/internal/text/suggest"
-	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
+	"github.com/ckptsim/ckptsim/model/barrier"
 )
 
-// decoder turns a finished draft into a job. It checks how values are written;
-// what they may be is for [model.Job.Validate], whose problems it gives lines.
+// decoder turns a finished draft into a job, by the table in fields.go. It checks
+// only how values are written. [model.Job.Validate] checks what they may be, and
+// the decoder finds the line of each problem that it reports.
 type decoder struct {
 	draft
-	places map[string]place // by field of the job
-	faulty map[string]bool  // fields that have had their error
+	job    *model.Job    // as far as it is decoded
+	vertex *model.Vertex // the one being decoded
+	// policies are the program's own, beside Flink's.
+	policies []barrier.Spec
+
+	// Both maps are by the model's name for a field, such as Vertices[1].Cost.
+	places map[string]place
+	faulty map[string]bool // an error was reported, so the field gets no second one
 }
 
 // place is a value of the file, which may be absent.
 type place struct {
-	node  *yamlfile.Node
-	pos   problem.Pos // of its key, or else of what lacks it
-	path  string      // as an override names it: vertices.count.cost
-	field string      // as the model names it: Vertices[1].Cost
+	node   *yamlfile.Node
+	pos    problem.Pos // of its key; if that is absent, of the mapping that lacks it
+	path   string      // as an override names it: vertices.count.cost
+	field  string      // as the model names it: Vertices[1].Cost
+	parent *place      // the mapping whose key it is
 }
 
 func join(parent, child string) string {
@@ -38,9 +45,24 @@ func join(parent, child string) string {
 	return parent + "." + child
 }
 
-// child returns a key of a mapping, which sets that field of the job.
-func (d *decoder) child(parent place, key, field string) place {
-	p := place{parent.node.Get(key), parent.pos, join(parent.path, key), join(parent.field, field)}
+// fields decodes the keys of the mapping at p into a struct of the model.
+func (d *decoder) fields(p place, fields []field, into reflect.Value) {
+	for _, f := range fields {
+		_, present := p.node.Entry(f.key)
+		if f.sets == "" || !present && f.required == "" {
+			continue
+		}
+		if child := d.child(&p, f.key, f.sets); child.node != nil {
+			f.form.decode(d, child, into.FieldByName(f.sets))
+		} else if f.required != "" {
+			d.fail(child, "is missing; add `%s: %s`", f.key, f.required)
+		}
+	}
+}
+
+// child returns the place of a mapping's key, which sets that field of the model.
+func (d *decoder) child(parent *place, key, field string) place {
+	p := place{node: parent.node.Get(key), pos: parent.pos, path: join(parent.path, key), field: join(parent.field, field), parent: parent}
 	if e, ok := parent.node.Entry(key); ok {
 		p.pos = e.Pos
 		d.places[p.field] = p
@@ -48,22 +70,13 @@ func (d *decoder) child(parent place, key, field string) place {
 	return p
 }
 
-// required is child for a key without a default.
-func (d *decoder) required(parent place, key, field, example string) place {
-	p := d.child(parent, key, field)
-	if p.node == nil {
-		d.fail(p, "is missing; add `%s: %s`", key, example)
-	}
-	return p
-}
-
 // maxItems lets a list have a value for each subtask at Flink's greatest parallelism.
 const maxItems = 1 << 15
 
-// items returns the items of a list. Paths name them by their field id, if any.
+// items returns the places of a list's items. Paths name them by their key id, if any.
 func (d *decoder) items(list place, id string) []place {
 	if !list.node.Expect(yamlfile.List, list.path, d.problems) {
-		d.faulty[list.field] = list.node != nil || d.faulty[list.field]
+		d.faulty[list.field] = true
 		return nil
 	}
 	if n := len(list.node.Items); n > maxItems {
@@ -72,12 +85,7 @@ func (d *decoder) items(list place, id string) []place {
 	}
 	items := make([]place, len(list.node.Items))
 	for i, n := range list.node.Items {
-		index := strconv.Itoa(i)
-		name := n.Get(id).String()
-		if name == "" || len(name) > 100 {
-			name = index
-		}
-		items[i] = place{n, n.Pos, join(list.path, name), list.field + "[" + index + "]"}
+		items[i] = place{node: n, pos: n.Pos, path: join(list.path, itemName(n, id, i)), field: itemField(list, i)}
 		if n.Kind != yamlfile.Scalar {
 			d.places[items[i].field] = items[i]
 		}
@@ -85,13 +93,24 @@ func (d *decoder) items(list place, id string) []place {
 	return items
 }
 
-// mapping reports whether p is a mapping, and refuses its unknown fields.
-func (d *decoder) mapping(p place, sh *shape) bool {
-	ok := p.node.Mapping(p.path, sh.names(), d.problems)
-	if !ok && p.node != nil {
-		d.faulty[p.field] = true
+// itemName is the step by which a path names an item: the value of its key id, or else its number.
+func itemName(item *yamlfile.Node, id string, index int) string {
+	const longest = 100 // the name is repeated in every message about the item
+	if name := item.Get(id).String(); name != "" && len(name) <= longest {
+		return name
 	}
-	return ok
+	return strconv.Itoa(index)
+}
+
+func itemField(list place, index int) string { return list.field + "[" + strconv.Itoa(index) + "]" }
+
+func (d *decoder) hasFaultyItem(list place) bool {
+	for i := range list.node.Items {
+		if d.faulty[itemField(list, i)] {
+			return true
+		}
+	}
+	return false
 }
 
 func (d *decoder) fail(p place, format string, args ...any) {
@@ -111,9 +130,9 @@ func read[T any](d *decoder, p place, parse func(string) (T, error), into *T) bo
 }
 
 // validate reports the model's problems at the lines that caused them.
-func (d *decoder) validate(job model.Job, config *flinkconf.Config, file problem.Pos) {
+func (d *decoder) validate(config *flinkconf.Config, file problem.Pos) {
 	var all interface{ Unwrap() []error }
-	if !errors.As(job.Validate(), &all) {
+	if !errors.As(d.job.Validate(), &all) {
 		return
 	}
 	for _, err := range all.Unwrap() {
@@ -123,68 +142,33 @@ func (d *decoder) validate(job model.Job, config *flinkconf.Config, file problem
 		}
 		if !errors.As(err, &fault) {
 			d.problems.Errorf(file, "%v", err)
-		} else if p, fresh := d.locate(fault.Field(), config, file); fresh {
+		} else if p, reported := d.locate(fault.Field(), config, file); !reported {
 			d.problems.Errorf(p.pos, "%s: %s", p.path, fault.Problem())
 		}
 	}
 }
 
-// locate finds the nearest place around a field, and whether it has had no error yet.
-func (d *decoder) locate(field string, config *flinkconf.Config, file problem.Pos) (p place, fresh bool) {
+// locate finds the place that set a field of the model or, failing that, the
+// nearest one that contains it. It also tells whether the field, or one that
+// contains it, already has an error.
+func (d *decoder) locate(field string, config *flinkconf.Config, file problem.Pos) (p place, reported bool) {
 	if s, ok := config.Origin(field); ok {
 		if s.Value == nil {
-			return place{pos: file, path: s.Key + ", at its default"}, true
+			return place{pos: file, path: s.Key + ", at its default"}, false
 		}
-		return place{pos: s.Pos, path: s.Key}, true
+		return place{pos: s.Pos, path: s.Key}, false
 	}
 	p = place{pos: file, path: strings.ToLower(field)}
-	for found := false; field != ""; field = field[:max(strings.LastIndexAny(field, ".["), 0)] {
+	for found := false; field != ""; field = enclosingField(field) {
 		if d.faulty[field] {
-			return p, false
+			return p, true
 		}
 		if around, ok := d.places[field]; ok && !found {
 			p, found = around, true
 		}
 	}
-	return p, true
+	return p, false
 }
 
-func parseText(text string) (string, error) { return text, nil }
-
-func parseInt(text string) (int, error) {
-	n, err := units.ParseCount(text)
-	return int(min(n, math.MaxInt)), err
-}
-
-// oneOf returns a parser for words, in any letter case.
-func oneOf[T ~string](noun string, words ...T) func(string) (T, error) {
-	names := make([]string, len(words))
-	for i, word := range words {
-		names[i] = string(word)
-	}
-	return func(text string) (T, error) {
-		if word, ok := suggest.Within(strings.TrimSpace(text), names, 0); ok {
-			return T(word), nil
-		}
-		return "", fmt.Errorf("%s is not a known %s; %s", units.Quote(text), noun, suggest.Hint(text, names))
-	}
-}
-
-var (
-	parsePartition    = oneOf("partitioner", model.Hash, model.Rebalance, model.Shuffle, model.Rescale, model.Forward, model.Broadcast, model.Global)
-	parseDistribution = oneOf("distribution", model.Constant, model.Exponential)
-)
-
-func isUnlimited(text string) bool { return strings.EqualFold(strings.TrimSpace(text), "unlimited") }
-
-// parseLimit reads a bandwidth, of which the model's 0 is "unlimited".
-func parseLimit(text string) (model.BytesPerSecond, error) {
-	if isUnlimited(text) {
-		return 0, nil
-	}
-	b, err := units.ParseBandwidth[model.BytesPerSecond](text)
-	if err == nil && b == 0 {
-		err = errors.New("a bandwidth of 0 would move nothing; write one such as 100mb/s, or unlimited")
-	}
-	return b, err
-}
+// enclosingField turns Vertices[1].Cost into Vertices[1], that into Vertices, and that into "".
+func enclosingField(field string) string { return field[:max(strings.LastIndexAny(field, ".["), 0)] }

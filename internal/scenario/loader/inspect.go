@@ -24,12 +24,12 @@ func Inspect(file File, opts Options) (*Inspection, error) {
 		return newLoader(file, opts).inspectScenario(file.Data)
 	}
 	l.optionsOnly = true
-	l.root = (&yamlfile.Node{Kind: yamlfile.Map, Pos: l.file}).With("flink-version", conf.Version)
+	l.root = &yamlfile.Node{Kind: yamlfile.Map, Pos: l.file}
 	l.readFlinkConf()
-	l.layers = append(l.layers, flinkconf.NewLayer(conf.Settings, l.problems))
+	l.confs = append(l.confs, conf)
 	l.sets = l.readSets(opts.Set)
 	for _, s := range l.sets.paths {
-		if s.Key != "flink-version" {
+		if s.Key != versionKey {
 			l.problems.Errorf(s.Pos, "a config file describes no job; only Flink's options and flink-version can be set")
 		}
 	}

@@ -1,9 +1,15 @@
 // Package loader turns a scenario file into jobs. Package scenarios is its
 // public face.
 //
-// For each variant it applies the overrides to the file's YAML tree, decodes
-// the tree, and lets the model validate the job. Every node keeps its line, so
-// a problem points at the layer that caused it.
+// The format is one table, in fields.go: start there. Each variant goes through
+// three steps:
+//
+//  1. Its overrides are applied to the file's YAML tree (patch.go).
+//  2. The tree is decoded into a job (decoder.go).
+//  3. The model validates the job.
+//
+// Every node of the tree keeps its file and line, or its flag, so a message
+// points at the place where the user wrote the value.
 package loader
 
 import (
@@ -36,6 +42,8 @@ type Options struct {
 	Set       []string
 	FlinkConf *File
 	Policies  []barrier.Spec
+	// FlinkVersion is check's flag. It wins over the version that a file names.
+	FlinkVersion string
 }
 
 // Scenario is a loaded file.
@@ -51,7 +59,9 @@ type Variant struct {
 	Name    string
 	Job     model.Job
 	Version flinkconf.Version
-	Config  *flinkconf.Config
+	// VersionAssumed says that no file and no flag names the version.
+	VersionAssumed bool
+	Config         *flinkconf.Config
 }
 
 // Load reads a scenario. Its error lists every problem, one a line.
@@ -65,14 +75,17 @@ type loader struct {
 	file     problem.Pos
 	problems *problem.List
 	budget   budget
-	keys     int // of config and the variants, so far
+	keys     int // how many were read so far, in config and the variants
 
-	root        *yamlfile.Node    // without config and variants
-	isVertex    map[string]bool   // by name
-	optionsOnly bool              // of a config file, which describes no job
-	layers      []flinkconf.Layer // those below the variant
-	confVersion *yamlfile.Node    // the Flink version that --flink-conf names
-	sets        overrides
+	root        *yamlfile.Node  // without config and variants
+	isVertex    map[string]bool // by name
+	optionsOnly bool            // the file is a Flink config file, which describes no job
+
+	// Flink's options come from these, of which the later win. A variant's go before sets.
+	confs     []flinkconf.File
+	config    flinkconf.Layer
+	sets      overrides
+	confsRead map[flinkconf.Version][]flinkconf.Layer // see confLayers
 }
 
 func newLoader(file File, opts Options) *loader {
@@ -80,7 +93,10 @@ func newLoader(file File, opts Options) *loader {
 	if name == "-" || name == "" {
 		name = "stdin"
 	}
-	return &loader{opts: opts, file: problem.Pos{File: name}, problems: &problem.List{}, budget: maxValues, isVertex: map[string]bool{}}
+	return &loader{
+		opts: opts, file: problem.Pos{File: name}, problems: &problem.List{}, budget: maxValues,
+		isVertex: map[string]bool{}, confsRead: map[flinkconf.Version][]flinkconf.Layer{},
+	}
 }
 
 func (l *loader) scenario(data []byte) (*Scenario, error) {
@@ -108,7 +124,7 @@ func (l *loader) readTop(top *yamlfile.Node) bool {
 	if !top.Expect(yamlfile.Map, "not a scenario", l.problems) {
 		return false
 	}
-	known := rootShape.names()
+	known := scenarioForm.keys()
 	if !slices.ContainsFunc(top.Entries, func(e yamlfile.Entry) bool { _, near := suggest.Within(e.Key, known, 2); return near }) {
 		l.problems.Errorf(top.Pos, "this is not a scenario, which has a duration and vertices; a Flink config file goes to check or --flink-conf, and a dump to import")
 		return false
@@ -135,7 +151,7 @@ func (l *loader) readTop(top *yamlfile.Node) bool {
 	return true
 }
 
-// readDotted takes cluster.taskmanagers and the like for their nested forms.
+// readDotted moves top-level keys such as cluster.taskmanagers into the nested mapping that they name.
 func (l *loader) readDotted(settings []flinkconf.Setting) {
 	for _, s := range settings {
 		n := l.root
@@ -151,29 +167,16 @@ func (l *loader) readDotted(settings []flinkconf.Setting) {
 	l.root = d.root
 }
 
-func (l *loader) readFlinkConf() {
-	conf := l.opts.FlinkConf
-	if conf == nil {
-		return
-	}
-	file := flinkconf.ReadFile(conf.Name, conf.Data, l.problems)
-	if file.Format == flinkconf.Scenario {
-		l.problems.Errorf(problem.Pos{File: conf.Name}, "this is a scenario; --flink-conf takes a config.yaml, a flink-conf.yaml, a FlinkDeployment or a SQL script")
-	}
-	l.layers = append(l.layers, flinkconf.NewLayer(file.Settings, l.problems))
-	l.confVersion = file.Version
-}
-
 func (l *loader) readConfig(config *yamlfile.Node) {
 	if !config.Expect(yamlfile.Map, "config", l.problems) {
 		return
 	}
 	for _, e := range config.Entries {
-		if rootShape.field(steps(e.Key)[0]) != nil && !flinkconf.IsFlinkKey(e.Key) && e.Key != "cluster" {
+		if scenarioForm.field(steps(e.Key)[0]) != nil && !flinkconf.IsFlinkKey(e.Key) && e.Key != "cluster" {
 			l.problems.Warnf(e.Pos, "%s is no Flink option and has no effect under config; move it to the top level", e.Key)
 		}
 	}
-	l.layers = append(l.layers, flinkconf.NewLayer(l.flatten(config, nil), l.problems))
+	l.config = flinkconf.NewLayer(l.flatten(config, nil), l.problems)
 }
 
 // texts returns the scenario's name and description, which no variant changes.

@@ -22,9 +22,10 @@ var brackets = strings.NewReplacer("[", ".", "]", "")
 // steps splits a path. failures[0].at is failures.0.at.
 func steps(path string) []string { return strings.Split(brackets.Replace(path), ".") }
 
+// isWhole reports whether an override replaces the whole mapping at a path.
 func isWhole(path string) bool {
-	s := rootShape.at(steps(path))
-	return s != nil && s.whole
+	f := scenarioForm.at(steps(path))
+	return f != nil && f.whole
 }
 
 // readSets reads KEY=VALUE texts.
@@ -40,10 +41,11 @@ func (l *loader) readSets(sets []string) overrides {
 			settings = append(settings, flinkconf.Flatten(mapping, isWhole, l.problems)...)
 		}
 	}
-	return l.sort(settings, "format", "variants")
+	return l.splitOverrides(append(settings, l.versionFlag()...), "format", "variants")
 }
 
-// flatten is for a mapping in the file, where a key may stand only once.
+// flatten turns a nested mapping of the file into dotted keys, and refuses a key
+// that comes twice. It does not look inside the mappings for which keep is true.
 func (l *loader) flatten(mapping *yamlfile.Node, keep func(string) bool) []flinkconf.Setting {
 	settings := flinkconf.Flatten(mapping, keep, l.problems)
 	if l.keys += len(settings); l.keys > flinkconf.MaxSettings {
@@ -61,8 +63,9 @@ func (l *loader) flatten(mapping *yamlfile.Node, keep func(string) bool) []flink
 	})
 }
 
-// sort tells paths from Flink options. The fixed top-level fields may not be set.
-func (l *loader) sort(settings []flinkconf.Setting, fixed ...string) overrides {
+// splitOverrides separates paths in the scenario from Flink's options. It refuses
+// an override of the top-level keys that are listed as fixed.
+func (l *loader) splitOverrides(settings []flinkconf.Setting, fixed ...string) overrides {
 	var paths, options []flinkconf.Setting
 	for _, s := range settings {
 		first := steps(s.Key)[0]
@@ -78,7 +81,7 @@ func (l *loader) sort(settings []flinkconf.Setting, fixed ...string) overrides {
 			}
 		case slices.Contains(fixed, first):
 			l.problems.Errorf(s.Pos, "%s cannot be overridden here; set it at the top of the file", first)
-		case rootShape.field(first) != nil:
+		case scenarioForm.field(first) != nil:
 			paths = append(paths, s)
 		default:
 			if mend := l.meantPath(s.Key); mend != "" {
@@ -88,11 +91,33 @@ func (l *loader) sort(settings []flinkconf.Setting, fixed ...string) overrides {
 			}
 		}
 	}
+	paths = append(l.unsetsFor(slices.Concat(paths, options)), paths...)
 	return overrides{paths, flinkconf.NewLayer(options, l.problems)}
 }
 
-// isOption reports whether a key is surely Flink's. Its first word does not settle
-// that: events.rate and state.total are paths that lack their beginning.
+// unsetsFor returns the overrides that unset the vertex fields which stand in the
+// way of these settings. They go first, so that a layer can still set such a field.
+func (l *loader) unsetsFor(settings []flinkconf.Setting) (unsets []flinkconf.Setting) {
+	if len(l.isVertex) == 0 {
+		return nil
+	}
+	for _, s := range settings {
+		key := s.Key
+		if option, known := flinkconf.Lookup(key); known {
+			key = option.Key // the setting may use a deprecated key
+		}
+		for _, f := range vertexForm.fields {
+			if slices.Contains(f.unsetBy, key) {
+				unsets = append(unsets, flinkconf.Setting{Key: "vertices." + everyItem + "." + f.key, Pos: s.Pos, Value: &yamlfile.Node{Kind: yamlfile.Null}})
+			}
+		}
+	}
+	return unsets
+}
+
+// isOption reports whether a key is surely Flink's. The first word is not enough:
+// Flink has keys that begin with events and state, but someone who writes
+// events.rate or state.total means a path, and has left out its beginning.
 func (l *loader) isOption(key string) bool {
 	if _, known := flinkconf.Lookup(key); known || key == "high-availability" {
 		return true
@@ -101,23 +126,23 @@ func (l *loader) isOption(key string) bool {
 		return false
 	}
 	path := steps(key)
-	return flinkconf.IsFlinkKey(key) && len(path) > 1 && vertexShape.at(path) == nil && !l.namesVertexField(path)
+	return flinkconf.IsFlinkKey(key) && len(path) > 1 && vertexForm.at(path) == nil && !l.namesVertexField(path)
 }
 
-// nearField finds the top-level field that a whole key all but spells, as flink.version does.
-func nearField(key string) (string, bool) { return suggest.Within(key, rootShape.names(), 1) }
+// nearField finds the top-level field that is one typo away from a key, as flink-version is from flink.version.
+func nearField(key string) (string, bool) { return suggest.Within(key, scenarioForm.keys(), 1) }
 
 func (l *loader) namesVertexField(path []string) bool {
-	return len(path) > 1 && l.isVertex[path[0]] && vertexShape.field(path[1]) != nil
+	return len(path) > 1 && l.isVertex[path[0]] && vertexForm.field(path[1]) != nil
 }
 
-// meantPath returns the mend of a key that nearly spells a path, and "" for one
-// that may be an unknown Flink option.
+// meantPath says how to correct a key that looks like a mistyped path. It returns
+// "" for a key that may be a Flink option that ckptsim does not know.
 func (l *loader) meantPath(key string) string {
 	path := steps(key)
 	first, rest := path[0], key[min(len(path[0]), len(key)):]
 	meant := func(path string) string { return "did you mean `" + path + "`?" }
-	if near, ok := suggest.Within(first, rootShape.names(), min(len(first)/3, 3)); ok {
+	if near, ok := suggest.Within(first, scenarioForm.keys(), min(len(first)/3, 3)); ok {
 		return meant(near + rest)
 	}
 	if near, ok := nearField(key); ok {
@@ -126,13 +151,13 @@ func (l *loader) meantPath(key string) string {
 	switch {
 	case strings.EqualFold(first, "vertex"):
 		return meant("vertices" + rest)
-	case clusterShape.field(first) != nil:
+	case clusterForm.field(first) != nil:
 		return meant("cluster." + key)
 	case l.namesVertexField(path):
 		return meant("vertices." + key)
 	case l.namesVertexField(path[1:]):
 		return meant("vertices" + rest)
-	case vertexShape.at(path) != nil:
+	case vertexForm.at(path) != nil:
 		return meant("vertices.NAME." + key)
 	case len(path) > 1:
 		return ""

@@ -1,11 +1,13 @@
 package loader
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
@@ -20,9 +22,11 @@ const (
 	copiesPerValue = 8
 )
 
-// budget is the number of values that may still be decoded.
+// budget is the number of values that may still be decoded. It keeps a small file
+// with many large variants from taking minutes to load.
 type budget int
 
+// spend reports whether the budget covered the values.
 func (b *budget) spend(values int) bool {
 	*b -= budget(values)
 	return !b.spent()
@@ -35,7 +39,7 @@ type variant struct {
 	overrides
 }
 
-// unprintable lets the joiners pass, which some scripts and emoji need.
+// unprintable does not count the zero-width joiners, which some scripts and emoji need.
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
 
 // readVariants returns the file's variants, or else the default one.
@@ -53,7 +57,7 @@ func (l *loader) readVariants(n *yamlfile.Node) (variants []variant, declared bo
 		}
 		v := variant{name: e.Key}
 		if e.Value.Kind != yamlfile.Null && e.Value.Expect(yamlfile.Map, "variant "+units.Quote(e.Key), l.problems) {
-			v.overrides = l.sort(l.flatten(e.Value, isWhole), "format", "variants", "name", "description")
+			v.overrides = l.splitOverrides(l.flatten(e.Value, isWhole), "format", "variants", "name", "description")
 		}
 		variants = append(variants, v)
 	}
@@ -76,7 +80,8 @@ func (l *loader) choose(variants []variant) []variant {
 	return variants
 }
 
-// buildAll reports each problem once, and names its variants unless all have it.
+// buildAll builds the job of each variant. It reports each problem once, with the
+// names of the variants that have it, unless all do.
 func (l *loader) buildAll(variants []variant) []Variant {
 	var built []Variant
 	var found problem.List
@@ -118,34 +123,40 @@ func inVariants(names []string) string {
 }
 
 func (l *loader) newDraft(problems *problem.List) draft {
-	return draft{root: l.root, problems: problems, budget: &l.budget, earlier: map[string][]int{}}
+	return draft{root: l.root, problems: problems, budget: &l.budget, replacedParallelisms: map[string][]int{}}
 }
 
 func (l *loader) build(v variant, problems *problem.List) Variant {
-	d := &decoder{draft: l.newDraft(problems), places: map[string]place{}, faulty: map[string]bool{}}
+	d := &decoder{draft: l.newDraft(problems), policies: l.opts.Policies, places: map[string]place{}, faulty: map[string]bool{}}
 	d.apply(v.paths)
 	d.apply(l.sets.paths)
 	for _, s := range slices.Concat(v.paths, l.sets.paths) {
 		l.budget.spend(s.Value.Size())
 	}
-	top := place{node: d.root, pos: d.root.Pos}
+	top := &place{node: d.root, pos: d.root.Pos}
 
-	version := d.version(top)
-	if named, err := flinkconf.ParseVersion(l.confVersion.String()); err == nil && named.Recorded() != version.Recorded() {
-		problems.Warnf(l.confVersion.Pos, "this names Flink %s, but the scenario runs as %s; to change that, add --set flink-version=%[1]s", named, version)
-	}
-	config := flinkconf.Resolve(version, slices.Concat(l.layers, []flinkconf.Layer{v.options, l.sets.options}), problems)
+	version, assumed := l.version(d.root.Get(versionKey), problems)
+	config := flinkconf.Resolve(version, slices.Concat(l.confLayers(version, assumed), []flinkconf.Layer{l.config, v.options, l.sets.options}), problems)
 	job := config.NewJob()
-	d.policy(top, l.opts.Policies, &job)
+	d.job = &job
+	d.policy(top)
 	if l.optionsOnly {
-		d.faulty["Duration"], d.faulty["Vertices"] = true, true
+		d.faulty["Duration"], d.faulty["Vertices"] = true, true // a config file is not at fault for having neither
+		config.Refuse(problems)
 	} else {
-		d.job(top, &job)
+		config.RequireValues(problems)
+		d.fields(*top, scenarioForm.fields, reflect.ValueOf(d.job).Elem())
 	}
 	if l.opts.Seed != nil {
 		job.Seed = *l.opts.Seed
 	}
-	d.validate(job, config, l.file)
+	config.Complete(&job)
+	d.validate(config, l.file)
 	config.Review(job, l.file, problems)
-	return Variant{Name: v.name, Job: job, Version: version, Config: config}
+	l.labelSinks(&job)
+	hazard.Warn(job, config, l.file, problems)
+	if l.optionsOnly {
+		job.Vertices = nil
+	}
+	return Variant{Name: v.name, Job: job, Version: version, VersionAssumed: assumed, Config: config}
 }

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -21,12 +22,13 @@ type converter struct {
 	start    problem.Pos
 	problems *problem.List
 	anchors  map[*yaml.Node]*anchor
-	weight   int // of all that was converted, with aliases written out
+	weight   int // nodes plus bytes of text so far, with aliases written out
 	expanded int // the part of weight that aliases added
 	stopped  bool
 }
 
-// anchor is known once its node is complete.
+// anchor is a node that aliases may refer to. It is noted only once the node is
+// complete, so an alias inside its own anchor finds none.
 type anchor struct {
 	node   *Node
 	weight int
@@ -96,6 +98,7 @@ func (c *converter) entries(y *yaml.Node, depth int) []Entry {
 		k := y.Content[i]
 		key, value := c.convert(k, depth+1), c.convert(y.Content[i+1], depth+1)
 		e := Entry{Key: key.Text, Pos: c.pos(k.Line), Value: value}
+		e.Comment = strings.Trim(cmp.Or(y.Content[i+1].LineComment, k.LineComment), "# \t")
 		if key.Kind == Null {
 			e.Key = k.Value
 		}

@@ -11,6 +11,7 @@ package yamlfile
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/text/problem"
@@ -50,6 +51,8 @@ type Entry struct {
 	Pos    problem.Pos
 	Value  *Node
 	Merged bool // it came through a merge key, <<
+	// Comment is the text after the # on the line of the key, or of the end of its value.
+	Comment string
 }
 
 // Is reports whether n is present and of that kind.
@@ -81,6 +84,28 @@ func (n *Node) String() string {
 		return ""
 	}
 	return n.Text
+}
+
+// OneLine writes the value as YAML on one line, as a flag takes it.
+func (n *Node) OneLine() string {
+	var parts []string
+	switch {
+	case n.Kind == Null:
+		return "null"
+	case n.Kind == List:
+		for _, item := range n.Items {
+			parts = append(parts, item.OneLine())
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case n.Kind == Map:
+		for _, e := range n.Entries {
+			parts = append(parts, e.Key+": "+e.Value.OneLine())
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case n.Plain && !strings.ContainsAny(n.Text, ",[]{}\n"):
+		return n.Text
+	}
+	return strconv.Quote(n.Text)
 }
 
 // With returns a copy of the mapping n in which key has the value, or, for nil, is absent.
@@ -146,7 +171,8 @@ func (n *Node) Mapping(what string, fields []string, problems *problem.List) boo
 	return true
 }
 
-// fieldHint knows the slips that turn part of a value into a key between braces.
+// fieldHint explains an unknown key. Between braces, YAML reads a:1 as a key with
+// no value, and 1,000 as a value of 1 followed by a key 000.
 func fieldHint(e Entry, fields []string) string {
 	switch {
 	case e.Value.Kind == Null && strings.ContainsAny(e.Key, ":="):
@@ -172,7 +198,7 @@ func Parse[T any](n *Node, what string, parse func(string) (T, error), problems 
 }
 
 // CheckFormat reports whether a file's format number is one that this program
-// reads. If not, the rest of the file deserves no comment.
+// reads. If not, the caller should stop: any other error would mislead.
 func CheckFormat(root *Node, newest uint64, problems *problem.List) bool {
 	n := root.Get("format")
 	format, ok := Parse(n, "format", units.ParseUint, problems)

@@ -124,7 +124,8 @@ func (c *converter) syntaxError(err error, text string) {
 	if load.Stage == yaml.ReaderStage {
 		line = 1 + strings.Count(text[:min(load.Mark.Index, len(text))], "\n")
 	}
-	// What is left open, or lacks its colon, is noticed only on a later line.
+	// The parser notices an open bracket or quote, or a missing colon, only on a
+	// later line. Its context mark is where the fault began.
 	if context := load.ContextMark.Line; context > 0 && !strings.Contains(load.ContextMsg, "block") && !strings.Contains(load.Message, "tab") {
 		line = context
 	}
@@ -134,7 +135,7 @@ func (c *converter) syntaxError(err error, text string) {
 
 var tightColon = regexp.MustCompile(`^[\s-]*[\pL][\pL\d._-]*(:\S|\s*=)`)
 
-// syntaxHint guesses the mend from the faulty line and the one before it.
+// syntaxHint guesses what to change, from the faulty line and the one before it.
 func syntaxHint(err *yaml.LoadError, lines []string) string {
 	last := lines[len(lines)-1]
 	indent := last[:len(last)-len(strings.TrimLeft(last, " \t"))]

@@ -1,0 +1,71 @@
+package flinkconf
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// Refuse makes an error of each setting that Flink would refuse, but with which a
+// job can still be simulated. That is for a file that is to be deployed. A
+// scenario gets only [Config.Review]'s warning, so that stored ones keep running.
+func (c *Config) Refuse(problems *problem.List) {
+	for _, refusal := range c.refusals.All() {
+		problems.Add(refusal)
+	}
+}
+
+// RequireValues makes an error of each option that is set to a variable, since a
+// job cannot be simulated without its value.
+func (c *Config) RequireValues(problems *problem.List) {
+	for _, s := range c.unknown {
+		problems.Errorf(s.Pos, "%s", unknownValue(s))
+	}
+}
+
+func unknownValue(s Setting) string {
+	return fmt.Sprintf("%s: its value, %s, is known only when the file is run; give it with --set", s.Key, units.Quote(s.Value.Text))
+}
+
+// findRefusals applies those of Flink's own checks that the model does not share.
+func (c *Config) findRefusals() {
+	refuse := func(key, format string, args ...any) {
+		s := c.settings[byKey[key]]
+		c.refusals.Errorf(s.Pos, "%s: Flink would refuse "+format, append([]any{s.Key}, args...)...)
+	}
+	// A multiplier under 1 is the model's error already.
+	if c.Value(keyMultiplier).Float == 1 && !c.otherStrategy(byKey[keyMultiplier]) {
+		refuse(keyMultiplier, "a multiplier of 1; write a greater one, or for a constant wait set %s to fixed-delay", c.key(KeyRestart))
+	}
+	interval := c.Value(KeyInterval)
+	if backlog := c.Value(keyBacklog); backlog.N > 0 && backlog.N < max(interval.N, 10) {
+		refuse(keyBacklog, "%s; write at least the checkpoint interval, and at least 10ms, or 0 for no checkpoints during a backlog", backlog)
+	}
+	if c.Value(keyApproximate).Bool && Unaligned(c.NewJob()) {
+		refuse(keyApproximate, "approximate local recovery together with unaligned checkpoints; turn one of them off")
+	}
+	if fraction := c.Value(keyFraction); fraction.Float < 0 || fraction.Float >= 1 {
+		refuse(keyFraction, "%s; write a fraction from 0 to below 1, such as 0.1", fraction)
+	}
+	if least, most := c.Value(keyNetworkMin), c.Value(keyNetworkMax); most.Kind != None && least.N > most.N {
+		refuse(keyNetworkMin, "a minimum of %s above the maximum of %s; lower the one or raise the other", least, most)
+	}
+
+	// Only a version that somebody stated can refuse a value that another version takes.
+	lacks := func(key, mend string) {
+		s := c.settings[byKey[key]]
+		c.refusals.Add(problem.Problem{Pos: s.Pos, Warning: s.assumed, Text: fmt.Sprintf("%s: Flink %s would refuse %s; %s", s.Key, c.version, c.Value(key), mend)})
+	}
+	switch backend := strings.ToLower(c.Value(keyBackend).Text); {
+	case c.version.Major > 1 && (backend == "filesystem" || backend == "jobmanager"):
+		lacks(keyBackend, "write hashmap, or for a 1.x job set flink-version to 1.20")
+	case c.version.Major == 1 && backend == "forst":
+		lacks(keyBackend, "it came with 2.0, so write rocksdb")
+	}
+	if mode := model.LoadBalance(c.Value(KeyBalance).Text); mode == model.BalanceTasks && c.version.Before(v2(2)) || mode == model.BalanceMinResources && c.version.Major == 1 {
+		lacks(KeyBalance, "write NONE or SLOTS")
+	}
+}

@@ -1,0 +1,66 @@
+# Uses every field of the table in fields.go. A new field goes here too.
+format: 1
+name: everything
+description: Uses every field.
+seed: 7
+duration: 1m30s
+warmup: 10s
+flink-version: 1.20
+config:
+  execution.checkpointing.interval: 5s
+  execution:
+    checkpointing: {timeout: 1 min, incremental: true}
+  taskmanager.network.memory.buffers-per-channel: 1
+cluster:
+  taskmanagers: 2
+  cores: 4
+  buffer-cost: 15us
+  random-slots: true
+  random-files: true
+  network: {latency: 1ms, bandwidth: 1gb/s}
+  storage: {latency: 50ms, bandwidth: 100mb/s, total-bandwidth: 200mb/s}
+failures: [{at: 40s}]
+savepoints: [{at: 12s}]
+policy: aligned
+policy-options: {}
+vertices:
+- name: 订单
+  label: "Source: orders -> Map"
+  parallelism: 2
+  record-size: 200b
+  rate: [{at: 0s, rate: 500}, {at: 30s, rate: 1500}]
+  backlog: 10s
+  splits: [3, 1, {share: 2, backlog: 500}]
+- {name: rules, rate: 5, backlog: 20, legacy: true, first-read: 10}
+- name: join
+  parallelism: 3
+  cost: [100us, 400us, 200us]
+  cost-distribution: exponential
+  selectivity: 0.5
+  window: {every: 7s, records: 1200, cost: 5us, interruptible: true, event-time: true, silent: false}
+  bundle: {keys: 500, local: true, cost: 20us, window: 7s}
+  async: {capacity: 100, latency: 20ms, ordered: true, spread: 0.5}
+  waiting: 25%
+  taskmanagers: [0, 1, 1]
+  channel-state-files: [0, 0, 1]
+  state: {total: 200mb, changed: 1mb/s, flush: 100mb/s}
+  sync: [1ms, 2ms, 9ms]
+  stalls: [{at: 20s, for: 3s, every: 30s, subtask: 1}]
+  inputs:
+  - {from: 订单, partition: hash, weights: [1, 6, 1], cost: [10us, 40us, 20us], record-size: 50b, selectivity: 0.5}
+  - {from: rules, partition: hash, keys: {count: 1000, zipf: 1.1}}
+- name: sink
+  state: 4kb
+  sync: 3ms
+  sync-per-record: 2us
+  inputs: [{from: join, partition: global, unaligned: false, in-sink: true, silent: true}]
+  batch: {size: 1000, every: 1s, latency: 30ms, cost: 10us, spread: 0.5, in-sync: true}
+  commit: 200ms
+  committer: true
+  slot-sharing-group: sinks
+variants:
+  as written: {}
+  wider:
+    policy: unaligned
+    vertices.join.parallelism: 4
+    execution.checkpointing.timeout: null
