@@ -4,6 +4,8 @@ package batch
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -11,6 +13,7 @@ import (
 // Each calls do for 0 to n-1 on up to workers goroutines, and keep with each
 // value in that order, so the outcome does not depend on workers. It stops at the
 // first error in that order. When ctx ends, keep still gets all that has finished.
+// A panic in do goes on in the caller's goroutine, where a server can survive it.
 func Each[T any](ctx context.Context, n, workers int, do func(context.Context, int) (T, error), keep func(int, T) error) error {
 	type outcome struct {
 		value T
@@ -31,7 +34,7 @@ func Each[T any](ctx context.Context, n, workers int, do func(context.Context, i
 			for i := int(taken.Add(1)) - 1; i < n; i = int(taken.Add(1)) - 1 {
 				o := outcome{err: ctx.Err()}
 				if o.err == nil {
-					o.value, o.err = do(ctx, i)
+					o.value, o.err = catching(ctx, i, do)
 				}
 				outcomes[i] <- o
 			}
@@ -41,6 +44,9 @@ func Each[T any](ctx context.Context, n, workers int, do func(context.Context, i
 	var interrupted error
 	for i, next := range outcomes {
 		o := <-next
+		if p, ok := errors.AsType[panicked](o.err); ok {
+			panic(string(p))
+		}
 		if o.err == nil {
 			o.err = keep(i, o.value)
 		}
@@ -52,4 +58,18 @@ func Each[T any](ctx context.Context, n, workers int, do func(context.Context, i
 		}
 	}
 	return interrupted
+}
+
+// panicked is a panic's value, and the stack on which it began.
+type panicked string
+
+func (p panicked) Error() string { return string(p) }
+
+func catching[T any](ctx context.Context, i int, do func(context.Context, int) (T, error)) (_ T, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = panicked(fmt.Sprintf("%v\n\n%s", value, debug.Stack()))
+		}
+	}()
+	return do(ctx, i)
 }

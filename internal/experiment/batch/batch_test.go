@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -59,4 +60,13 @@ func TestInterruptKeepsWhatFinishedBehindAnUnfinishedRun(t *testing.T) {
 	if !errors.Is(err, context.Canceled) || !slices.Equal(kept, []int{0, 2, 3}) {
 		t.Errorf("kept %v, %v", kept, err)
 	}
+}
+
+func TestAPanicReachesTheCaller(t *testing.T) {
+	defer func() {
+		if got := fmt.Sprint(recover()); !strings.Contains(got, "a bug") || !strings.Contains(got, "batch_test.go") {
+			t.Errorf("the caller recovered %q", got)
+		}
+	}()
+	_ = Each(t.Context(), 3, 2, func(context.Context, int) (int, error) { panic("a bug") }, func(int, int) error { return nil })
 }

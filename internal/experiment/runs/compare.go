@@ -24,7 +24,17 @@ func (c *Comparison) Any(test func(summary.Summary) bool) bool {
 	return slices.ContainsFunc(c.Seeds, func(seeds summary.Seeds) bool { return seeds.Any(test) })
 }
 
-// Compare runs each variant under so many seeds, counting up from its own.
+// ReductionNote is [ReductionNote] for all the comparison's runs.
+func (c *Comparison) ReductionNote() string {
+	var all []*model.Reduction
+	for _, s := range slices.Concat(c.Seeds...) {
+		all = append(all, s.Reduction)
+	}
+	return ReductionNote(all...)
+}
+
+// Compare runs each variant under so many seeds, counting up from its own. If
+// it is interrupted, it returns with the error what it has finished, or nil.
 func Compare(ctx context.Context, scenario *scenarios.Scenario, seeds int64, options Options) (*Comparison, error) {
 	variants := scenario.Variants
 	if max(1, seeds) > int64(MaxRuns/len(variants)) {
@@ -38,30 +48,52 @@ func Compare(ctx context.Context, scenario *scenarios.Scenario, seeds int64, opt
 		result  *model.Result
 		figures summary.Summary
 	}
-	each := int(max(1, seeds))
-	n := len(variants) * each
-	c := &Comparison{Scenario: scenario, Seeds: make([]summary.Seeds, len(variants))}
+	// All variants get a seed before any gets the next, so that a part is a comparison too.
+	n := len(variants) * int(max(1, seeds))
+	c := &Comparison{Scenario: scenario, Runs: make([]Run, len(variants)), Seeds: make([]summary.Seeds, len(variants))}
 	var rows rowCount
 	err := batch.Each(ctx, n, options.Workers(),
 		func(ctx context.Context, i int) (m measured, err error) {
-			v := variants[i/each]
-			v.Job.Seed += uint64(i % each)
+			v, seed := variants[i%len(variants)], i/len(variants)
+			v.Job.Seed += uint64(seed)
 			if m.result, m.figures, err = options.Measure(ctx, v.Job, i, n, true); err != nil {
 				return m, fmt.Errorf("variant %s, seed %d: %w", units.Quote(v.Name), v.Job.Seed, err)
 			}
-			if i%each > 0 {
+			if seed > 0 {
 				m.result = nil
 			}
 			return m, nil
 		},
 		func(i int, m measured) error {
-			v := variants[i/each]
-			c.Seeds[i/each] = append(c.Seeds[i/each], m.figures)
+			v, seed := i%len(variants), i/len(variants)
+			if seed == len(c.Seeds[v]) { // it is not, after a seed that was interrupted
+				c.Seeds[v] = append(c.Seeds[v], m.figures)
+			}
 			if m.result == nil {
 				return nil
 			}
-			c.Runs = append(c.Runs, Run{Variant: v.Name, Job: v.Job, Result: m.result})
+			c.Runs[v] = Run{Variant: variants[v].Name, Job: variants[v].Job, Result: m.result}
 			return rows.add(m.result)
 		})
-	return c, err
+	switch {
+	case err == nil:
+		return c, nil
+	case ctx.Err() != nil:
+		return c.finished(), err
+	}
+	return nil, err
+}
+
+// finished keeps the variants that have a run, and the seeds that all of those have.
+func (c *Comparison) finished() *Comparison {
+	c.Runs = slices.DeleteFunc(c.Runs, func(run Run) bool { return run.Result == nil })
+	c.Seeds = slices.DeleteFunc(c.Seeds, func(seeds summary.Seeds) bool { return len(seeds) == 0 })
+	if len(c.Runs) == 0 {
+		return nil
+	}
+	fewest := slices.MinFunc(c.Seeds, func(a, b summary.Seeds) int { return len(a) - len(b) })
+	for i := range c.Seeds {
+		c.Seeds[i] = c.Seeds[i][:len(fewest)]
+	}
+	return c
 }

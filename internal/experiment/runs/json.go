@@ -8,6 +8,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/host/version"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 // Header opens the JSON of a result.
@@ -81,6 +82,7 @@ type ComparisonJSON struct {
 type VariantJSON struct {
 	Variant      string                   `json:"variant"`
 	Policy       string                   `json:"policy"`
+	Detail       model.Detail             `json:"detail"`
 	FailureAdded bool                     `json:"failure_added"`
 	Figures      map[string]*summary.Band `json:"figures"`
 }
@@ -89,7 +91,7 @@ type VariantJSON struct {
 func (c *Comparison) JSON() ComparisonJSON {
 	out := ComparisonJSON{Header: NewHeader(c.Scenario.Name, c.Runs[0].Job.Seed), Seeds: len(c.Seeds[0])}
 	for i, run := range c.Runs {
-		v := VariantJSON{Variant: run.Variant, Policy: run.Policy, Figures: map[string]*summary.Band{}}
+		v := VariantJSON{Variant: run.Variant, Policy: run.Policy, Detail: run.Detail, Figures: map[string]*summary.Band{}}
 		v.FailureAdded = c.Seeds[i].Any(summary.FailureAdded)
 		for _, m := range summary.Metrics {
 			v.Figures[m.Name] = nil

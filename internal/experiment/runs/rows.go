@@ -3,7 +3,6 @@ package runs
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -14,19 +13,11 @@ import (
 // MaxRows bounds the subtask rows of one result, over all its variants.
 const MaxRows = 5_000_000
 
-const (
-	// The pilot runs of checkRows produce at most pilotRows, and each lasts at most pilotIntervals.
-	pilotRows, pilotIntervals = 100_000, 500
-	// Past manyRows the result is most of the heap, which garbage would double. For
-	// the rest of the process it may add only thriftyGC percent.
-	manyRows, thriftyGC = 1_000_000, 25
-)
+// The pilot runs of checkRows produce at most pilotRows, and each lasts at most pilotIntervals.
+const pilotRows, pilotIntervals = 100_000, 500
 
-// checkRows refuses, before they fill the memory, variants that would pass MaxRows
-// together; the model does that for one alone. The interval only bounds the rows,
-// as slow checkpoints are fewer, so a short run of each variant gives its pace.
-func checkRows(ctx context.Context, variants []scenarios.Variant, options Options) error {
-	most := 0.0
+// MostRows is the subtask rows that the variants have if no checkpoint is late.
+func MostRows(variants []scenarios.Variant) (most float64) {
 	for _, v := range variants {
 		if interval := v.Job.Checkpointing.Interval; interval > 0 {
 			for _, vertex := range v.Job.Vertices {
@@ -34,9 +25,14 @@ func checkRows(ctx context.Context, variants []scenarios.Variant, options Option
 			}
 		}
 	}
-	if most > manyRows {
-		debug.SetGCPercent(thriftyGC)
-	}
+	return most
+}
+
+// checkRows refuses, before they fill the memory, variants that would pass MaxRows
+// together; the model does that for one alone. The interval only bounds the rows,
+// as slow checkpoints are fewer, so a short run of each variant gives its pace.
+func checkRows(ctx context.Context, variants []scenarios.Variant, options Options) error {
+	most := MostRows(variants)
 	if len(variants) == 1 || most <= MaxRows {
 		return nil
 	}
@@ -46,7 +42,7 @@ func checkRows(ctx context.Context, variants []scenarios.Variant, options Option
 		length := min(float64(v.Job.Duration)*pilotRows/most, float64(v.Job.Checkpointing.Interval)*pilotIntervals)
 		pilot.Duration = min(v.Job.Duration, max(time.Second, time.Duration(length)))
 		pilot.Warmup, pilot.Failures, pilot.Savepoints = 0, nil, nil
-		result, err := model.Run(ctx, pilot, model.Options{MaxEvents: options.MaxEvents})
+		result, err := model.Run(ctx, pilot, model.Options{Detail: options.Detail, MaxEvents: options.MaxEvents})
 		if err != nil {
 			return fmt.Errorf("variant %s: %w", units.Quote(v.Name), err)
 		}

@@ -37,8 +37,9 @@ func (r Run) Checkpoint(id int64) (model.Checkpoint, bool) {
 	return r.Checkpoints[i], true
 }
 
-// Options bound and watch a group of runs. None of them changes a result.
+// Options bound and watch a group of runs. Only Detail changes a result.
 type Options struct {
+	Detail    model.Detail
 	MaxEvents int64 // of each run; 0 is the model's default
 	Jobs      int   // runs at a time; 0 is one for each core
 	// Progress, if set, hears what share of run i of n is done. It is called
@@ -56,7 +57,7 @@ func (o Options) Workers() int {
 
 // Model gives the options for job, which is run i of n.
 func (o Options) Model(job model.Job, i, n int) model.Options {
-	options := model.Options{MaxEvents: o.MaxEvents}
+	options := model.Options{Detail: o.Detail, MaxEvents: o.MaxEvents}
 	if o.Progress != nil {
 		options.Progress = func(now time.Duration) { o.Progress(i, n, min(1, now.Seconds()/job.Duration.Seconds())) }
 	}
@@ -77,7 +78,7 @@ func (o Options) Measure(ctx context.Context, job model.Job, i, n int, recovery 
 	}
 	figures := summary.Of(job, result)
 	if recovery {
-		figures.Recovery, err = summary.RecoveryCost(ctx, job, result, second.Model(job, i, n))
+		figures.Recovery, err = summary.MedianRecoveryCost(ctx, job, result, second.Model(job, i, n))
 	}
 	if o.Progress != nil {
 		o.Progress(i, n, 1)

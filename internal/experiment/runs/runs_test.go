@@ -2,6 +2,8 @@ package runs
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"os"
@@ -53,9 +55,12 @@ func TestAddedFailureCostsWhatTheScenariosOwnWould(t *testing.T) {
 	for i, run := range c.Runs {
 		added := c.Seeds[i][0].Recovery
 		measured := summary.Measured(run.Job, run.Result)
-		last := measured[len(measured)-1]
+		slices.SortStableFunc(measured, func(a, b model.Checkpoint) int {
+			return cmp.Or(cmp.Compare(a.PersistedBytes, b.PersistedBytes), cmp.Compare(a.Duration, b.Duration))
+		})
+		median := measured[(len(measured)-1)/2]
 		job := run.Job
-		job.Failures = []model.Failure{{At: (last.Trigger + last.LoggedDuration + 1).Duration()}}
+		job.Failures = []model.Failure{{At: (median.Trigger + median.LoggedDuration + 1).Duration()}}
 		job.Duration *= 2
 		job.Restart.Type = model.RestartFixedDelay
 		result, err := model.Run(t.Context(), job, model.Options{})
@@ -64,7 +69,7 @@ func TestAddedFailureCostsWhatTheScenariosOwnWould(t *testing.T) {
 		}
 		own := summary.Of(job, result).Recovery
 		own.Added = true
-		if !reflect.DeepEqual(added, own) || result.Recoveries[0].Checkpoint != last.ID {
+		if !reflect.DeepEqual(added, own) || result.Recoveries[0].Checkpoint != median.ID {
 			t.Errorf("%s: added %+v, own %+v", run.Variant, added, own)
 		}
 		if drains := added.Drain.Max > 0; drains != (run.Variant != "aligned") || len(run.Restarts) > 0 {
@@ -106,5 +111,36 @@ func TestEveryColumnIsInTheManual(t *testing.T) {
 		if !strings.Contains(string(page), "`"+column+"`") {
 			t.Errorf("docs/metrics.md does not define %s", column)
 		}
+	}
+}
+
+func TestAnInterruptedComparisonKeepsWhatAllVariantsHave(t *testing.T) {
+	scenario := slowKeyed(t, "duration=10s")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	const duringSecondSeed = 4
+	part, err := Compare(ctx, scenario, 3, Options{Jobs: 1, Progress: func(i, _ int, _ float64) {
+		if i == duringSecondSeed {
+			cancel()
+		}
+	}})
+	if !errors.Is(err, context.Canceled) || part == nil || len(part.Runs) != 3 {
+		t.Fatalf("got %v, %v; want three variants and the interruption", part, err)
+	}
+	for i, seeds := range part.Seeds {
+		if len(seeds) != 1 {
+			t.Errorf("%s has %d seeds, want the one that all variants finished", part.Runs[i].Variant, len(seeds))
+		}
+	}
+}
+
+func TestAddedVariantsBringNoWarningAboutTheirOwnKeys(t *testing.T) {
+	const job = "{flink-version: '1.16', duration: 1s, config: {execution.checkpointing.interval: 1s}, vertices: [{name: hudi-sink}]}"
+	scenario, err := Source{File: scenarios.File{Name: "job", Data: []byte(job)}}.Compared()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if w := scenario.Warnings; len(w) != 1 || !strings.Contains(w[0], "can lose data") {
+		t.Errorf("got %q; want only the hazard", w)
 	}
 }

@@ -3,7 +3,11 @@ package runs
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -23,71 +27,114 @@ func (s Source) Load(set ...string) (*scenarios.Scenario, error) {
 	return scenarios.Load(s.Name, s.Data, s.Options)
 }
 
-const (
-	unaligned      = "execution.checkpointing.unaligned.enabled="
-	alignedTimeout = "execution.checkpointing.aligned-checkpoint-timeout="
-)
-
-// standard are the variants that are compared when a scenario has none. What
-// makes each one what its name says is fixed; the rest yields to the command line.
-var standard = []struct {
-	name          string
-	fixed, yields []string
-}{
-	{"aligned", []string{unaligned + "false", alignedTimeout + "0s"}, nil},
-	{"unaligned", []string{unaligned + "true", alignedTimeout + "0s"}, nil},
-	{"timeout", []string{unaligned + "true"}, []string{alignedTimeout + "1s"}},
+// Knows reports whether an override's key is a path in a scenario, or a Flink option that is modelled.
+func Knows(key string) bool {
+	_, modelled := flinkconf.Lookup(strings.TrimPrefix(key, "config."))
+	return modelled || loader.IsPath(key)
 }
 
-// Compared is Load for a comparison. A scenario with no variants gets aligned,
-// unaligned and timeout, and beside them its own policy, if that is another.
+const (
+	unaligned      = flinkconf.KeyUnaligned + "="
+	alignedTimeout = flinkconf.KeyAlignedTimeout + "="
+	maxConcurrent  = flinkconf.KeyConcurrent
+)
+
+// Compared is Load for a comparison, in which a variant that is named after a
+// policy runs that policy. A scenario with no variants gets aligned, unaligned
+// and timeout, and beside them its own policy, if that is another.
 func (s Source) Compared() (*scenarios.Scenario, error) {
 	scenario, err := s.Load()
 	whole := s
 	whole.Options.Variant = ""
-	switch named := s.Options.Variant != ""; {
-	case named && err != nil: // it may name a standard variant
+	switch want := s.Options.Variant; {
+	case want != "" && err != nil: // it may name a standard variant
 		all, wholeErr := whole.Load()
 		if wholeErr != nil || all.HasVariants {
 			return nil, err
 		}
-		scenario = all
-	case named || err != nil || scenario.HasVariants:
-		return scenario, err
-	}
-
-	own := scenario.Variants[0]
-	scenario.Variants = nil
-	var names, warnings []string
-	for _, v := range standard {
-		layered := whole
-		layered.Options.Set = slices.Concat(v.yields, s.Options.Set, v.fixed)
-		loaded, err := layered.Load("policy=null", "execution.checkpointing.mode=EXACTLY_ONCE")
-		if err != nil {
-			return nil, fmt.Errorf("variant %s: %w", v.name, err)
-		}
-		scenario.Variants = append(scenario.Variants, scenarios.Variant{Name: v.name, Job: loaded.Variants[0].Job})
-		names, warnings = append(names, v.name), append(warnings, loaded.Warnings...)
-	}
-	own.Name = own.Job.Policy.Name
-	if own.Name == "" && own.Job.Checkpointing.Mode == model.AtLeastOnce {
-		own.Name = "at-least-once"
-	}
-	if slices.Contains(names, own.Name) {
-		own.Name += " (as written)"
-	}
-	if own.Name != "" {
-		scenario.Variants, names = append(scenario.Variants, own), append(names, own.Name)
-	} else { // the scenario does not run as written, so a warning counts only if it holds for a variant
-		scenario.Warnings = slices.DeleteFunc(scenario.Warnings, func(w string) bool { return !slices.Contains(warnings, w) })
-	}
-
-	if want := s.Options.Variant; want != "" {
+		whole.addStandard(all, want)
+		names := namesOf(all.Variants)
 		i := slices.Index(names, want)
 		if i < 0 {
 			return nil, fmt.Errorf("--variant: there is no variant %s; %s", units.Quote(want), suggest.Hint(want, names))
 		}
-		scenario.Variants = scenario.Variants[i : i+1]
+		all.Variants = all.Variants[i : i+1]
+		return all, nil
+	case want != "" || err != nil:
+		return scenario, err
+	case scenario.HasVariants:
+		s.holdPolicies(scenario)
+	default:
+		s.addStandard(scenario, "")
 	}
 	return scenario, nil
+}
+
+// addStandard replaces a scenario's one variant with Flink's three policies. If
+// only one of them is wanted, the others add no warning.
+func (s Source) addStandard(scenario *scenarios.Scenario, wanted string) {
+	own := scenario.Variants[0]
+	scenario.Variants = nil
+	var warnings, notes []string
+	for _, name := range []string{"aligned", "unaligned", "timeout"} {
+		loaded, note := s.standard(name, own.Job)
+		if loaded != nil {
+			scenario.Variants = append(scenario.Variants, scenarios.Variant{Name: name, Job: loaded.Variants[0].Job})
+			warnings = append(warnings, loaded.Warnings...)
+		}
+		if note != "" && (wanted == "" || wanted == name) && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	if own.Job.Policy.Name != "" || own.Job.Checkpointing.Mode == model.AtLeastOnce || len(scenario.Variants) == 0 {
+		own.Name = PolicyOf(own.Job)
+		scenario.Variants = appendNamed(scenario.Variants, own, " (as written)")
+	} else { // the scenario does not run as written, so a warning counts only if it holds for a variant
+		scenario.Warnings = slices.DeleteFunc(scenario.Warnings, func(w string) bool { return !hasCause(warnings, w) })
+	}
+	// What comes of turning unaligned checkpoints on, such as a sink that loses data.
+	// That an old Flink spells the key otherwise is no news, since the user did not write it.
+	for _, w := range warnings {
+		cause, ok := strings.CutPrefix(w, "--set "+unaligned+"true: ")
+		if ok && wanted != "aligned" && !hasCause(scenario.Warnings, w) && !strings.Contains(cause, flinkconf.KeyUnaligned) {
+			scenario.Warnings = append(scenario.Warnings, "variants unaligned and timeout: "+cause)
+		}
+	}
+	scenario.Warnings = append(scenario.Warnings, notes...)
+}
+
+// hasCause reports whether one of the warnings says the same as w, at any place.
+// An option's place moves from the file to an override when a variant sets it again.
+func hasCause(warnings []string, w string) bool {
+	_, cause, _ := strings.Cut(w, ": ")
+	return slices.ContainsFunc(warnings, func(other string) bool { return strings.HasSuffix(other, ": "+cause) })
+}
+
+// standard loads the scenario under one of Flink's policies. The note tells what
+// else had to change or, with a nil scenario, why the job cannot have that policy.
+func (s Source) standard(policy string, own model.Job) (_ *scenarios.Scenario, note string) {
+	set := []string{"policy=null", "execution.checkpointing.mode=EXACTLY_ONCE", unaligned + strconv.FormatBool(policy != "aligned")}
+	if own.PolicyOptions != nil {
+		set = append(set, "policy-options=null")
+	}
+	if n := own.Checkpointing.MaxConcurrent; n > 1 && policy != "aligned" {
+		set = append(set, maxConcurrent+"=1")
+		note = fmt.Sprintf("Flink refuses unaligned checkpoints with %s at %d, so variants unaligned and timeout run with 1", maxConcurrent, n)
+	}
+	switch {
+	case policy != "timeout":
+		set = append(set, alignedTimeout+"0s")
+	case own.Checkpointing.AlignedTimeout == 0:
+		set = append(set, alignedTimeout+"1s")
+	default: // a timeout from --set wins over this one
+		s.Options.Set = slices.Concat([]string{alignedTimeout + "1s"}, s.Options.Set)
+	}
+	loaded, err := s.Load(set...)
+	if err != nil {
+		return nil, fmt.Sprintf("variant %s is left out, since the job cannot run so: %v", policy, err)
+	}
+	if PolicyOf(loaded.Variants[0].Job) != policy {
+		return nil, fmt.Sprintf("variant %s is left out, since the job's version of Flink does not have it", policy)
+	}
+	return loaded, note
 }

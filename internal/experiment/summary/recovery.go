@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -17,6 +18,8 @@ type Recovery struct {
 	Replay, Drain Spread[model.Millis]
 	// CutShort says that a recovery did not finish, so its times are lower bounds.
 	CutShort bool
+	// Expired counts the checkpoints that expired after starting during a recovery.
+	Expired int
 	// Redone and Duplicates are records, over all restarts.
 	Redone, Duplicates int64
 	// Added says that the figures come from an extra run with one added failure.
@@ -37,6 +40,12 @@ func recoveryOf(result *model.Result) Recovery {
 		r.Redone += restart.RedoneRecords
 		r.Duplicates += restart.DuplicateRecords
 	}
+	for _, c := range result.Checkpoints {
+		during := func(r model.Recovery) bool { return r.At <= c.Trigger && c.Trigger < r.At+max(r.Replay, r.Drain) }
+		if c.FailureReason == model.ReasonExpired && slices.ContainsFunc(result.Recoveries, during) {
+			r.Expired++
+		}
+	}
 	return r
 }
 
@@ -45,7 +54,7 @@ func recoveryOf(result *model.Result) Recovery {
 const (
 	leastWait, mostWait = 3 * time.Second, 15 * time.Second // of the first try
 	waitGrowth          = 4
-	waitTries           = 5
+	waitTries           = 7
 	longestRun          = 30 * 24 * time.Hour
 )
 
@@ -58,8 +67,27 @@ func RecoveryCost(ctx context.Context, job model.Job, result *model.Result, opti
 	if len(result.Restarts) > 0 || len(restorable) == 0 {
 		return recoveryOf(result), nil
 	}
-	last := restorable[len(restorable)-1]
-	at := (last.Trigger + last.LoggedDuration).Duration() + time.Millisecond
+	return RecoveryAfter(ctx, job, restorable[len(restorable)-1], options.Like(result))
+}
+
+// MedianRecoveryCost is [RecoveryCost] for the checkpoint that a summary's medians
+// describe: the median by persisted data, which is what a recovery has to drain,
+// and among equals by duration.
+func MedianRecoveryCost(ctx context.Context, job model.Job, result *model.Result, options model.Options) (Recovery, error) {
+	measured := Measured(job, result)
+	if len(result.Restarts) > 0 || len(measured) == 0 {
+		return RecoveryCost(ctx, job, result, options)
+	}
+	slices.SortStableFunc(measured, func(a, b model.Checkpoint) int {
+		return cmp.Or(cmp.Compare(a.PersistedBytes, b.PersistedBytes), cmp.Compare(a.Duration, b.Duration))
+	})
+	return RecoveryAfter(ctx, job, measured[(len(measured)-1)/2], options.Like(result))
+}
+
+// RecoveryAfter runs job again, with a failure just after one of its checkpoints
+// has completed, and returns what that failure costs.
+func RecoveryAfter(ctx context.Context, job model.Job, restored model.Checkpoint, options model.Options) (Recovery, error) {
+	at := (restored.Trigger + restored.LoggedDuration).Duration() + time.Millisecond
 	job.Failures = []model.Failure{{At: at}}
 	job.Savepoints = filter(job.Savepoints, func(s model.Savepoint) bool { return s.At < at })
 	job.Warmup = min(job.Warmup, at)

@@ -45,6 +45,13 @@ type Band struct {
 // BandOf gives Student's interval for values, which are never negative, so
 // neither is Low. One value has a band of no width.
 func BandOf(values []float64) Band {
+	band := SignedBandOf(values)
+	band.Low = math.Max(0, band.Low)
+	return band
+}
+
+// SignedBandOf is [BandOf] for values of either sign, such as differences.
+func SignedBandOf(values []float64) Band {
 	n := len(values)
 	if n == 0 {
 		return Band{}
@@ -56,7 +63,7 @@ func BandOf(values []float64) Band {
 	mean, deviation := stat.MeanStdDev(values, slices.Repeat([]float64{1}, n))
 	t := distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(0.975)
 	half := float64(t * stat.StdErr(deviation, float64(n)))
-	return Band{N: n, Mean: round(mean), Low: round(math.Max(0, mean-half)), High: round(mean + half)}
+	return Band{N: n, Mean: round(mean), Low: round(mean - half), High: round(mean + half)}
 }
 
 // round keeps six significant digits, which every machine agrees on.

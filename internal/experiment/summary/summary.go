@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -17,6 +18,8 @@ type Summary struct {
 	Seed    uint64
 	Policy  string
 	Outcome model.Outcome
+	// Reduction is nil for a run in full detail.
+	Reduction *model.Reduction
 
 	Completed, Failed, InProgress int
 	Expired                       int // among Failed
@@ -47,6 +50,7 @@ func Of(job model.Job, result *model.Result) Summary {
 		Seed:         job.Seed,
 		Policy:       result.Policy,
 		Outcome:      result.Outcome,
+		Reduction:    result.Reduction,
 		Duration:     SpreadOf(measured, duration),
 		Size:         SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.SizeBytes }),
 		Checkpointed: SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.CheckpointedBytes }),
@@ -145,5 +149,5 @@ func filter[E any](items []E, keep func(E) bool) (kept []E) {
 
 // End is when a checkpoint completed or was given up, free of rounding error.
 func End(c model.Checkpoint) model.Millis {
-	return model.Millis((c.Trigger.Duration() + c.Duration.Duration()).Microseconds()) / 1000
+	return units.ToMillis[model.Millis](c.Trigger.Duration() + c.Duration.Duration())
 }

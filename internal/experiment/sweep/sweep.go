@@ -15,6 +15,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
 )
 
@@ -39,6 +40,15 @@ type Row struct {
 	summary.Summary
 }
 
+// ReductionNote is [runs.ReductionNote] for a sweep's rows.
+func ReductionNote(rows []Row) string {
+	var all []*model.Reduction
+	for _, row := range rows {
+		all = append(all, row.Reduction)
+	}
+	return runs.ReductionNote(all...)
+}
+
 // New checks the size of the grid, and then each of its points. All its errors,
 // but the context's, are the input's fault.
 func New(ctx context.Context, source runs.Source, axes []Axis, seeds int64) (*Sweep, error) {
@@ -50,6 +60,9 @@ func New(ctx context.Context, source runs.Source, axes []Axis, seeds int64) (*Sw
 	if err != nil {
 		return nil, err
 	}
+	if err := s.checkKnown(first); err != nil {
+		return nil, err
+	}
 	s.Scenario = first.Name
 	for _, v := range first.Variants {
 		s.Variants = append(s.Variants, v.Name)
@@ -58,6 +71,12 @@ func New(ctx context.Context, source runs.Source, axes []Axis, seeds int64) (*Sw
 		return nil, err
 	}
 	s.Seeds = int(max(1, seeds))
+	if base, err := source.Load(); err == nil && len(base.Variants) > 1 {
+		for _, i := range source.Belied(base) {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("the overrides make variant %s run policy %s, whatever its name says; pick one with --variant",
+				units.Quote(base.Variants[i].Name), runs.PolicyOf(base.Variants[i].Job)))
+		}
+	}
 
 	// The jobs are loaded again when their turn comes: 10,000 large ones would fill the memory.
 	return s, batch.Each(ctx, s.points(), runtime.GOMAXPROCS(0),
@@ -92,6 +111,23 @@ func (s *Sweep) checkKeys() error {
 			return errors.New("--seed would override --vary seed; leave one out")
 		}
 		keys = append(keys, key)
+	}
+	return nil
+}
+
+// checkKnown refuses a key that the simulation cannot know, as all its rows would
+// be the same. The loader only warns of such a key, since a real config has many.
+func (s *Sweep) checkKnown(first *scenarios.Scenario) error {
+	for _, axis := range s.Axes {
+		if runs.Knows(axis.Key) {
+			continue
+		}
+		mend := "a policy's own parameter is policy-options.NAME, and a scenario's path is such as vertices.NAME.cost"
+		if near, ok := flinkconf.Nearest(axis.Key); ok {
+			mend = "did you mean `" + near.Key + "`?"
+		}
+		return fmt.Errorf("--vary: %s is no option that the simulation knows and no path in %s, so every row would be the same; %s",
+			units.Quote(axis.Key), first.Name, mend)
 	}
 	return nil
 }
