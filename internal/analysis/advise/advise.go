@@ -1,18 +1,20 @@
 // Package advise searches, by simulation, for the fewest changes to a job that
-// meet goals for its checkpoints.
+// meet goals for its checkpoints and leave the job working.
 //
 // A change is a set of overrides that goes through the scenario loader, so what
 // is advised is exactly what was simulated. The search tries one lever at a time,
-// then adds levers to the nearest misses. What meets the goals is pared down,
-// and then checked on other seeds and with the uncertain inputs halved and doubled.
+// then adds levers to the nearest misses. A trial that meets the goals loses the
+// levers that it does not need. It is then checked on other seeds, with the
+// uncertain inputs halved and doubled, and through a restore.
 package advise
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/analysis/explain"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
@@ -25,44 +27,59 @@ type Request struct {
 	Scenario *scenarios.Scenario
 	Goals    Goals
 	Forbid   Forbidden
-	Effort   int64 // multiplies the bound on the search; 0 is 1
-	Options  runs.Options
+	// AllowHazards lets in changes that are known to be unsafe for such a job.
+	AllowHazards bool
+	Effort       int64 // multiplies the bound on the search; 0 is 1
+	Options      runs.Options
 }
 
 // Report is the outcome of a search, and the command's JSON.
 type Report struct {
 	runs.Header
-	Variant string `json:"variant"`
-	Goals   Goals  `json:"goals"`
+	Variant      string `json:"variant"`
+	FlinkVersion string `json:"flink_version"`
+	// Detail and Reduction are those of the run of the job as it is.
+	Detail    model.Detail     `json:"detail"`
+	Reduction *model.Reduction `json:"reduction,omitempty"`
+	Goals     Goals            `json:"goals"`
 	// Now is the job as it is, and Why explains its slow checkpoint.
 	Now Figures `json:"now"`
 	Why string  `json:"why"`
 	// Advice is best first. It changes nothing if the job meets the goals as it
 	// is, and it is empty if nothing does.
-	Advice      []Advice `json:"advice"`
-	NearestMiss *Advice  `json:"nearest_miss"` // only when there is no advice
-	Notes       []string `json:"notes"`
-	Runs        int      `json:"runs"`
-	// Exhausted is false if the bound on the search left something untried.
-	Exhausted bool `json:"exhausted"`
+	Advice      []Advice   `json:"advice"`
+	NearestMiss *Advice    `json:"nearest_miss"` // only when there is no advice
+	Withheld    []Withheld `json:"withheld"`
+	Remedies    []Remedy   `json:"remedies"`
+	// Notes also say in words what Withheld and Remedies hold.
+	Notes []string `json:"notes"`
+	Runs  int      `json:"runs"`
+	// Exhausted is false if the search left something untried.
+	Exhausted   bool `json:"exhausted"`
+	Interrupted bool `json:"interrupted"`
+
+	harmNow string
 }
 
 // Advice is one answer, with its price.
 type Advice struct {
-	Set     map[string]string `json:"set"` // as --set takes them
+	Set     map[string]string `json:"set"` // as --set and the job's version of Flink take them
 	Title   string            `json:"title"`
+	Paste   string            `json:"lines"`
 	Figures Figures           `json:"figures"`
 	Misses  []string          `json:"misses"` // the goals that a nearest miss does not meet
 	// Holds says that it meets the goals on every seed, and Robust that it also
 	// does under every variation of the uncertain inputs.
-	Holds      bool     `json:"holds"`
-	Robust     bool     `json:"robust"`
-	Seeds      []Check  `json:"seeds"`
-	Variations []Check  `json:"variations"`
-	Caveats    []string `json:"caveats"`
+	Holds      bool    `json:"holds"`
+	Robust     bool    `json:"robust"`
+	Seeds      []Check `json:"seeds"`
+	Variations []Check `json:"variations"`
+	// Warnings say how it harms the job or risks its data. Caveats starts with them.
+	Warnings []string `json:"warnings"`
+	Caveats  []string `json:"caveats"`
 
-	changes []change
-	thin    bool
+	overrides []string
+	thin      bool
 }
 
 // Check is one more run of an answer.
@@ -75,7 +92,27 @@ type Check struct {
 var ErrNoCheckpoints = errors.New("no checkpoint is triggered after the warm-up, so there is nothing to measure")
 
 // Search looks for advice. The same request gives the same report on any machine.
+// If ctx ends after the job as it is has been measured, Search returns both a
+// report of what it has so far and the context's error.
 func Search(ctx context.Context, request Request) (*Report, error) {
+	s, err := newSearch(request)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.start(ctx); err != nil {
+		return nil, err
+	}
+	if err = s.explore(ctx); err == nil {
+		err = s.conclude(ctx)
+	}
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	s.interrupted = err != nil
+	return s.report(), err
+}
+
+func newSearch(request Request) (*search, error) {
 	variant := request.Scenario.Variants[0]
 	if request.Scenario.HasVariants {
 		request.Source.Options.Variant = variant.Name
@@ -83,26 +120,28 @@ func Search(ctx context.Context, request Request) (*Report, error) {
 	if variant.Job.Checkpointing.Interval == 0 {
 		return nil, fmt.Errorf("%w; set execution.checkpointing.interval", ErrNoCheckpoints)
 	}
-	s := &search{Request: request, job: variant.Job, tried: map[string]*trial{}}
-	if err := s.start(ctx); err != nil {
+	request.Goals.Gap = cmp.Or(request.Goals.Gap, defaultGap(variant.Job))
+	loaded, err := loadInFull(request.Source)
+	if err != nil {
 		return nil, err
 	}
-	if err := s.explore(ctx); err != nil {
-		return nil, err
-	}
-	return s.report(ctx)
+	return &search{
+		Request: request, job: variant.Job, tried: map[string]*trial{},
+		config: loaded.Config, version: loaded.Version, versionAssumed: loaded.VersionAssumed,
+	}, nil
 }
 
 // start runs the job as it is, and finds from that which levers it has and how
 // many runs can be afforded.
 func (s *search) start(ctx context.Context) error {
-	var work meter
-	result, err := model.Run(ctx, s.job, work.watch(s.Options.Model(s.job, 0, 1), 0, nil))
+	result, work, err := s.firstRun(ctx)
 	if err != nil {
 		return err
 	}
 	s.budget = newBudget(work, s.Effort)
-	figures, err := s.measure(ctx, s.job, result, s.Options.Model(s.job, 0, 1))
+	s.like = &model.Result{Detail: result.Detail, Reduction: result.Reduction}
+	options := s.modelOptions(s.job, 0, 1)
+	figures, err := s.measure(ctx, s.job, result, options)
 	if err != nil {
 		return err
 	}
@@ -111,27 +150,43 @@ func (s *search) start(ctx context.Context) error {
 	}
 	s.now = &trial{job: s.job, figures: figures}
 	s.tried[s.now.key()] = s.now
-	s.why, err = s.explainRun(ctx, s.job, result)
-	if err != nil {
+	if s.now.why, err = s.explainRun(ctx, s.job, result, options); err != nil {
 		return err
 	}
-	s.levers = leversOf(s.job, result, s.why, s.Goals, s.Source)
+	s.levers, s.unalignedHarm = s.leversOf(result), s.findUnalignedHarm()
 	s.doubts = doubtsOf(s.Source, s.job, s.budget.large)
 	return nil
 }
 
-// stuck reports whether a checkpoint outlasted the interval, and so kept others from starting.
-func stuck(job model.Job, result *model.Result) bool {
-	for _, c := range result.Checkpoints {
-		if c.Duration.Duration() > job.Checkpointing.Interval {
-			return true
-		}
+// firstRun runs the job as it is. A search takes dozens of runs, so with the detail
+// left to it, it reduces a job that a single run would still do in full.
+func (s *search) firstRun(ctx context.Context) (*model.Result, meter, error) {
+	run := func(detail model.Detail) (result *model.Result, work meter, err error) {
+		options := s.Options.Model(s.job, 0, 1)
+		options.Detail = detail
+		result, err = model.Run(ctx, s.job, work.watch(options, 0, nil))
+		return result, work, err
 	}
-	return false
+	result, work, err := run(s.Options.Detail)
+	wide := slices.ContainsFunc(s.job.Vertices, func(v model.Vertex) bool { return v.Parallelism >= leastReduced })
+	if err != nil || s.Options.Detail != model.Auto || result.Reduction != nil || work <= quickRun || !wide {
+		return result, work, err
+	}
+	reduced, less, err := run(model.Reduced)
+	if err == nil && reduced.Reduction != nil && len(reduced.Reduction.Doubts) == 0 && leastSaving*less < work {
+		return reduced, less, nil
+	}
+	return result, work, err
 }
 
-// explainRun needs a result with a checkpoint.
-func (s *search) explainRun(ctx context.Context, job model.Job, result *model.Result) (*explain.Explanation, error) {
-	c, _ := explain.Choose(job, result)
-	return explain.Checkpoint(ctx, job, result, c, s.Options.Model(job, 0, 1))
+// modelOptions runs all trials in the detail of the first run, so that they compare alike.
+func (s *search) modelOptions(job model.Job, i, n int) model.Options {
+	return s.Options.Model(job, i, n).Like(s.like)
+}
+
+// stuck reports whether a checkpoint outlasted the interval, and so kept others from starting.
+func stuck(job model.Job, result *model.Result) bool {
+	return slices.ContainsFunc(result.Checkpoints, func(c model.Checkpoint) bool {
+		return c.Duration.Duration() > job.Checkpointing.Interval
+	})
 }

@@ -1,8 +1,11 @@
 package advise
 
 import (
+	"context"
+	"errors"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/batch"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -24,7 +27,8 @@ func (m *meter) watch(options model.Options, limit meter, stop func()) model.Opt
 	return options
 }
 
-// budget bounds a search. Checking the answers and pricing them come on top.
+// budget bounds a search. When it is spent no new trial starts, but an answer
+// that has been found is still checked and priced.
 type budget struct {
 	total, spent meter
 	oneRun       meter // what the job takes as it is
@@ -36,23 +40,32 @@ type budget struct {
 }
 
 const (
-	usualBudget meter = 20_000
-	// However large the job, the budget is that of leastRuns runs. One that affords
-	// fewer than comfortableRuns is large.
-	leastRuns, comfortableRuns = 8, 100
-	// A change can make a job far dearer to simulate, as tiny buffers do.
-	dearestRun = 6
+	usualBudget meter = 3_000
+	// A job that is much work gets enough for fairRuns runs, up to mostBudget, but
+	// always for leastRuns. One that affords fewer than comfortableRuns is large.
+	mostBudget                           meter = 12_000
+	leastRuns, fairRuns, comfortableRuns       = 8, 24, 30
+	// A change can make a job far more work to simulate, as tiny buffers do. A run
+	// is given up when it takes this many times the work of the job as it is.
+	heaviestRun = 6
 	// A large job's trials go so many at a time, whatever the cores.
 	largeWave = 4
 )
 
+const (
+	// A search reduces a job whose full run is more work than quickRun, if it has a
+	// vertex of parallelism leastReduced, and if that cuts the work by leastSaving.
+	quickRun, leastSaving meter = 400, 3
+	leastReduced          int   = 16
+)
+
 func newBudget(oneRun meter, effort int64) budget {
-	total := max(usualBudget, leastRuns*oneRun) * meter(min(max(1, effort), 1_000_000))
+	total := max(usualBudget, min(fairRuns*oneRun, mostBudget), leastRuns*oneRun) * meter(min(max(1, effort), 1_000_000))
 	return budget{total: total, oneRun: oneRun, runs: 1, large: total < comfortableRuns*oneRun}
 }
 
 // limit is the most that one run may take.
-func (b *budget) limit() meter { return max(dearestRun*b.oneRun, b.total/4) }
+func (b *budget) limit() meter { return max(heaviestRun*b.oneRun, b.total/8) }
 
 // wave is how many trials to start together; 0 when the budget is spent.
 func (b *budget) wave() int {
@@ -62,14 +75,39 @@ func (b *budget) wave() int {
 	case b.large:
 		return largeWave
 	default:
-		return max(largeWave, int((b.total-b.spent)/(dearestRun*b.oneRun)))
+		return max(largeWave, int((b.total-b.spent)/(heaviestRun*b.oneRun)))
 	}
 }
 
 // seeds is on how many other seeds an answer is checked.
 func (b *budget) seeds() int {
-	if b.large {
-		return 2
+	const fewest, most, shareOfBudget = 2, 8, 10
+	return int(min(most, max(fewest, b.total/(shareOfBudget*b.oneRun))))
+}
+
+// each does some work on each job, side by side, and charges it to the budget.
+// It reports which were done: work that passes a limit is given up, and is no error.
+func (s *search) each(ctx context.Context, jobs []model.Job, do func(context.Context, int, model.Options) error) (done []bool, err error) {
+	done = make([]bool, len(jobs))
+	limit := s.budget.limit()
+	if s.Goals.Recovery > 0 {
+		limit *= 3 // each trial is then run through a restore too
 	}
-	return 8
+	err = batch.Each(ctx, len(jobs), s.Options.Workers(),
+		func(ctx context.Context, i int) (work meter, err error) {
+			bounded, stop := context.WithCancel(ctx)
+			defer stop()
+			err = do(bounded, i, work.watch(s.modelOptions(jobs[i], i, len(jobs)), limit, stop))
+			if done[i] = err == nil; errors.Is(err, model.ErrLimit) || work > limit {
+				err = nil
+			}
+			return work, err
+		},
+		func(i int, work meter) error {
+			s.budget.spent += work
+			s.budget.runs++
+			s.budget.cut = s.budget.cut || !done[i]
+			return nil
+		})
+	return done, err
 }

@@ -18,7 +18,7 @@ type Forbidden [][]string
 // shortNames are what people call levers whose keys have no such part.
 var shortNames = map[string]string{
 	"debloat": "buffer-debloat", "debloating": "buffer-debloat", "partitioner": "partition",
-	"aligned-timeout": "aligned-checkpoint-timeout", "parallelism.default": "parallelism",
+	"aligned-timeout": "aligned-checkpoint-timeout", "parallelism.default": "parallelism", "pause": "min-pause",
 }
 
 // ParseForbidden reads the values of --forbid, which may be lists with commas.
@@ -32,12 +32,7 @@ func ParseForbidden(values []string, job model.Job) (f Forbidden, warnings []str
 			if name, _, has := strings.Cut(key, "="); has {
 				return nil, nil, fmt.Errorf("--forbid takes a key with no value; write --forbid %s", name)
 			}
-			if option, ok := flinkconf.Lookup(key); ok && option.Modelled() {
-				key = option.Key
-			} else if long, ok := shortNames[strings.ToLower(key)]; ok {
-				key = long
-			}
-			entry := Forbidden{strings.Split(strings.TrimPrefix(key, "config."), ".")}
+			entry := Forbidden{keyParts(key)}
 			if slices.ContainsFunc(keys, entry.Matches) {
 				f = append(f, entry[0])
 			} else if err := misspelt(key, keys); err != nil {
@@ -48,6 +43,16 @@ func ParseForbidden(values []string, job model.Job) (f Forbidden, warnings []str
 		}
 	}
 	return f, warnings, nil
+}
+
+// keyParts splits a key, a path or a short name as the levers spell it.
+func keyParts(key string) []string {
+	if option, ok := flinkconf.Lookup(key); ok && option.Modelled() {
+		key = option.Key
+	} else if long, ok := shortNames[strings.ToLower(key)]; ok {
+		key = long
+	}
+	return strings.Split(strings.TrimPrefix(key, "config."), ".")
 }
 
 func misspelt(key string, keys []string) error {
@@ -71,7 +76,7 @@ func keysOf(job model.Job) (keys []string) {
 		keys = append(keys, option.Key)
 	}
 	keys = append(keys, "policy", "duration", "warmup", "cluster.taskmanagers")
-	for _, k := range knobsOf(job) {
+	for _, k := range allKnobs(job) {
 		keys = append(keys, k.path)
 	}
 	for _, v := range job.Vertices {
@@ -79,7 +84,7 @@ func keysOf(job model.Job) (keys []string) {
 			path := partitionKey(v, in)
 			keys = append(keys, path, strings.TrimSuffix(path, "partition")+"weights", strings.TrimSuffix(path, "partition")+"unaligned")
 		}
-		keys = append(keys, parallelismKey(v))
+		keys = append(keys, capacityKey(v), batchSizeKey(v), parallelismKey(v))
 	}
 	return keys
 }

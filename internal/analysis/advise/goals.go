@@ -1,12 +1,10 @@
 package advise
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -16,11 +14,24 @@ type Goals struct {
 	Duration model.Millis `json:"max_duration_ms,omitzero"`
 	Size     model.Bytes  `json:"max_size_bytes,omitzero"`
 	Recovery model.Millis `json:"max_recovery_ms,omitzero"`
+	// Gap bounds the time between two completed checkpoints. For 0, the search
+	// takes 15 minutes, or twice the job's own interval if that is more.
+	Gap model.Millis `json:"max_gap_ms,omitzero"`
 }
 
 // NewGoals returns the goals with those bounds.
 func NewGoals(duration time.Duration, size model.Bytes, recovery time.Duration) Goals {
 	return Goals{Duration: millis(duration), Size: size, Recovery: millis(recovery)}
+}
+
+func millis(d time.Duration) model.Millis { return units.ToMillis[model.Millis](d) }
+
+func defaultGap(job model.Job) model.Millis { return millis(max(15*time.Minute, 2*period(job))) }
+
+// period is the time between two triggers, when checkpoints are quick. Flink
+// raises an interval that is shorter than the minimum pause.
+func period(job model.Job) time.Duration {
+	return max(job.Checkpointing.Interval, job.Checkpointing.MinPause)
 }
 
 func (g Goals) String() string {
@@ -34,128 +45,15 @@ func (g Goals) String() string {
 	if g.Recovery > 0 {
 		all = append(all, "recovery at most "+units.Millis(g.Recovery))
 	}
-	return strings.Join(append(all, "no failed checkpoint"), "; ")
+	all = append(all, "no failed checkpoint")
+	if g.Gap > 0 {
+		all = append(all, "at most "+units.Millis(g.Gap)+" between checkpoints")
+	}
+	return strings.Join(all, "; ")
 }
 
-// Figures are what goals bound, and the rest of an answer's price.
-type Figures struct {
-	// Measured counts the checkpoints that completed after the warm-up. With none,
-	// Duration and Size are 0 and mean nothing.
-	Measured int          `json:"measured"`
-	Duration model.Millis `json:"p90_duration_ms"`
-	Size     model.Bytes  `json:"p90_size_bytes"`
-	// Recovery is nil when there was no checkpoint to restore.
-	Recovery   *model.Millis `json:"recovery_ms"`
-	Throughput model.Rate    `json:"throughput"`
-	Latency    model.Latency `json:"latency_ms"`
-	Lag        *int64        `json:"lag"`
-	// Failed and Restarts count the whole run, but not what the scenario's own
-	// failures bring about, which no setting prevents.
-	Failed   int `json:"failed"`
-	Restarts int `json:"restarts"`
-
-	lost          int  // checkpoints under way when the job failed
-	savepoints    int  // among Failed
-	dead          bool // it failed, and was not restarted
-	redone        int64
-	backpressured float64
-	// atLeast is Duration with the checkpoints that did not complete counted in.
-	atLeast model.Millis
-	// longest is of any checkpoint, and unfinished of one that the run's end cut
-	// short after it had outlasted all the others.
-	longest, unfinished model.Millis
-	// hidden says that this one would have expired at the job's own timeout.
-	hidden  bool
-	timeout model.Millis
-
-	outline *model.Result // enough of the run to measure its recovery later
-}
-
-// measure sums up a run of job. A goal for recovery may take more runs.
-func (s *search) measure(ctx context.Context, job model.Job, result *model.Result, options model.Options) (Figures, error) {
-	all := summary.Of(job, result)
-	f := Figures{
-		Measured: all.Duration.N, Duration: all.Duration.P90, Size: all.Size.P90,
-		Throughput: all.Throughput, Latency: all.Latency, Lag: all.Lag,
-		backpressured: all.Backpressured, timeout: millis(job.Checkpointing.Timeout),
-	}
-	f.countFailures(job, result)
-	f.outline = outline(result)
-	f.hidden = f.unfinished > millis(s.job.Checkpointing.Timeout)
-	if s.Goals.Recovery == 0 {
-		return f, nil
-	}
-	var err error
-	f.Recovery, err = recoveryOf(ctx, job, result, options)
-	return f, err
-}
-
-// outline is a result's restarts and its last completed checkpoint, without the
-// subtasks, which a search of hundreds of runs could not keep.
-func outline(result *model.Result) *model.Result {
-	o := &model.Result{Restarts: result.Restarts, Recoveries: result.Recoveries}
-	for _, c := range result.Checkpoints {
-		if c.Status == model.Completed && c.Type == model.TypeCheckpoint {
-			c.Subtasks = nil
-			o.Checkpoints = append(o.Checkpoints[:0], c)
-		}
-	}
-	return o
-}
-
-func (f *Figures) countFailures(job model.Job, result *model.Result) {
-	counted := summary.Measured(job, result)
-	var open model.Millis
-	for _, c := range result.Checkpoints {
-		if c.Status == model.InProgress {
-			open = max(open, c.Duration)
-		} else {
-			f.longest = max(f.longest, c.Duration)
-		}
-		if c.FailureReason == model.ReasonJobFailed {
-			f.lost++
-		} else if c.Status == model.Failed {
-			f.Failed++
-			if c.Type == model.TypeSavepoint {
-				f.savepoints++
-			}
-		}
-		if c.Status != model.Completed && c.Type == model.TypeCheckpoint && c.Duration > f.Duration {
-			counted = append(counted, c)
-		}
-	}
-	if open > f.longest {
-		f.longest, f.unfinished = open, open
-	}
-	f.atLeast = summary.SpreadOf(counted, func(c model.Checkpoint) model.Millis { return c.Duration }).P90
-	for _, r := range result.Restarts {
-		if r.Cause != model.CauseFailure {
-			f.Restarts++
-			f.redone += r.RedoneRecords
-		}
-	}
-	f.dead = result.Outcome == model.JobFailed
-}
-
-// recoveryOf is the longest recovery. Where the scenario's own failures show
-// none in full, it is measured on the job without them as well.
-func recoveryOf(ctx context.Context, job model.Job, result *model.Result, options model.Options) (*model.Millis, error) {
-	cost, err := summary.RecoveryCost(ctx, job, result, options)
-	longest, measured := cost.Longest(), cost.Replay.N > 0
-	if err == nil && len(job.Failures) > 0 && (!measured || cost.CutShort) {
-		job.Failures = nil
-		if result, err = model.Run(ctx, job, options); err == nil {
-			cost, err = summary.RecoveryCost(ctx, job, result, options)
-			longest, measured = max(longest, cost.Longest()), measured || cost.Replay.N > 0
-		}
-	}
-	if err != nil || !measured {
-		return nil, err
-	}
-	return &longest, nil
-}
-
-// misses lists the goals that f does not meet, in words.
+// misses lists the goals that f does not meet, in words. A figure that is only a
+// lower bound meets no goal.
 func (g Goals) misses(f Figures) []string {
 	misses := []string{}
 	add := func(missed bool, format string, args ...any) {
@@ -167,23 +65,34 @@ func (g Goals) misses(f Figures) []string {
 	add(f.savepoints > 0, "%s failed", plural(f.savepoints, "savepoint"))
 	add(f.dead && g.Recovery > 0, "the job fails and is not restarted")
 	add(f.Measured == 0, "no checkpoint completed after the warm-up")
-	add(f.hidden, "a checkpoint was still not done after %s", units.Millis(f.unfinished))
 	if f.Measured > 0 {
+		add(f.unfinished > 0, "a checkpoint was still not done after %s", units.Millis(f.unfinished))
 		add(g.Duration > 0 && f.atLeast > g.Duration, "the p90 duration is %s", units.Millis(f.atLeast))
 		add(g.Size > 0 && f.Size > g.Size, "the p90 size is %s", units.Size(f.Size))
+		// Where checkpoints fail or the job is dead, that says more than an open gap.
+		openGap := f.GapCutShort && f.Failed == 0 && f.unfinished == 0 && !f.dead
+		add(g.Gap > 0 && (f.Gap > g.Gap || openGap), "no checkpoint completes for %s", orMore(f.Gap, f.GapCutShort))
 		add(g.Recovery > 0 && f.Recovery == nil, "no recovery could be measured")
 	}
 	if g.Recovery > 0 && f.Recovery != nil {
-		add(*f.Recovery > g.Recovery, "recovery takes %s", units.Millis(*f.Recovery))
+		add(*f.Recovery > g.Recovery || f.RecoveryCutShort, "recovery takes %s", orMore(*f.Recovery, f.RecoveryCutShort))
+		add(f.expiredInRecovery > 0, "a checkpoint expires during the recovery")
 	}
 	return misses
+}
+
+func orMore(d model.Millis, lowerBound bool) string {
+	if lowerBound {
+		return units.Millis(d) + " or more"
+	}
+	return units.Millis(d)
 }
 
 func (g Goals) met(f Figures) bool { return len(g.misses(f)) == 0 }
 
 // ratios are each figure over its bound. The timeout is a bound like the others.
 func (g Goals) ratios(f Figures) []float64 {
-	all := []float64{float64(f.longest / f.timeout)}
+	all := []float64{float64(f.Longest / f.timeout), float64(f.Gap / g.Gap)}
 	if g.Duration > 0 {
 		all = append(all, float64(f.atLeast/g.Duration))
 	}
@@ -196,22 +105,30 @@ func (g Goals) ratios(f Figures) []float64 {
 	return all
 }
 
+// The factors by which a fault makes a trial's distance from the goals larger.
+// Each is far larger than the next, so that a worse fault outweighs all lesser ones.
+const (
+	noCheckpointFactor = 1e9
+	failingFactor      = 1e6
+	harmFactor         = 1e3
+	lesserFaultFactor  = 2
+)
+
 // distance is how far f is from the goals: 1 if it meets them, and else the
-// product of the factors by which it misses. Failures outweigh any slowness.
+// product of the factors by which it misses.
 func (g Goals) distance(f Figures) float64 {
-	const failing, blind, restarting = 1e6, 1e3, 2
 	d := 1.0
 	for _, ratio := range g.ratios(f) {
 		d *= max(1, ratio)
 	}
 	if f.Failed > 0 {
-		d *= failing * (1 + float64(f.Failed)/float64(f.Failed+f.Measured))
+		d *= failingFactor * (1 + float64(f.Failed)/float64(f.Failed+f.Measured))
 	}
-	if f.Measured == 0 || f.hidden {
-		d *= failing * blind
+	if f.Measured == 0 || f.unfinished > 0 {
+		d *= noCheckpointFactor
 	}
-	if f.Restarts > 0 {
-		d *= restarting
+	if f.Restarts > 0 || f.GapCutShort || g.Recovery > 0 && (f.RecoveryCutShort || f.expiredInRecovery > 0) {
+		d *= lesserFaultFactor
 	}
 	return d
 }

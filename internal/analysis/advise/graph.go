@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math/bits"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
+	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -27,10 +29,11 @@ func rebalance(v model.Vertex, in model.Input) change {
 	return change{partitionKey(v, in), string(model.Rebalance), fmt.Sprintf("connect %s to %s with rebalance(), not %s", in.From, v.Name, in.Partition)}
 }
 
-func partitioners(job model.Job) []*lever {
+func partitioners(job model.Job, edges []trace.JobEdge) []*lever {
 	var pointwise, skewed []*lever
-	for _, v := range job.Vertices {
-		if l := unforce(v); len(l.settings) > 0 {
+	for i, v := range job.Vertices {
+		forced := slices.ContainsFunc(edges, func(e trace.JobEdge) bool { return e.To == i && e.Forced })
+		if l := unforce(v); forced && len(l.settings) > 0 {
 			pointwise = append(pointwise, l)
 		}
 		if l := unskew(v); len(l.settings) > 0 {
@@ -50,16 +53,15 @@ func partitioners(job model.Job) []*lever {
 	return append(pointwise, skewed[:min(len(skewed), mostVertices)]...)
 }
 
-// unforce lets barriers overtake on a vertex's inputs, which takes all of them.
+// unforce rebalances a vertex's pointwise inputs, so that barriers may overtake on
+// them. Whether anything else keeps them aligned shows in the trial's run.
 func unforce(v model.Vertex) *lever {
 	l := &lever{name: "unforce " + v.Name, tier: jobTier, needsUnaligned: true,
 		caveat: "Rebalancing sends records over the network, and gives up their order."}
 	var changes []change
 	for _, in := range v.Inputs {
-		if in.ForceAligned || in.Partition == model.Broadcast {
-			return l
-		}
-		if explain.KeptAligned(in.Partition) {
+		// The edges inside a sink are its author's to choose, not the job's.
+		if (in.Partition == model.Forward || in.Partition == model.Rescale) && !in.InSink {
 			changes = append(changes, rebalance(v, in))
 		}
 	}
@@ -73,7 +75,7 @@ func unforce(v model.Vertex) *lever {
 func unskew(v model.Vertex) *lever {
 	l := &lever{name: "unskew " + v.Name, tier: jobTier,
 		caveat: "It is right only if " + v.Name + " does not need all the records of a key in one place."}
-	if len(v.Inputs) != 1 || v.State.Total > 0 || v.Window != nil {
+	if len(v.Inputs) != 1 || v.State.Total > 0 || v.Window != nil || v.Bundle != nil || v.Inputs[0].InSink {
 		return l
 	}
 	if in := v.Inputs[0]; in.Partition == model.Hash && (in.Keys != nil || len(in.Weights) > 0 && slices.Min(in.Weights) < slices.Max(in.Weights)) {
@@ -85,7 +87,7 @@ func unskew(v model.Vertex) *lever {
 // parallelisms scales up the vertices that hold the checkpoint up, and the busiest.
 func parallelisms(job model.Job, result *model.Result, why *explain.Explanation) (levers []*lever) {
 	urge := func(v model.Vertex) float64 {
-		if strings.HasPrefix(cmp.Or(why.Bottleneck, why.Subtask), v.Name+"[") {
+		if v.Name == cmp.Or(why.BottleneckVertex, why.Vertex) {
 			return 2
 		}
 		return result.Vertices[v.Name].Busy
@@ -94,13 +96,14 @@ func parallelisms(job model.Job, result *model.Result, why *explain.Explanation)
 	slices.SortStableFunc(vertices, func(a, b model.Vertex) int { return cmp.Compare(urge(b), urge(a)) })
 	taken := map[string]bool{}
 	for _, v := range vertices {
-		if urge(v) < 0.5 || taken[v.Name] || len(levers) == mostVertices {
+		group := forwardGroup(job, v)
+		if urge(v) < 0.5 || taken[v.Name] || len(levers) == mostVertices || slices.ContainsFunc(group, runsAlone) {
 			continue
 		}
-		l := &lever{name: "parallelism " + v.Name, tier: jobTier, caveat: "It needs more slots, and a hot key or a slow machine stays as it is."}
+		l := &lever{name: "parallelism " + v.Name, tier: jobTier, caveat: parallelismCaveat(job, group)}
 		for n := 2 * v.Parallelism; n <= min(8*v.Parallelism, keyGroups(job, v)); n *= 2 {
 			var changes []change
-			for _, tied := range forwardGroup(job, v) {
+			for _, tied := range group {
 				taken[tied.Name] = true
 				changes = append(changes, change{parallelismKey(tied), strconv.Itoa(n),
 					fmt.Sprintf("give %s a parallelism of %d, not %d", tied.Name, n, tied.Parallelism)})
@@ -110,6 +113,41 @@ func parallelisms(job model.Job, result *model.Result, why *explain.Explanation)
 		levers = append(levers, l)
 	}
 	return levers
+}
+
+// runsAlone reports whether more subtasks of a vertex would get no work: a global
+// edge feeds only the first, and a legacy source's first read is one query. A sink's
+// committer or coordinator that has one subtask is built so, and takes no more.
+func runsAlone(v model.Vertex) bool {
+	head, _, _ := strings.Cut(cmp.Or(v.Label, v.Name), " -> ")
+	global := slices.ContainsFunc(v.Inputs, func(in model.Input) bool { return in.Partition == model.Global })
+	return v.Parallelism == 1 && (global || v.FirstRead > 0 || single.MatchString(head))
+}
+
+var single = regexp.MustCompile(`(?i)committer|coordinator`)
+
+// parallelismCaveat lists what the price of more subtasks takes for granted.
+func parallelismCaveat(job model.Job, group []model.Vertex) string {
+	caveat := "It needs more slots, and a hot key or a slow machine stays as it is. " + coresCaveat(job)
+	if slices.ContainsFunc(group, func(v model.Vertex) bool { return v.Async != nil || v.Batch != nil || v.Waiting > 0.5 }) {
+		caveat += " The system that it calls must bear the higher load."
+	}
+	if slices.ContainsFunc(group, func(v model.Vertex) bool { return len(v.Inputs) == 0 && len(v.Splits) == 0 }) {
+		caveat += " The source needs a partition for each subtask."
+	}
+	return caveat
+}
+
+// coresCaveat says which processors the new subtasks were given.
+func coresCaveat(job model.Job) string {
+	switch c := job.Cluster; {
+	case c.Cores == 0:
+		return "The price assumes a free core for each subtask: on full processors more subtasks gain nothing. Set cluster.cores to see."
+	case c.TaskManagers == 0:
+		return "The price assumes more TaskManagers for those slots, each with cores of its own."
+	default:
+		return "The new subtasks share the cores that the job has now."
+	}
 }
 
 // keyGroups is the parallelism past which Flink could not restore a vertex's state.

@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/analysis/explain"
-	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -22,6 +21,9 @@ type lever struct {
 	caveat   string    // what the figures do not show of its price
 	// needsUnaligned says that it does nothing to aligned checkpoints.
 	needsUnaligned bool
+	// suits, if set, reports whether the lever could help a trial. Some levers can
+	// meet a goal by luck alone, so they are added only where they have a cause to remove.
+	suits func(*trial) bool
 }
 
 type setting struct {
@@ -40,27 +42,6 @@ const (
 	tiers
 )
 
-// The options that advice may change.
-const (
-	checkpointing     = "execution.checkpointing."
-	networkMemory     = "taskmanager.network.memory."
-	keyUnaligned      = checkpointing + "unaligned.enabled"
-	keyAlignedTimeout = checkpointing + "aligned-checkpoint-timeout"
-	keyConcurrent     = checkpointing + "max-concurrent-checkpoints"
-	keyInterruptible  = checkpointing + "unaligned.interruptible-timers.enabled"
-	keySubtasksInFile = checkpointing + "unaligned.max-subtasks-per-channel-state-file"
-	keyIncremental    = checkpointing + "incremental"
-	keyTimeout        = checkpointing + "timeout"
-	keyTolerable      = checkpointing + "tolerable-failed-checkpoints"
-	keyDebloat        = networkMemory + "buffer-debloat.enabled"
-	keyTarget         = networkMemory + "buffer-debloat.target"
-	keySegment        = "taskmanager.memory.segment-size"
-	keyMaxPerChannel  = networkMemory + "max-buffers-per-channel"
-	keyPerChannel     = networkMemory + "buffers-per-channel"
-	keyFloating       = networkMemory + "floating-buffers-per-gate"
-	keyOverdraft      = networkMemory + "max-overdraft-buffers-per-gate"
-)
-
 const unalignedLever = "unaligned"
 
 func (l *lever) add(title string, changes ...change) *setting {
@@ -72,22 +53,21 @@ func option(key, value string) change { return change{key: key, value: value} }
 
 func timeOption(key string, d time.Duration) change { return option(key, units.ExactDuration(d)) }
 
-// leversOf lists what could help a job, in order of preference.
-func leversOf(job model.Job, result *model.Result, why *explain.Explanation, goals Goals, source runs.Source) []*lever {
+// leversOf lists what could help the job, in order of preference.
+func (s *search) leversOf(result *model.Result) []*lever {
+	job := s.job
 	// bound is the time that a checkpoint may take.
 	bound := job.Checkpointing.Timeout
-	if goals.Duration > 0 {
-		bound = min(bound, goals.Duration.Duration())
+	if s.Goals.Duration > 0 {
+		bound = min(bound, s.Goals.Duration.Duration())
 	}
 	figures := summary.Of(job, result)
-	all := []*lever{
-		unaligned(job, bound, figures), debloating(job, bound), timers(job), files(job), incremental(job),
-		timeout(job, figures), tolerance(job, figures), segments(job),
-	}
-	if readsBufferCounts(source, job) {
-		all = append(all, overdraft(job), bufferCounts(job))
-	}
-	all = slices.Concat(all, partitioners(job), parallelisms(job, result, why))
+	all := slices.Concat(
+		[]*lever{s.unaligned(bound, figures), debloating(job, bound), timers(job), files(job), incremental(job)},
+		operatorOptions(job, bound),
+		[]*lever{timeout(job), s.longerPause(), s.longerInterval(), s.shorterPeriod(), tolerance(job, figures)},
+		[]*lever{overdraft(job), segments(job), bufferCounts(job)},
+		operatorCode(job), partitioners(job, s.now.why.Edges), parallelisms(job, result, s.now.why))
 	all = slices.DeleteFunc(all, func(l *lever) bool { return len(l.settings) == 0 })
 	slices.SortStableFunc(all, func(a, b *lever) int { return cmp.Compare(a.tier, b.tier) })
 	for i, l := range all {
@@ -96,8 +76,8 @@ func leversOf(job model.Job, result *model.Result, why *explain.Explanation, goa
 	return all
 }
 
-func unaligned(job model.Job, bound time.Duration, figures summary.Summary) *lever {
-	l := &lever{name: unalignedLever}
+func (s *search) unaligned(bound time.Duration, figures summary.Summary) *lever {
+	l, job := &lever{name: unalignedLever}, s.job
 	c, own := job.Checkpointing, job.Policy.New != nil
 	var on []change
 	title := "set the aligned timeout to "
@@ -107,9 +87,9 @@ func unaligned(job model.Job, bound time.Duration, figures summary.Summary) *lev
 		return l
 	default:
 		l.caveat = "In-flight data goes into each checkpoint, and is read again on a restore. Savepoints stay aligned."
-		on = []change{option(keyUnaligned, "true")}
+		on = []change{option(flinkconf.KeyUnaligned, "true")}
 		if c.MaxConcurrent > 1 {
-			on = append(on, option(keyConcurrent, "1"))
+			on = append(on, option(flinkconf.KeyConcurrent, "1"))
 		}
 		l.add("turn unaligned checkpoints on", on...)
 		title = "turn unaligned checkpoints on, with an aligned timeout of "
@@ -117,13 +97,18 @@ func unaligned(job model.Job, bound time.Duration, figures summary.Summary) *lev
 	// A timeout near the bound persists the least. One of over a minute or so is
 	// no use in telling a slow checkpoint from a usual one.
 	longest := min(bound, max(time.Minute, figures.Duration.Max.Duration()))
-	for _, d := range slices.Compact([]time.Duration{tidy(longest * 9 / 10), tidy(longest / 2), tidy(longest / 5), 0}) {
+	timeouts := []time.Duration{tidy(longest * 9 / 10), tidy(longest / 2), tidy(longest / 5), 0}
+	// Before 1.16 a barrier in an output queue ignores the timeout, so the model promises too much.
+	if s.version.Before(flinkconf.Version{Major: 1, Minor: 16}) {
+		timeouts = []time.Duration{0}
+	}
+	for _, d := range slices.Compact(timeouts) {
 		if d != c.AlignedTimeout {
-			l.add(title+units.Duration(d), append(slices.Clone(on), timeOption(keyAlignedTimeout, d))...)
+			l.add(title+units.Duration(d), append(slices.Clone(on), timeOption(flinkconf.KeyAlignedTimeout, d))...)
 		}
 	}
 	if persists(job) && !own {
-		l.add("turn unaligned checkpoints off", option(keyUnaligned, "false")).caveat = "Checkpoints then take as long as the queues do to drain."
+		l.add("turn unaligned checkpoints off", option(flinkconf.KeyUnaligned, "false")).caveat = "Checkpoints then take as long as the queues do to drain."
 	}
 	return l
 }
@@ -145,18 +130,18 @@ var roundTimes = []time.Duration{
 }
 
 func debloating(job model.Job, bound time.Duration) *lever {
-	l := &lever{name: "debloating", caveat: "Debloating makes buffers smaller under load, which costs some CPU that the model does not count."}
+	l := &lever{name: "debloating", caveat: "Debloating makes buffers smaller under load. " + bufferCostCaveat(job)}
 	var on []change
 	title := "lower the debloating target to "
 	if !job.Debloat.Enabled {
-		on = []change{option(keyDebloat, "true")}
+		on = []change{option(flinkconf.KeyDebloat, "true")}
 		l.add("turn buffer debloating on", on...)
 		title = "turn buffer debloating on, with a target of "
 	}
 	const targets = 4
 	for _, d := range slices.Backward(roundTimes) {
 		if d < job.Debloat.Target && d <= bound && len(l.settings) < len(on)+targets {
-			l.add(title+units.Duration(d), append(slices.Clone(on), timeOption(keyTarget, d))...)
+			l.add(title+units.Duration(d), append(slices.Clone(on), timeOption(flinkconf.KeyDebloatTarget, d))...)
 		}
 	}
 	return l
@@ -166,15 +151,16 @@ func timers(job model.Job) *lever {
 	l := &lever{name: "timers", needsUnaligned: true, caveat: "Only operators that support it, such as SQL's windows, interrupt their timers."}
 	can := slices.ContainsFunc(job.Vertices, func(v model.Vertex) bool { return v.Window != nil && v.Window.Interruptible })
 	if can && !job.Checkpointing.InterruptibleTimers {
-		l.add("make timers interruptible", option(keyInterruptible, "true"))
+		l.add("make timers interruptible", option(flinkconf.KeyInterruptible, "true"))
 	}
 	return l
 }
 
 func files(job model.Job) *lever {
-	l := &lever{name: "files", needsUnaligned: true, caveat: "Each checkpoint writes more files, which a file system or an object store may mind."}
+	l := &lever{name: "files", needsUnaligned: true, caveat: "Each checkpoint writes more files, which a file system or an object store may mind.",
+		suits: func(t *trial) bool { return persists(t.job) }}
 	if job.Checkpointing.SubtasksPerFile > 1 {
-		l.add("give each subtask its own channel-state file", option(keySubtasksInFile, "1"))
+		l.add("give each subtask its own channel-state file", option(flinkconf.KeySubtasksInFile, "1"))
 	}
 	return l
 }
@@ -182,62 +168,34 @@ func files(job model.Job) *lever {
 func incremental(job model.Job) *lever {
 	l := &lever{name: "incremental", caveat: "Incremental checkpoints need the RocksDB or ForSt state backend."}
 	if !job.Checkpointing.Incremental && slices.ContainsFunc(job.Vertices, func(v model.Vertex) bool { return v.State.Changed != nil }) {
-		l.add("turn incremental checkpoints on", option(keyIncremental, "true"))
+		l.add("turn incremental checkpoints on", option(flinkconf.KeyIncremental, "true"))
 	}
 	return l
 }
 
-// timeout is offered when a checkpoint expires, or comes near enough to do so on another seed.
-func timeout(job model.Job, figures summary.Summary) *lever {
-	l := &lever{name: "timeout", caveat: "Checkpoints are no faster for it: they are only given time to finish."}
-	now := job.Checkpointing.Timeout
-	if max(figures.Unfinished, figures.Duration.Max, figures.Savepoint.Max).Duration() < now/2 {
-		return l
+// bufferCostCaveat says whether the price shows what more and smaller buffers cost.
+func bufferCostCaveat(job model.Job) string {
+	if job.Cluster.BufferCost > 0 {
+		return "The price counts " + units.Duration(job.Cluster.BufferCost) + " of CPU for each buffer."
 	}
-	least := 3 * now
-	for _, d := range roundTimes {
-		if d >= least && len(l.settings) < 3 {
-			l.add("raise the checkpoint timeout to "+units.Duration(d), timeOption(keyTimeout, d))
-			least = 3 * d
-		}
-	}
-	return l
-}
-
-// tolerance meets no goal, as checkpoints still fail. It can make a nearest miss
-// that at least stops restarting.
-func tolerance(job model.Job, figures summary.Summary) *lever {
-	l := &lever{name: "tolerance", caveat: "The job stays up, but with no new checkpoint it commits no output, and a restart goes far back."}
-	if n := job.Checkpointing.TolerableFailures; figures.Failed > n && n < 1_000_000 {
-		more := strconv.Itoa(max(100, 10*n))
-		l.add("tolerate "+more+" failed checkpoints in a row", option(keyTolerable, more))
-	}
-	return l
+	return "Each buffer costs some CPU, which this scenario does not count."
 }
 
 func segments(job model.Job) *lever {
-	l := &lever{name: "segments", tier: bufferTier, caveat: "Smaller segments rank after unaligned checkpoints and debloating because the " +
-		"model has no CPU cost for each buffer: it cannot show the throughput that they would cost you. Measure that first."}
+	l := &lever{name: "segments", tier: bufferTier, caveat: "Small segments can cost throughput, so measure that first. " + bufferCostCaveat(job)}
 	for _, size := range []model.Bytes{32 * model.KiB, 16 * model.KiB, 8 * model.KiB, 4 * model.KiB} {
 		if size < job.Buffers.SegmentSize {
-			l.add("shrink network buffers to "+units.Size(size), option(keySegment, units.ExactSize(size)))
+			l.add("shrink network buffers to "+units.Size(size), option(flinkconf.KeySegment, units.ExactSize(size)))
 		}
 	}
 	return l
-}
-
-// readsBufferCounts asks the loader, which alone knows the job's version of Flink.
-func readsBufferCounts(source runs.Source, job model.Job) bool {
-	other := job.Buffers.Overdraft + 1
-	scenario, err := source.Load(option(keyOverdraft, strconv.Itoa(other)).String())
-	return err == nil && scenario.Variants[0].Job.Buffers.Overdraft == other
 }
 
 func overdraft(job model.Job) *lever {
 	l := &lever{name: "overdraft", needsUnaligned: true, caveat: "Overdraft buffers take network memory, and add to the data that is persisted."}
 	for _, n := range []int{20, 100} {
 		if n > job.Buffers.Overdraft {
-			l.add("allow "+plural(n, "overdraft buffer"), option(keyOverdraft, strconv.Itoa(n)))
+			l.add("allow "+plural(n, "overdraft buffer"), option(flinkconf.KeyOverdraft, strconv.Itoa(n)))
 		}
 	}
 	return l
@@ -254,9 +212,9 @@ func bufferCounts(job model.Job) *lever {
 			l.add(title, all[len(all)-1])
 		}
 	}
-	lower(keyMaxPerChannel, b.MaxPerChannel, 2, "let a channel queue only 2 buffers")
-	lower(keyFloating, b.FloatingPerGate, 2, "give a gate only 2 floating buffers")
-	lower(keyPerChannel, b.PerChannel, 1, "give a channel only 1 exclusive buffer")
+	lower(flinkconf.KeyMaxPerChannel, b.MaxPerChannel, 2, "let a channel queue only 2 buffers")
+	lower(flinkconf.KeyFloating, b.FloatingPerGate, 2, "give a gate only 2 floating buffers")
+	lower(flinkconf.KeyPerChannel, b.PerChannel, 1, "give a channel only 1 exclusive buffer")
 	if len(all) > 1 {
 		l.add("use fewer network buffers", all...)
 	}

@@ -5,15 +5,21 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/analysis/explain"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/model"
 )
 
 type search struct {
 	Request
-	job    model.Job // as it is
+	job     model.Job // as it is
+	config  *flinkconf.Config
+	version flinkconf.Version
+	// versionAssumed says that nothing names the version.
+	versionAssumed bool
+
 	now    *trial
-	why    *explain.Explanation
+	like   *model.Result // has only the detail of the first run
+	free   *Figures      // the job with no checkpoints
 	levers []*lever
 	doubts doubts
 	budget budget
@@ -21,6 +27,14 @@ type search struct {
 	tried   map[string]*trial
 	history []*trial // those that have figures, in the order of trying
 	answers []*trial // those that meet the goals and have been checked
+
+	// unalignedHarm says that the job's own unaligned checkpoints can lose data or keep
+	// it from starting, if that is so. An answer should then turn them off.
+	unalignedHarm string
+
+	withheld    []Withheld
+	remedies    []Remedy
+	interrupted bool
 }
 
 const (
@@ -30,28 +44,71 @@ const (
 	// mostChecked is how many settings of the same levers are checked, to find one that holds.
 	mostChecked = 3
 	// gain is the least factor by which one more lever must bring a miss nearer.
-	gain = 1.05
+	gain = 1.1
 )
 
 // explore adds one lever in each round, until an answer holds that no further
 // round could beat.
 func (s *search) explore(ctx context.Context) error {
-	if s.Goals.met(s.now.figures) {
-		if err := s.accept(ctx, s.now); err != nil || s.now.verdict.holds {
+	if err := s.runWithoutCheckpoints(ctx); err != nil {
+		return err
+	}
+	if s.works(s.now) {
+		if err := s.accept(ctx, s.now); err != nil || s.now.verdict.holds && s.works(s.now) {
 			return err
 		}
 	}
 	from := []*trial{s.now}
 	for range mostLevers {
-		if err := s.round(ctx, s.extensions(from)); err != nil {
-			return err
+		for _, worthTrying := range []func(*trial, move) bool{isFirstOrLast, s.makesADifference} {
+			if err := s.round(ctx, s.extensions(from, worthTrying)); err != nil {
+				return err
+			}
 		}
 		if from = s.frontier(); len(from) == 0 || s.enough() {
 			break
 		}
 	}
+	return s.settleForHarm(ctx)
+}
+
+// settleForHarm checks the least harmful trial that meets the goals, if no
+// harmless one holds.
+func (s *search) settleForHarm(ctx context.Context) error {
+	if slices.ContainsFunc(s.answers, func(t *trial) bool { return t.verdict.holds && s.works(t) }) {
+		return nil
+	}
+	harmful := s.harmful()
+	if len(harmful) == 0 {
+		return s.tryLessened(ctx, s.nearest(s.measured()))
+	}
+	if err := s.tryLessened(ctx, s.nearest(harmful)); err != nil {
+		return err
+	}
+	if t := s.nearest(s.harmful()); t.verdict == nil {
+		return s.accept(ctx, t)
+	}
 	return nil
 }
+
+// tryLessened runs the gentler forms of a trial that may be shown. The search tries
+// a lever's strongest setting early, so without them a spent budget would leave
+// advice such as a timeout of hours where minutes do. A large job must do without.
+func (s *search) tryLessened(ctx context.Context, t *trial) error {
+	holds := slices.ContainsFunc(s.answers, func(a *trial) bool { return a.verdict.holds })
+	if s.budget.wave() == 0 && (s.budget.large || holds) {
+		return nil
+	}
+	return s.try(ctx, s.lessened(t))
+}
+
+// harmful are the trials that meet the goals, but under which the job does not work.
+func (s *search) harmful() []*trial {
+	return slices.DeleteFunc(s.measured(), func(t *trial) bool { return !s.meets(t) || s.works(t) })
+}
+
+// measured is a new list of the job as it is and all trials that have figures.
+func (s *search) measured() []*trial { return append([]*trial{s.now}, s.history...) }
 
 // safest is the lowest tier in which an answer is safe.
 func (s *search) safest() tier {
@@ -68,18 +125,40 @@ func (s *search) enough() bool {
 	return s.safest() == optionTier || s.budget.large && s.safest() < tiers
 }
 
+func isFirstOrLast(_ *trial, m move) bool {
+	return m.setting == 0 || m.setting == len(m.lever.settings)-1
+}
+
+// makesADifference reports whether a lever's first or last setting changed a
+// trial's figures. If neither did, the settings between them will not either.
+func (s *search) makesADifference(t *trial, m move) bool {
+	return slices.ContainsFunc([]int{0, len(m.lever.settings) - 1}, func(setting int) bool {
+		n := s.with(t, move{m.lever, setting})
+		if n == nil || n.skipped || s.tried[n.key()] == nil {
+			return true
+		}
+		before, after := s.distance(t), s.distance(n)
+		return s.meets(n) || max(before, after) > gain*min(before, after)
+	})
+}
+
+func (s *search) with(t *trial, m move) *trial { return s.trialOf(append(slices.Clone(t.moves), m)) }
+
 // extensions are the new trials that add one move to any of from. They leave out
 // the tiers that already have an answer.
-func (s *search) extensions(from []*trial) (next []*trial) {
+func (s *search) extensions(from []*trial, worthTrying func(*trial, move) bool) (next []*trial) {
 	below, seen := s.safest(), map[string]bool{}
 	for _, l := range s.levers {
 		for _, t := range from {
 			t.extended = true
-			if l.tier >= below || t.pulls(l) {
+			if l.tier >= below || t.pulls(l) || l.suits != nil && !l.suits(t) {
 				continue
 			}
 			for setting := range l.settings {
-				n := s.trialOf(append(slices.Clone(t.moves), move{l, setting}))
+				if !worthTrying(t, move{l, setting}) {
+					continue
+				}
+				n := s.with(t, move{l, setting})
 				if n != nil && s.tried[n.key()] == nil && !seen[n.key()] {
 					seen[n.key()], next = true, append(next, n)
 				}
@@ -124,18 +203,18 @@ func (s *search) round(ctx context.Context, trials []*trial) error {
 
 func (s *search) meets(t *trial) bool { return !t.skipped && s.Goals.met(t.figures) }
 
-// consider makes an answer of a trial that meets the goals, or of a simpler one.
+// works reports whether a trial meets the goals and does the job no harm.
+func (s *search) works(t *trial) bool { return s.meets(t) && s.harm(t) == "" }
+
+// consider makes an answer of a trial that works, or of a simpler one.
 func (s *search) consider(ctx context.Context, t *trial) error {
-	if !s.meets(t) || t.verdict != nil || s.needless(t) {
+	if !s.works(t) || t.verdict != nil || s.needless(t) {
 		return nil
 	}
-	lesser := s.lessened(t)
-	if s.budget.wave() > 0 {
-		if err := s.try(ctx, lesser); err != nil {
-			return err
-		}
+	if err := s.tryLessened(ctx, t); err != nil {
+		return err
 	}
-	for _, l := range lesser {
+	for _, l := range s.lessened(t) {
 		if known := s.tried[l.key()]; known != nil {
 			if err := s.consider(ctx, known); err != nil {
 				return err
@@ -186,12 +265,13 @@ func (s *search) needless(t *trial) bool {
 // frontier is the nearest misses that have had no lever added, one for each set of levers.
 func (s *search) frontier() (from []*trial) {
 	open := slices.DeleteFunc(slices.Clone(s.history), func(t *trial) bool {
-		return t.extended || t.tier() >= s.safest() || s.meets(t) && (t.verdict == nil || t.verdict.safe())
+		return t.extended || t.tier() >= s.safest() || s.works(t) && (t.verdict == nil || t.verdict.safe())
 	})
 	// Among equal misses, such as those in which every checkpoint expires, the
 	// strongest settings are likeliest to be near.
 	slices.SortStableFunc(open, func(a, b *trial) int {
-		return cmp.Or(cmp.Compare(s.Goals.distance(a.figures), s.Goals.distance(b.figures)), len(a.moves)-len(b.moves), strength(b)-strength(a))
+		return cmp.Or(cmp.Compare(s.Goals.distance(a.figures), s.Goals.distance(b.figures)),
+			len(a.moves)-len(b.moves), strength(b)-strength(a))
 	})
 	width := beam
 	if s.budget.large {
@@ -205,12 +285,19 @@ func (s *search) frontier() (from []*trial) {
 	return from
 }
 
-// nearestMiss is the simplest trial that comes about as near as any.
-func (s *search) nearestMiss() *trial {
-	all := append([]*trial{s.now}, s.history...)
-	distance := func(t *trial) float64 { return s.Goals.distance(t.figures) }
-	nearest := distance(slices.MinFunc(all, func(a, b *trial) int { return cmp.Compare(distance(a), distance(b)) }))
-	return slices.MinFunc(slices.DeleteFunc(all, func(t *trial) bool { return distance(t) > gain*nearest }), simpler)
+// distance adds a trial's harm to its distance from the goals.
+func (s *search) distance(t *trial) float64 {
+	d := s.Goals.distance(t.figures)
+	if s.harm(t) != "" {
+		d *= harmFactor / min(1, max(1/harmFactor, s.shareOfFree(t.figures)))
+	}
+	return d
+}
+
+// nearest is the simplest of some trials that comes about as near as any.
+func (s *search) nearest(all []*trial) *trial {
+	least := s.distance(slices.MinFunc(all, func(a, b *trial) int { return cmp.Compare(s.distance(a), s.distance(b)) }))
+	return slices.MinFunc(slices.DeleteFunc(slices.Clone(all), func(t *trial) bool { return s.distance(t) > gain*least }), simpler)
 }
 
 // simpler orders trials by tier, then by their keys, then by how gentle they are.

@@ -1,13 +1,12 @@
 package advise
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/ckptsim/ckptsim/internal/experiment/batch"
+	"github.com/ckptsim/ckptsim/internal/analysis/explain"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -32,10 +31,12 @@ type trial struct {
 	changes []change
 	job     model.Job
 	figures Figures
-	skipped bool // it was past a limit, and has no figures
+	skipped bool // it was past a limit, or it is withheld
 
 	extended bool // further moves have been added to it
 	verdict  *verdict
+	rivals   map[string]*Figures  // in the other scenarios that fit the real job, by the doubt's text
+	why      *explain.Explanation // only of the few that the report needs it for
 }
 
 func (t *trial) key() string { return strings.Join(t.overrides(), "\n") }
@@ -77,13 +78,13 @@ func (t *trial) family() string {
 	return strings.Join(names, "\n")
 }
 
-// trialOf is nil for moves that are forbidden, make no sense together, or that
-// Flink would refuse. It may have been run already.
+// trialOf is nil for moves that are forbidden or hazardous, make no sense
+// together, or that the job's Flink lacks or refuses. It may have been run already.
 func (s *search) trialOf(moves []move) *trial {
 	t := &trial{moves: s.withPrerequisites(moves)}
 	for _, m := range t.moves {
 		for _, c := range m.lever.settings[m.setting].changes {
-			if s.Forbid.Matches(c.key) || t.changesKey(c.key) {
+			if !s.mayChange(c.key) || t.changesKey(c.key) {
 				return nil
 			}
 			t.changes = append(t.changes, c)
@@ -92,15 +93,18 @@ func (s *search) trialOf(moves []move) *trial {
 	if known, ok := s.tried[t.key()]; ok {
 		return known
 	}
-	scenario, err := s.Source.Load(t.overrides()...)
-	if err != nil {
+	loaded, err := loadInFull(s.Source, t.overrides()...)
+	if err != nil || refusals(loaded.Config) > refusals(s.config) {
 		return nil
 	}
-	t.job = scenario.Variants[0].Job
+	t.job = loaded.Job
 	if slices.ContainsFunc(t.moves, func(m move) bool { return m.lever.needsUnaligned }) && !persists(t.job) {
 		return nil
 	}
-	return t
+	if s.withhold(t) || !s.addNeeded(t) {
+		return nil
+	}
+	return cmp.Or(s.tried[t.key()], t)
 }
 
 // withPrerequisites turns unaligned checkpoints on for the levers that do nothing
@@ -127,49 +131,35 @@ func (s *search) try(ctx context.Context, trials []*trial) error {
 		}
 	}
 	all, err := s.simulate(ctx, jobs)
-	for i, f := range all {
-		if fresh[i].skipped = f == nil; f != nil {
-			fresh[i].figures = *f
-			s.history = append(s.history, fresh[i])
+	for i, t := range fresh {
+		if all[i] != nil {
+			t.figures = *all[i]
+		}
+		// Only its figures show whether it leaves a hazardous gap between checkpoints.
+		if t.skipped = all[i] == nil || s.meets(t) && s.withhold(t); !t.skipped {
+			s.history = append(s.history, t)
 		}
 	}
 	return err
 }
 
-// simulate runs jobs side by side. A job that is past a limit gets nil.
-func (s *search) simulate(ctx context.Context, jobs []model.Job) (all []*Figures, err error) {
-	type outcome struct {
-		figures *Figures
-		work    meter
+// simulate runs and measures jobs side by side. One that did not finish gets nil.
+func (s *search) simulate(ctx context.Context, jobs []model.Job) ([]*Figures, error) {
+	all := make([]*Figures, len(jobs))
+	done, err := s.each(ctx, jobs, func(ctx context.Context, i int, options model.Options) error {
+		result, err := model.Run(ctx, jobs[i], options)
+		if err != nil {
+			return err
+		}
+		f, err := s.measure(ctx, jobs[i], result, options)
+		all[i] = &f
+		return err
+	})
+	for i := range all {
+		if !done[i] {
+			all[i] = nil
+		}
 	}
-	limit := s.budget.limit()
-	if s.Goals.Recovery > 0 {
-		limit *= 3
-	}
-	err = batch.Each(ctx, len(jobs), s.Options.Workers(),
-		func(ctx context.Context, i int) (o outcome, err error) {
-			bounded, stop := context.WithCancel(ctx)
-			defer stop()
-			options := o.work.watch(s.Options.Model(jobs[i], i, len(jobs)), limit, stop)
-			result, err := model.Run(bounded, jobs[i], options)
-			var f Figures
-			if err == nil {
-				f, err = s.measure(bounded, jobs[i], result, options)
-			}
-			if err == nil {
-				o.figures = &f
-			} else if errors.Is(err, model.ErrLimit) || o.work > limit {
-				err = nil
-			}
-			return o, err
-		},
-		func(_ int, o outcome) error {
-			all = append(all, o.figures)
-			s.budget.spent += o.work
-			s.budget.runs++
-			s.budget.cut = s.budget.cut || o.figures == nil
-			return nil
-		})
 	return all, err
 }
 
@@ -180,5 +170,3 @@ func persists(job model.Job) bool {
 	}
 	return job.Checkpointing.Unaligned && job.Checkpointing.Mode == model.ExactlyOnce
 }
-
-func millis(d time.Duration) model.Millis { return model.Millis(d) / model.Millis(time.Millisecond) }

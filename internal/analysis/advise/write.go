@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/text/layout"
-	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 const indent = "   "
@@ -18,23 +18,19 @@ const indent = "   "
 func (r *Report) Write(w io.Writer) {
 	fmt.Fprint(w, layout.Paragraph("Goal: ", r.Goals.String()+"."))
 	now := "meets the goal"
-	if misses := r.Goals.misses(r.Now); len(misses) > 0 {
+	if misses := r.Misses(); len(misses) > 0 {
 		now = "misses it: " + strings.Join(misses, ", and ")
 	}
 	fmt.Fprint(w, layout.Paragraph("Now:  ", fmt.Sprintf("%s (variant %s) %s.", r.Scenario, r.Variant, now)), layout.Paragraph("Why:  ", r.Why))
 
-	shown, labels := r.Advice, []string{}
 	for i, a := range r.Advice {
-		labels = append(labels, strconv.Itoa(i+1))
-		fmt.Fprint(w, "\n", layout.Paragraph(labels[i]+". ", a.Title))
-		a.write(w)
+		a.write(w, strconv.Itoa(i+1)+". ")
 	}
 	if a := r.NearestMiss; a != nil {
-		shown, labels = []Advice{*a}, []string{"Nearest miss"}
-		fmt.Fprint(w, "\nNothing that was tried meets the goal.\n", layout.Paragraph("Nearest miss: ", a.Title))
-		a.write(w)
+		fmt.Fprint(w, "\nNothing that was tried meets the goal.")
+		a.write(w, "Nearest miss: ")
 	}
-	fmt.Fprint(w, "\n", r.prices(shown, labels))
+	fmt.Fprint(w, "\n", r.Prices())
 	if len(r.Notes) > 0 {
 		fmt.Fprintln(w)
 	}
@@ -43,31 +39,47 @@ func (r *Report) Write(w io.Writer) {
 	}
 }
 
+// Misses lists, in words, the goals that the job misses as it is. A job that
+// meets them all, but does not work, misses that.
+func (r *Report) Misses() []string {
+	misses := r.Goals.misses(r.Now)
+	if len(misses) == 0 && r.harmNow != "" {
+		return []string{r.harmNow}
+	}
+	return misses
+}
+
 // write keeps the lines to paste at the margin, where a config file needs them.
-func (a *Advice) write(w io.Writer) {
-	fmt.Fprint(w, layout.Paragraph(indent, a.verdict()))
-	caveats := a.Caveats
-	if slices.ContainsFunc(a.changes, func(c change) bool { return strings.HasPrefix(c.key, "taskmanager.") }) {
-		caveats = append(slices.Clone(caveats), "A taskmanager option needs the TaskManagers restarted.")
+func (a *Advice) write(w io.Writer, label string) {
+	fmt.Fprint(w, "\n", layout.Paragraph(label, a.Title))
+	for _, text := range append(slices.Clone(a.Warnings), a.Verdict()) {
+		fmt.Fprint(w, layout.Paragraph(indent, text))
 	}
-	if len(caveats) > 0 {
-		fmt.Fprint(w, layout.Paragraph(indent, strings.Join(caveats, " ")))
+	if rest := a.Caveats[len(a.Warnings):]; len(rest) > 0 {
+		fmt.Fprint(w, layout.Paragraph(indent, strings.Join(rest, " ")))
 	}
-	if len(a.changes) > 0 {
-		fmt.Fprintln(w)
-	}
-	for _, c := range a.changes {
-		if c.code == "" {
-			fmt.Fprintf(w, "%s: %s\n", c.key, c.value)
-		} else {
-			fmt.Fprintf(w, "# In the job: %s.\n# To simulate it: --set %s\n", plain.Text(c.code), plain.Text(c.String()))
-		}
+	if lines := a.Lines(); lines != "" {
+		fmt.Fprint(w, "\n", lines)
 	}
 }
 
-func (a *Advice) verdict() string {
+// Cautions are all the sentences that go with the answer, its warnings first.
+func (a *Advice) Cautions() []string { return a.Caveats }
+
+// Overrides are the answer's changes as KEY=VALUE, as --set takes them.
+func (a *Advice) Overrides() []string { return a.overrides }
+
+// Lines is the text to paste into a config file. Comments in it say where each
+// option must be set, and what to change in the job's code.
+func (a *Advice) Lines() string { return a.Paste }
+
+// Verdict says how the answer fared in its checks, or which goals it still misses.
+func (a *Advice) Verdict() string {
 	if len(a.Misses) > 0 {
 		return "Still, " + strings.Join(a.Misses, ", and ") + "."
+	}
+	if len(a.Seeds) == 0 {
+		return "It meets the goal in one run, and has not been checked further."
 	}
 	text := fmt.Sprintf("Holds on %s", plural(len(a.Seeds), "more seed"))
 	if missed := failed(a.Seeds); len(missed) > 0 {
@@ -89,14 +101,19 @@ func (a *Advice) verdict() string {
 	return text + ". Does not hold with " + strings.Join(cases, ", or with ") + "."
 }
 
-func (r *Report) prices(shown []Advice, labels []string) *layout.Table {
+// Prices is the table of the job's figures now, and under each answer or the nearest miss.
+func (r *Report) Prices() *layout.Table {
 	t := layout.New(layout.Left("Price"), layout.Right("Now"))
 	all := []Figures{r.Now}
-	for i, a := range shown {
-		if len(a.changes) > 0 {
-			t.Columns, all = append(t.Columns, layout.Right(labels[i])), append(all, a.Figures)
+	column := func(label string, a *Advice) {
+		if a != nil && len(a.Set) > 0 {
+			t.Columns, all = append(t.Columns, layout.Right(label)), append(all, a.Figures)
 		}
 	}
+	for i := range r.Advice {
+		column(strconv.Itoa(i+1), &r.Advice[i])
+	}
+	column("Nearest miss", r.NearestMiss)
 	row := func(name string, cell func(Figures) (string, bool)) {
 		cells, some := []string{name}, false
 		for _, f := range all {
@@ -110,14 +127,18 @@ func (r *Report) prices(shown []Advice, labels []string) *layout.Table {
 			t.Row(cells...)
 		}
 	}
+	// As for a goal, the checkpoints that did not complete count with the time that they ran.
 	row("Duration, p90", func(f Figures) (string, bool) {
-		if f.atLeast > f.Duration { // with those that did not complete, as a goal counts them
-			return "≥ " + units.Millis(f.atLeast), f.Measured > 0
-		}
-		return units.Millis(f.Duration), f.Measured > 0
+		return timeCell(max(f.atLeast, f.Duration), f.atLeast > f.Duration), f.Measured > 0
 	})
+	row("Duration, longest", func(f Figures) (string, bool) {
+		return timeCell(f.Longest, f.unfinished > 0 || f.Longest >= f.timeout), true
+	})
+	row("Longest gap", func(f Figures) (string, bool) { return timeCell(f.Gap, f.GapCutShort), true })
 	row("Size, p90", func(f Figures) (string, bool) { return units.Size(f.Size), f.Measured > 0 })
-	row("Recovery", func(f Figures) (string, bool) { return units.Millis(orZero(f.Recovery)), f.Recovery != nil })
+	row("Recovery", func(f Figures) (string, bool) {
+		return timeCell(orZero(f.Recovery), f.RecoveryCutShort), f.Recovery != nil
+	})
 	row("Throughput", func(f Figures) (string, bool) { return units.Rate(f.Throughput), true })
 	row("Record latency, p50", func(f Figures) (string, bool) { return units.Millis(f.Latency.P50), f.Latency.Samples > 0 })
 	row("Record latency, p99", func(f Figures) (string, bool) { return units.Millis(f.Latency.P99), f.Latency.Samples > 0 })
@@ -125,6 +146,13 @@ func (r *Report) prices(shown []Advice, labels []string) *layout.Table {
 	row("Failed checkpoints", func(f Figures) (string, bool) { return strconv.Itoa(f.Failed), true })
 	row("Restarts that they cause", func(f Figures) (string, bool) { return strconv.Itoa(f.Restarts), r.Now.Failed+f.Failed > 0 })
 	return t
+}
+
+func timeCell(d model.Millis, lowerBound bool) string {
+	if lowerBound {
+		return "≥ " + units.Millis(d)
+	}
+	return units.Millis(d)
 }
 
 func orZero[T any](p *T) (value T) {

@@ -17,6 +17,13 @@ const (
 	Upload            Cause = "upload"
 	SharedFile        Cause = "shared-file-upload"
 	EarlierCheckpoint Cause = "earlier-checkpoint"
+	Recovery          Cause = "recovery"
+	AsyncQueue        Cause = "async-queue"
+	Flush             Cause = "flush"
+	FullBatch         Cause = "full-batch"
+	Commit            Cause = "commit"
+	CheckpointLock    Cause = "checkpoint-lock"
+	BufferCost        Cause = "buffer-cost"
 	Network           Cause = "network"
 	Policy            Cause = "policy"
 	Overhead          Cause = "overhead"
@@ -35,6 +42,13 @@ var titles = map[Cause]string{
 	Upload:            "upload",
 	SharedFile:        "upload of a shared file",
 	EarlierCheckpoint: "earlier checkpoint",
+	Recovery:          "recovery",
+	AsyncQueue:        "full asynchronous queue",
+	Flush:             "flush",
+	FullBatch:         "sink sending a batch",
+	Commit:            "slow commit",
+	CheckpointLock:    "legacy source's lock",
+	BufferCost:        "handling of buffers",
 	Network:           "network",
 	Policy:            "policy's own wait",
 	Overhead:          "overhead",

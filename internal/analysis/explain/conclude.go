@@ -18,6 +18,7 @@ func (r *reading) conclude(e *Explanation) Step {
 		e.Summary = fmt.Sprintf("%s: nothing held it up, and most of that is the fixed cost of its messages and snapshots.", r.outcome())
 		return worst
 	}
+	e.Vertex, e.BottleneckVertex = r.vertexName(worst.SubtaskAt), r.vertexName(worst.bottleneckAt)
 	why := worst.Why
 	switch m := r.end; {
 	case !m.open || m.wait != forQueue || worst.Start+worst.Duration < e.Duration-0.0005 || m.bytes == 0:

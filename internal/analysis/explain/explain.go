@@ -30,6 +30,8 @@ type Explanation struct {
 	// when that one is backpressured, and empty when no subtask is to blame.
 	Bottleneck string `json:"bottleneck"`
 	Summary    string `json:"summary"` // the answer, in one sentence
+	// Vertex and BottleneckVertex are the vertices of Subtask and Bottleneck.
+	Vertex, BottleneckVertex string `json:"-"`
 
 	// Steps follow each other without a gap, and add up to Duration.
 	Steps     []Step      `json:"steps"`
@@ -41,6 +43,8 @@ type Explanation struct {
 	// Subtasks and Channels are those on the path, in its order, as positions in
 	// the run's [trace.Topology]. They include those that took no time.
 	Subtasks, Channels []int `json:"-"`
+	// Edges are the job's, as the run resolved them.
+	Edges []trace.JobEdge `json:"-"`
 }
 
 // Step is a stretch of the critical path.
@@ -59,6 +63,7 @@ type Step struct {
 
 	bottleneck   string
 	bottleneckAt int
+	behindData   bool // the barrier kept its place, and its receiver read records ahead of it
 }
 
 // Phase is a [model.Stage], or the way of an acknowledgement.
@@ -121,7 +126,7 @@ func (r *reading) explain() *Explanation {
 	c := r.checkpoint
 	e := &Explanation{
 		Checkpoint: c.ID, Type: c.Type, Status: c.Status, FailureReason: c.FailureReason, Duration: c.Duration,
-		Steps: []Step{}, Persisted: r.persisted(),
+		Steps: []Step{}, Persisted: r.persisted(), Edges: r.JobEdges,
 	}
 	path := r.end.path()
 	for _, m := range path[1:] {

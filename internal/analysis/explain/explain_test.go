@@ -1,9 +1,14 @@
 package explain_test
 
 import (
+	"cmp"
 	"math"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
 	"github.com/ckptsim/ckptsim/model"
@@ -133,6 +138,46 @@ func TestAPolicysOwnTimerIsOnThePath(t *testing.T) {
 	job := builtin(t, "healthy", "aligned")
 	job.Policy = hesitant
 	if e := explainChosen(t, job); e.Cause != explain.Policy || !strings.Contains(e.Summary, "policy hesitant waited 70 ms") {
+		t.Error(e.Summary)
+	}
+}
+
+func fromFile(t *testing.T, name string, set ...string) model.Job {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("..", "testdata", name+".yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	scenario, err := scenarios.Load(name, data, scenarios.Options{Set: set})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return scenario.Variants[0].Job
+}
+
+func TestTheRecoveryIsTheCauseAfterARestore(t *testing.T) {
+	job := fromFile(t, "after-restore")
+	for _, job.Checkpointing.Timeout = range []time.Duration{10 * time.Hour, 10 * time.Minute} {
+		result := run(t, job)
+		c := slices.MaxFunc(result.Checkpoints, func(a, b model.Checkpoint) int { return cmp.Compare(a.Duration, b.Duration) })
+		e, err := explain.Checkpoint(t.Context(), job, result, c, model.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if e.Cause != explain.Recovery || !strings.Contains(e.Summary, "restored from checkpoint 10") {
+			t.Error(e.Summary)
+		}
+	}
+}
+
+func TestARandomCostStillAddsUp(t *testing.T) {
+	e := explainChosen(t, fromFile(t, "arithmetic"))
+	for _, s := range e.Steps {
+		if err := addsUp(s); err != nil {
+			t.Errorf("%v: %s", err, s.Why)
+		}
+	}
+	if !strings.Contains(e.Summary, "where the cost is 50 ms on average") {
 		t.Error(e.Summary)
 	}
 }

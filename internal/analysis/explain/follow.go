@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
 )
@@ -43,6 +44,7 @@ func (r *recorder) onBarrier(e trace.Event) {
 func (r *recorder) moveOn(ch int, m *moment) {
 	c := &r.channels[ch]
 	c.barrier, c.since, c.held = m, r.sample(r.Channels[ch].To), 0
+	c.senderThen, c.heldByRecovery = r.sample(r.Channels[ch].From), r.heldByRecovery(ch)
 }
 
 // barrierWait is the wait of a channel's barrier since its last moment.
@@ -55,7 +57,7 @@ func (r *recorder) barrierWait(ch int) *moment {
 	}
 	m := r.after(c.barrier, w, r.Channels[ch].To)
 	m.channel, m.from, m.to = ch, c.since, r.sample(m.subtask)
-	m.forced, m.held = c.style.Forced, c.heldUntil(m.at)
+	m.forced, m.held, m.heldByRecovery = c.style.Forced, c.heldUntil(m.at), c.heldByRecovery
 	return m
 }
 
@@ -68,10 +70,16 @@ func (r *recorder) switched(e trace.Event) *moment {
 		return queued
 	}
 	// From when the timer fell due, it was the thread that held the barrier up.
-	read := r.timerSince(queued.before, e.Subtask)
+	then := queued.from
+	if e.Kind == trace.BarrierOvertook {
+		then = r.channels[e.Channel].senderThen
+	}
+	read := r.timerSince(queued.before, then, e.Subtask)
 	queued.at, read.before = read.before.at, queued
 	if e.Kind == trace.BarrierOvertook {
 		s.timer = read // the release of the sender's file follows from it
+	} else {
+		queued.to = read.from
 	}
 	return read
 }
@@ -79,13 +87,16 @@ func (r *recorder) switched(e trace.Event) *moment {
 // onSubtask follows a subtask's own line, from the trigger to the acknowledgement.
 func (r *recorder) onSubtask(e trace.Event) {
 	i := e.Subtask
-	s, f := &r.subtasks[i], &r.files[r.Subtasks[i].File]
+	s, f := &r.subtasks[i], r.fileOf(i)
 	switch e.Kind {
 	case trace.TriggerReceived:
 		s.progress, s.next = r.after(r.trigger, forTrigger, i), forMail
 		s.progress.to = r.sample(i)
 	case trace.TriggerProcessed:
 		s.told(r.advance(i, forNothing))
+	case trace.FlushStarted:
+		s.progress, s.next, s.atFlush = r.motive(i), forFlush, r.sample(i)
+		s.flushed = e.Bytes
 	case trace.SyncStarted:
 		s.progress, s.next, s.snapshot, s.atSync = r.motive(i), forSync, e.At, r.sample(i)
 	case trace.SyncEnded:
@@ -95,12 +106,15 @@ func (r *recorder) onSubtask(e trace.Event) {
 	case trace.UploadEnded:
 		r.advance(i, forNothing).bytes, s.uploaded = e.Bytes, e.At
 	case trace.InputPersisted, trace.OutputPersisted:
-		s.persist(e, f)
+		s.persist(e.Kind, r.onAllLike(e.Channel, i, e.Bytes), e.At)
 	case trace.FileReleased:
-		if f.last = s.left; f.last == nil || f.last.at < e.At {
-			f.last = r.motive(i)
+		release := s.left
+		if release == nil || release.at < e.At {
+			release = r.motive(i)
 		}
-		f.released++
+		for _, f := range s.files {
+			f.last, f.released = release, f.released+1
+		}
 		s.released = e.At
 	case trace.FileClosed:
 		s.fileDone, f.bytes = r.after(f.last, forFile, i), e.Bytes
@@ -128,6 +142,8 @@ func (r *recorder) ownWait(i int) *moment {
 	switch m.wait {
 	case forMail:
 		m.from, m.to = s.progress.to, r.sample(i)
+	case forFlush:
+		m.from, m.to = s.atFlush, r.sample(i)
 	case forSync:
 		m.from, m.to = s.atSync, r.sample(i)
 	default:
@@ -135,17 +151,19 @@ func (r *recorder) ownWait(i int) *moment {
 	return m
 }
 
-func (s *subtask) persist(e trace.Event, f *file) {
-	if e.Bytes == 0 {
+func (s *subtask) persist(kind trace.Kind, bytes int64, at time.Duration) {
+	if bytes == 0 {
 		return
 	}
-	if s.persistedInput+s.persistedOutput == 0 {
-		f.writers++
+	for _, f := range s.files {
+		if s.persistedInput+s.persistedOutput == 0 {
+			f.filled++
+		}
+		f.opened, f.bytes = cmp.Or(f.opened, at), f.bytes+bytes
 	}
-	f.opened, f.bytes = cmp.Or(f.opened, e.At), f.bytes+e.Bytes
-	if e.Kind == trace.InputPersisted {
-		s.persistedInput += e.Bytes
+	if kind == trace.InputPersisted {
+		s.persistedInput += bytes
 	} else {
-		s.persistedOutput += e.Bytes
+		s.persistedOutput += bytes
 	}
 }

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
@@ -17,25 +16,54 @@ func (r *recorder) name(subtask int) string {
 	if subtask == trace.None {
 		return ""
 	}
-	return fmt.Sprintf("%s[%d]", r.vertex(subtask).Name, r.Subtasks[subtask].Index)
+	return subtaskName(r.vertex(subtask).Name, r.Subtasks[subtask].Index)
+}
+
+func subtaskName(vertex string, index int) string { return fmt.Sprintf("%s[%d]", vertex, index) }
+
+func (r *recorder) vertexName(subtask int) string {
+	if subtask == trace.None {
+		return ""
+	}
+	return r.vertex(subtask).Name
 }
 
 func (r *recorder) edge(ch int) model.Input {
 	return r.vertex(r.Channels[ch].To).Inputs[r.Channels[ch].Input]
 }
 
-func (r *recorder) recordSize(ch int) model.Bytes { return r.vertex(r.Channels[ch].From).RecordSize }
+func (r *recorder) recordSize(ch int) model.Bytes {
+	return model.Bytes(r.JobEdges[r.Channels[ch].Edge].RecordSize)
+}
+
+// onAllLike turns the bytes of one real channel into those that a real subtask at
+// its end has on all the channels for which it stands in a reduced run.
+func (r *recorder) onAllLike(ch, subtask int, bytes int64) int64 {
+	return bytes * int64(r.Channels[ch].Count) / int64(r.Subtasks[subtask].Weight)
+}
 
 // inputSize is the size of a subtask's input records, if they all have the same.
 func (r *recorder) inputSize(subtask int) (size model.Bytes, same bool) {
-	for _, in := range r.vertex(subtask).Inputs {
-		from := r.job.Vertices[slices.IndexFunc(r.job.Vertices, func(v model.Vertex) bool { return v.Name == in.From })]
-		if size != 0 && size != from.RecordSize {
+	for _, e := range r.JobEdges {
+		if e.To != r.Subtasks[subtask].Vertex {
+			continue
+		}
+		if size != 0 && size != model.Bytes(e.RecordSize) {
 			return 0, false
 		}
-		size = from.RecordSize
+		size = model.Bytes(e.RecordSize)
 	}
 	return size, true
+}
+
+// outputSize is the most that one record of a subtask's chain puts on one of its edges.
+func (r *recorder) outputSize(subtask int) (size model.Bytes) {
+	for _, e := range r.JobEdges {
+		if e.From == r.Subtasks[subtask].Vertex {
+			size = max(size, model.Bytes(max(1, e.Selectivity)*float64(e.RecordSize)))
+		}
+	}
+	return size
 }
 
 // own picks a subtask's value from none, one for all, or one for each.

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -24,6 +25,8 @@ type moment struct {
 	open     bool          // it was cut short
 	forced   bool
 	switched bool // the barrier gave its place in the queue up
+
+	heldByRecovery bool
 }
 
 // wait is what a moment ends.
@@ -37,6 +40,7 @@ const (
 	forWire
 	forTimer
 	forPolicy
+	forFlush // of the chain, before the barriers are sent
 	forSync
 	forAsyncThread
 	forUpload
@@ -67,10 +71,12 @@ type work struct {
 	total   time.Duration
 	spent   [trace.Activities]time.Duration
 	records int64
+	// slowdown is that of its processors, as the mean of the two samples.
+	slowdown float64
 }
 
 func between(from, to *sample) work {
-	w := work{total: to.at - from.at, records: to.Records - from.Records}
+	w := work{total: to.at - from.at, records: to.Records - from.Records, slowdown: (from.Slowdown + to.Slowdown) / 2}
 	for a := range w.spent {
 		w.spent[a] = to.Spent[a] - from.Spent[a]
 	}
@@ -86,9 +92,24 @@ func (w work) share(activities ...trace.Activity) float64 {
 	return float64(sum) / float64(max(1, w.total))
 }
 
-func (w work) busy() float64 {
-	return w.share(trace.Processing, trace.FiringTimers, trace.Syncing, trace.Stalled)
+// mainly is the one of some activities that took the most time.
+func (w work) mainly(activities ...trace.Activity) trace.Activity {
+	return slices.MaxFunc(activities, func(a, b trace.Activity) int { return cmp.Compare(w.spent[a], w.spent[b]) })
 }
+
+// busyActivities are those that Flink counts as busy time.
+var busyActivities = activities(trace.Activity.Busy)
+
+func activities(keep func(trace.Activity) bool) (kept []trace.Activity) {
+	for a := range trace.Activity(trace.Activities) {
+		if keep(a) {
+			kept = append(kept, a)
+		}
+	}
+	return kept
+}
+
+func (w work) busy() float64 { return w.share(busyActivities...) }
 
 func (w work) backpressured() float64 { return w.share(trace.SoftBlocked, trace.HardBlocked) }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -15,11 +16,14 @@ import (
 // notes are what else an engineer would want to know: what follows from the
 // cause, what lies behind it, and which figures in the web UI only echo it.
 func (r *reading) notes(e *Explanation, worst Step) []string {
-	all := []string{r.restartNote(), r.backlogNote(worst), r.skewNote(worst), e.NoCure, r.alignmentNote(worst), r.fileNote()}
+	all := []string{
+		r.restartNote(worst), r.restoreNote(worst), r.backlogNote(worst), r.catchUpNote(worst),
+		r.operatorNote(worst), r.coresNote(worst), r.skewNote(worst), e.NoCure, r.alignmentNote(worst), r.fileNote(),
+	}
 	return slices.DeleteFunc(all, func(note string) bool { return note == "" })
 }
 
-func (r *reading) restartNote() string {
+func (r *reading) restartNote(worst Step) string {
 	if r.checkpoint.FailureReason != model.ReasonExpired {
 		return ""
 	}
@@ -36,7 +40,11 @@ func (r *reading) restartNote() string {
 		note += fmt.Sprintf(" That cost %s, and %s done again.", plural(restarts, "restart"), plural(redone, "record"))
 	}
 	if restarts > 1 && s.Completed == 0 {
-		note += " It is a restart loop: each attempt starts from the same place, and meets the same backpressure."
+		obstacle := "wait"
+		if worst.Cause.Queued() {
+			obstacle = "backpressure"
+		}
+		note += " It is a restart loop: each attempt starts from the same place, and meets the same " + obstacle + "."
 	}
 	if s.Outcome == model.JobFailed {
 		note += " The job then failed for good."
@@ -65,6 +73,14 @@ func (r *reading) backlogNote(worst Step) string {
 	return strings.Join(behind, ", and ") + ". A source that is behind reads as fast as the job lets it, which keeps the buffers full."
 }
 
+// underWay is the piece of work that no barrier interrupts, by its cause.
+var underWay = map[Cause]string{
+	Timers:     "a burst of timers",
+	AsyncQueue: "a wait for a call",
+	Flush:      "a flush",
+	FullBatch:  "a batch",
+}
+
 // unalignedNote says when unaligned checkpoints are no cure.
 func (r *reading) unalignedNote(e *Explanation, worst Step) string {
 	switch cause := worst.Cause; {
@@ -73,6 +89,9 @@ func (r *reading) unalignedNote(e *Explanation, worst Step) string {
 	case cause.Queued() && r.Channels[worst.ChannelAt].Forced:
 		return fmt.Sprintf("Unaligned checkpoints do not help here: from %s to %s is %s.",
 			r.edge(worst.ChannelAt).From, r.vertex(worst.SubtaskAt).Name, r.forcedEdge(worst.ChannelAt))
+	case worst.behindData && underWay[cause] != "" && !r.Channels[worst.ChannelAt].Forced && e.Type != model.TypeSavepoint:
+		// The records ahead of the barrier may have brought that work about.
+		return "Unaligned checkpoints may help only in part: they skip the queue, but not " + underWay[cause] + " that is under way." + r.timersHint(worst)
 	case cause == Timers && r.vertex(worst.SubtaskAt).Window.Interruptible && r.job.Checkpointing.InterruptibleTimers && r.job.Checkpointing.Unaligned:
 		return "Interruptible timers let a barrier in between two timers, but not while one of them waits for a buffer."
 	case cause == Timers && r.vertex(worst.SubtaskAt).Window.Interruptible:
@@ -81,11 +100,18 @@ func (r *reading) unalignedNote(e *Explanation, worst Step) string {
 		return "Unaligned checkpoints do not help here: this operator's timers cannot be interrupted."
 	case cause == BlockedThread:
 		return "Unaligned checkpoints skip the queue, but not the record in hand: a thread reads a barrier only between two records."
-	case cause == Sync || cause == Stall:
+	case slices.Contains([]Cause{Sync, Stall, AsyncQueue, Flush, FullBatch, Commit, CheckpointLock}, cause):
 		return "Unaligned checkpoints do not shorten this wait: it is for the thread itself, not for a queue."
 	default:
 		return ""
 	}
+}
+
+func (r *reading) timersHint(worst Step) string {
+	if worst.Cause != Timers || !r.vertex(worst.SubtaskAt).Window.Interruptible {
+		return ""
+	}
+	return " With interruptible timers on as well, a barrier gets in between two timers."
 }
 
 // alignmentNote points out a long alignment that only echoes the cause.
@@ -107,12 +133,12 @@ func (r *reading) alignmentNote(worst Step) string {
 func (r *reading) fileNote() string {
 	waiter, longest := trace.None, max(r.checkpoint.Duration.Duration()/4, 10*fixedCost)
 	for i, s := range r.subtasks {
-		f := &r.files[r.Subtasks[i].File]
+		f := r.fileOf(i)
 		if s.released == 0 || s.uploaded == 0 {
 			continue
 		}
 		until := r.end.at
-		if f.released == f.members {
+		if f.allReleased() {
 			until = f.last.at
 		}
 		if waited := until - max(s.released, s.uploaded); waited > longest {
@@ -122,12 +148,12 @@ func (r *reading) fileNote() string {
 	if waiter == trace.None {
 		return ""
 	}
-	holder := waiter
-	for i, s := range r.subtasks {
-		if r.Subtasks[i].File == r.Subtasks[waiter].File && cmp.Or(s.released, r.end.at+1) > cmp.Or(r.subtasks[holder].released, r.end.at+1) {
-			holder = i
-		}
+	release := func(i int) time.Duration { return cmp.Or(r.subtasks[i].released, r.end.at+1) }
+	holder := slices.MaxFunc(r.fileOf(waiter).Writers, func(a, b int) int { return cmp.Compare(release(a), release(b)) })
+	with := r.name(holder)
+	if r.fileOf(holder) != r.fileOf(waiter) { // it stands in for the real member
+		with = "a subtask of " + r.vertexName(holder)
 	}
 	return fmt.Sprintf("%s spent %s of its async phase with nothing to upload, waiting for the channel-state file that it shares with %s.",
-		r.name(waiter), units.Duration(longest), r.name(holder))
+		r.name(waiter), units.Duration(longest), with)
 }

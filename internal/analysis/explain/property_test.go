@@ -64,6 +64,11 @@ func TestThePathAgreesWithTheResult(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		job := randomjob.Draw(rt)
 		job.Policy = rapid.SampledFrom([]barrier.Spec{{}, {}, {}, {}, hesitant, hasty, deaf}).Draw(rt, "policy")
+		if rapid.Bool().Draw(rt, "restore in-flight data") {
+			c := &job.Checkpointing
+			c.Mode, c.Unaligned, c.MaxConcurrent, c.Interval, c.Timeout = model.ExactlyOnce, true, 1, 100*time.Millisecond, time.Minute
+			job.Failures = []model.Failure{{At: time.Second}}
+		}
 		if job.Policy.Persists {
 			job.Checkpointing.MaxConcurrent = 1
 		}
@@ -78,20 +83,22 @@ func TestThePathAgreesWithTheResult(t *testing.T) {
 		for i, e := range all {
 			c := result.Checkpoints[i]
 			checkSteps(rt, job, c, e)
+			checkRecovery(rt, result, c, e)
+			seen[string(e.Cause)] = true
 			if c.Status == model.Completed {
 				checkAgainstSubtasks(rt, c, e)
 			}
 			seen[string(c.FailureReason)], seen[string(c.Type)] = true, true
 		}
 	})
-	for _, want := range []string{"", "expired", "job-failed", "run-ended", "savepoint"} {
+	for _, want := range []string{"", "expired", "job-failed", "run-ended", "savepoint", string(explain.Recovery)} {
 		if !seen[want] && !t.Failed() {
 			t.Errorf("no checkpoint was %q", want)
 		}
 	}
 }
 
-func checkSteps(t *rapid.T, job model.Job, c model.Checkpoint, e *explain.Explanation) {
+func checkSteps(t rapid.TB, job model.Job, c model.Checkpoint, e *explain.Explanation) {
 	var sum time.Duration
 	for _, s := range e.Steps {
 		if s.Start.Duration() != sum || s.Duration <= 0 || s.Cause.Title() == "" || s.Why == "" {
@@ -101,6 +108,9 @@ func checkSteps(t *rapid.T, job model.Job, c model.Checkpoint, e *explain.Explan
 		// Flink's policies never dawdle, so such a step is a wait that was not traced.
 		if s.Cause == explain.Policy && job.Policy.New == nil && c.Status == model.Completed {
 			t.Fatalf("checkpoint %d: %+v", c.ID, s)
+		}
+		if err := addsUp(s); err != nil {
+			t.Fatalf("checkpoint %d: %v: %s", c.ID, err, s.Why)
 		}
 		for _, slip := range []string{"%!", "NaN", "Inf", " -"} {
 			if strings.Contains(s.Why+e.Summary+strings.Join(e.Notes, ""), slip) {
@@ -114,7 +124,7 @@ func checkSteps(t *rapid.T, job model.Job, c model.Checkpoint, e *explain.Explan
 }
 
 // checkAgainstSubtasks holds the path to the figures that the tasks measured themselves.
-func checkAgainstSubtasks(t *rapid.T, c model.Checkpoint, e *explain.Explanation) {
+func checkAgainstSubtasks(t rapid.TB, c model.Checkpoint, e *explain.Explanation) {
 	of := func(s explain.Step) model.Subtask {
 		return c.Subtasks[slices.IndexFunc(c.Subtasks, func(sub model.Subtask) bool { return fmt.Sprintf("%s[%d]", sub.Vertex, sub.Index) == s.Subtask })]
 	}

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/trace"
@@ -25,14 +26,22 @@ func (r *reading) findQueue(m *moment) finding {
 		return found(AlignedTimeout, bottleneck, "%s in the queue to %s, until the aligned timeout of %s %s",
 			waited, r.name(m.subtask), units.Duration(r.job.Checkpointing.AlignedTimeout), then)
 	}
+	if m.to.at != m.at { // a sender's timer ended the wait, and the receiver was not sampled then
+		cause := Policy
+		if r.job.Checkpointing.AlignedTimeout > 0 {
+			cause = AlignedTimeout
+		}
+		return found(cause, trace.None, "%s in the queue to %s, until its sender's timer let it overtake", waited, r.name(m.subtask))
+	}
 	if f, ok := r.findHeld(m); ok {
 		return f
 	}
 	// A thread that blocks on each of many records is slow, but the queue is the cause.
 	f, blocked := r.findThread(m, 0.5)
-	if blocked && (f.cause != BlockedThread || w.records <= 1) {
+	if blocked && (f.cause != BlockedThread || w.records <= 1) && !r.recurs(f.cause, m.subtask, w) {
 		return f
 	}
+	blocked = blocked && f.cause == BlockedThread
 	if w.share(trace.Idle) > 0.5 && r.Channels[m.channel].Remote {
 		return r.findSlowLink(m, w)
 	}
@@ -42,7 +51,7 @@ func (r *reading) findQueue(m *moment) finding {
 
 	behind, bottleneck := r.drained(m, w)
 	if blocked {
-		behind += fmt.Sprintf("; each record blocks its thread until %s of output is written", units.Size(outputOfOne(r.vertex(m.subtask))))
+		behind += fmt.Sprintf("; each record blocks its thread until %s of output is written", units.Size(r.outputOfOne(m.subtask)))
 	}
 	s := &r.subtasks[m.subtask]
 	switch {
@@ -64,8 +73,14 @@ func (r *reading) findQueue(m *moment) finding {
 func (r *reading) drained(m *moment, w work) (text string, bottleneck int) {
 	name := r.name(m.subtask)
 	pace, bottleneck := r.pace(m.subtask, w)
-	if w.records == 0 {
-		return fmt.Sprintf("for %s, which read nothing in that time%s", name, pace), bottleneck
+	rest := w.rest(trace.SoftBlocked, trace.HardBlocked)
+	switch {
+	case w.records == 0 && bottleneck == m.subtask:
+		return fmt.Sprintf("for %s, which finished no record in that time: it spent %s", name, w.account()), bottleneck
+	case w.records == 0:
+		return fmt.Sprintf("for %s, which read nothing in that time%s%s", name, pace, rest), bottleneck
+	case bottleneck == m.subtask:
+		pace, rest = " ("+r.perRecord(m.subtask, w)+")", w.rest(trace.Processing)
 	}
 	records := plural(w.records, "record")
 	rate := units.Number(w.perSecond(w.records)) + " records/s"
@@ -74,10 +89,7 @@ func (r *reading) drained(m *moment, w work) (text string, bottleneck int) {
 		records = fmt.Sprintf("%s (%s)", units.Size(bytes), records)
 		rate = units.Bandwidth(model.BytesPerSecond(w.perSecond(int64(bytes))))
 	}
-	if bottleneck == m.subtask {
-		pace = fmt.Sprintf(" (%s a record)", units.Duration(own(r.vertex(m.subtask).Cost, r.Subtasks[m.subtask].Index)))
-	}
-	return fmt.Sprintf("behind %s that %s drains at %s%s", records, name, rate, pace), bottleneck
+	return fmt.Sprintf("behind %s that %s drains at %s%s%s", records, name, rate, pace, rest), bottleneck
 }
 
 // findSlowLink is for a receiver that had little to read while the barrier was on its way.
@@ -95,21 +107,20 @@ func (r *reading) findSlowLink(m *moment, w work) finding {
 		units.Duration(m.took()), plural(w.records, "record"), r.name(m.subtask), units.Percent(w.share(trace.Idle)), limit)
 }
 
-// forcedEdge names an edge that Flink keeps aligned.
+// forcedEdge names an edge that the run's topology keeps aligned, with the likeliest reason.
 func (r *reading) forcedEdge(ch int) string {
-	switch edge := r.edge(ch); {
+	switch edge, sinkEdges := r.edge(ch), r.job.Checkpointing.SinkEdges; {
+	case edge.Partition == model.Forward || edge.Partition == model.Rescale || edge.Partition == model.Broadcast:
+		return fmt.Sprintf("a %s edge, which Flink keeps aligned", edge.Partition)
 	case edge.ForceAligned:
 		return "an edge that Flink keeps aligned"
-	case KeptAligned(edge.Partition):
-		return fmt.Sprintf("a %s edge, which Flink keeps aligned", edge.Partition)
+	case edge.InSink && sinkEdges != model.SinkEdgesNone:
+		return "an edge inside a sink, which Flink keeps aligned"
+	case sinkEdges == model.SinkEdgesUpstream && slices.ContainsFunc(r.job.Vertices, func(v model.Vertex) bool { return v.Committer }):
+		return "an edge upstream of a sink's committer, which a bug in this release of Flink keeps aligned (FLINK-37870)"
 	default:
 		return "an edge that Flink keeps aligned because another input of that vertex must be"
 	}
-}
-
-// KeptAligned reports whether Flink keeps the barriers of such an edge aligned.
-func KeptAligned(p model.Partition) bool {
-	return p == model.Forward || p == model.Rescale || p == model.Broadcast
 }
 
 func plural(n int64, noun string) string {

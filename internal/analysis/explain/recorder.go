@@ -18,8 +18,9 @@ type recorder struct {
 	view     trace.View
 	subtasks []subtask
 	channels []channel
-	files    []file
+	files    map[int]*file // by ID
 
+	restoredFrom     int64 // the checkpoint that the running tasks started from; 0 for none
 	trigger, lastAck *moment
 	end              *moment // the last of the critical path, once the checkpoint is over
 }
@@ -33,23 +34,33 @@ type subtask struct {
 	next     wait    // what that line waits for now
 	left     *moment // the last timeoutable barrier to leave it
 	fileDone *moment
+	files    []*file // that wait for it: its own and, in a reduced run, those in which it stands in
+
+	// At the trigger, recovering says that some input still had restored data, and
+	// restored is the records of it.
+	recovering bool
+	restored   int64
 
 	due                    *sample // when its last timer fell due
-	atSync                 *sample
+	atFlush, atSync        *sample
 	latest, atStart, atEnd *sample
 
 	firstBarrier, lastBarrier, snapshot, released, uploaded time.Duration // 0 until then
 	firstChannel                                            int
+	flushed                                                 int64 // the records that its chain held before the flush
 	acked                                                   bool
 	persistedInput, persistedOutput                         int64
 }
 
 type channel struct {
 	barrier *moment // its last moment, while it is on its way
-	since   *sample // the receiver, then
-	style   trace.Style
+	// since and senderThen are the receiver and the sender at that moment.
+	since, senderThen *sample
+	style             trace.Style
 	// onWire says that an overtaking barrier has yet to reach a remote receiver.
 	onWire bool
+	// heldByRecovery says that the recovery blocked it at the barrier's last moment.
+	heldByRecovery bool
 
 	// An earlier checkpoint has blocked it since heldSince, unless that is 0, and
 	// before that for held, counted from the barrier's last moment.
@@ -58,21 +69,30 @@ type channel struct {
 
 // file is a channel-state file.
 type file struct {
-	members, released, writers int
-	last                       *moment // the last release
-	opened                     time.Duration
-	bytes                      int64
+	trace.File
+	released, filled int     // how many of its writers have released it, and have data in it
+	last             *moment // the last release
+	opened           time.Duration
+	bytes            int64
 }
+
+func (f *file) allReleased() bool { return f.released == len(f.Writers) }
 
 func (r *recorder) Begin(t trace.Topology, view trace.View) {
 	r.Topology, r.view = t, view
 	r.subtasks = make([]subtask, len(t.Subtasks))
 	r.channels = make([]channel, len(t.Channels))
-	r.files = make([]file, len(t.Subtasks))
-	for _, s := range t.Subtasks {
-		r.files[s.File].members++
+	r.files = make(map[int]*file, len(t.Files))
+	for _, described := range t.Files {
+		f := &file{File: described}
+		r.files[f.ID] = f
+		for _, i := range f.Writers {
+			r.subtasks[i].files = append(r.subtasks[i].files, f)
+		}
 	}
 }
+
+func (r *recorder) fileOf(subtask int) *file { return r.files[r.Subtasks[subtask].File] }
 
 func (r *recorder) Event(e trace.Event) {
 	switch {
@@ -112,12 +132,18 @@ func (r *recorder) onOther(e trace.Event) {
 		c.held, c.heldSince = c.heldUntil(e.At), 0
 	case r.trigger == nil && e.Kind == trace.JobFailed:
 		clear(r.channels)
+	case r.trigger == nil && e.Kind == trace.Deployed:
+		r.restoredFrom = e.Checkpoint
 	case r.trigger == nil:
 	case e.Kind == trace.TimerDue:
 		r.subtasks[e.Subtask].due = r.sample(e.Subtask)
 	case e.Kind == trace.TimerProcessed:
 		s := &r.subtasks[e.Subtask]
-		s.timer = r.timerSince(cmp.Or(s.cue, r.trigger), e.Subtask)
+		then := s.atStart
+		if s.cue != nil && s.cue.to != nil {
+			then = s.cue.to
+		}
+		s.timer = r.timerSince(cmp.Or(s.cue, r.trigger), then, e.Subtask)
 	}
 }
 
@@ -129,9 +155,13 @@ func (c *channel) heldUntil(now time.Duration) time.Duration {
 }
 
 // timerSince is the moment at which a subtask reads its timer: after a wait for
-// the timer, and then one for the thread.
-func (r *recorder) timerSince(before *moment, i int) *moment {
-	due := cmp.Or(r.subtasks[i].due, r.subtasks[i].atStart)
+// the timer, and then one for the thread. The sample is of that thread at the
+// moment before.
+func (r *recorder) timerSince(before *moment, then *sample, i int) *moment {
+	due := r.subtasks[i].due
+	if due == nil || due.at < before.at {
+		due = then
+	}
 	fired := r.after(before, forTimer, i)
 	fired.at = max(before.at, due.at)
 	read := r.after(fired, forMail, i)
@@ -143,6 +173,9 @@ func (r *recorder) timerSince(before *moment, i int) *moment {
 // nothing at this instant, the time between is the policy's own.
 func (r *recorder) motive(i int) *moment {
 	s := &r.subtasks[i]
+	if s.next == forFlush { // the trace does not report the end of a flush, only the acts that follow it
+		s.told(r.advance(i, forNothing))
+	}
 	m := cmp.Or(s.timer, s.cue, r.trigger)
 	if m.at < r.view.Now() {
 		return r.after(cmp.Or(s.cue, r.trigger), forPolicy, i)
@@ -159,6 +192,7 @@ func (r *recorder) onCoordinator(e trace.Event) {
 		for i := range r.subtasks {
 			r.subtasks[i].atStart = r.sample(i)
 		}
+		r.countRestored()
 		r.view.At(r.job.Duration, func() { r.finish(r.unfinished) })
 	case trace.Completed:
 		r.finish(func() *moment { return r.lastAck })

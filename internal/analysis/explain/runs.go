@@ -7,12 +7,16 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/batch"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 // Variant is the explanation of one variant's checkpoint.
 type Variant struct {
 	Variant string `json:"variant"`
 	Policy  string `json:"policy"`
+	// Detail and Reduction are those of its run.
+	Detail    model.Detail     `json:"detail"`
+	Reduction *model.Reduction `json:"reduction,omitempty"`
 	*Explanation
 }
 
@@ -38,7 +42,7 @@ func Runs(ctx context.Context, all []runs.Run, id int64, options runs.Options) (
 		},
 		func(i int, e *Explanation) error {
 			if e != nil {
-				explained = append(explained, Variant{all[i].Variant, all[i].Policy, e})
+				explained = append(explained, Variant{all[i].Variant, all[i].Policy, all[i].Detail, all[i].Reduction, e})
 			}
 			return nil
 		})

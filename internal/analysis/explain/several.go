@@ -24,7 +24,7 @@ func Checkpoints(ctx context.Context, job model.Job, result *model.Result, all [
 			}
 		}}
 	}
-	_, err := model.Run(trace.With(watching, watchers), job, options)
+	_, err := model.Run(trace.With(watching, watchers), job, options.Like(result))
 	explained := make([]*Explanation, len(all))
 	for i, r := range watchers {
 		if r.end == nil {

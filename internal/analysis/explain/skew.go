@@ -18,7 +18,7 @@ func standsOut(values []float64, i int) (median float64, ok bool) {
 
 // skewNote says why the bottleneck is this subtask, or that its siblings are no better off.
 func (r *reading) skewNote(worst Step) string {
-	if worst.bottleneck == "" || worst.Cause == Sync || worst.Cause == Stall || worst.Cause == LongRecord {
+	if worst.bottleneck == "" || slices.Contains([]Cause{Sync, Stall, LongRecord, Commit, Flush, CheckpointLock}, worst.Cause) {
 		return ""
 	}
 	b := worst.bottleneckAt
@@ -26,21 +26,21 @@ func (r *reading) skewNote(worst Step) string {
 	if v.Parallelism == 1 {
 		return ""
 	}
-	var costs []float64
+	costs := make([]float64, v.Parallelism)
+	for i := range costs {
+		_, most := costsOf(v, i)
+		costs[i] = float64(most)
+	}
 	var busy float64
-	for i := range v.Parallelism {
-		costs = append(costs, float64(own(v.Cost, i)))
-		busy += r.during(b-index+i).busy() / float64(v.Parallelism)
+	for _, i := range r.siblings(b) {
+		busy += r.during(i).busy() * float64(r.Subtasks[i].Weight) / float64(v.Parallelism)
 	}
 	if usual, ok := standsOut(costs, index); ok {
 		return fmt.Sprintf("%s is a straggler: a record costs it %s, and its siblings %s.",
-			r.name(b), units.Duration(own(v.Cost, index)), units.Duration(time.Duration(usual)))
+			r.name(b), units.Duration(r.cost(b)), units.Duration(time.Duration(usual)))
 	}
-	percent := func(share float64) string { return units.Number(units.Round(100*share, 2)) + "%" }
-	shares := r.shares(b - index)
-	if _, ok := standsOut(shares, index); ok {
-		return fmt.Sprintf("The load is skewed: %s gets %s of the vertex's records, where an even share is %s.",
-			r.name(b), percent(shares[index]), percent(1/float64(v.Parallelism)))
+	if note := r.loadNote(b); note != "" {
+		return note
 	}
 	if busy > 0.9 && r.checkpoint.Duration.Duration() > 100*fixedCost {
 		return fmt.Sprintf("%s is no outlier: the %s of %s were %s busy on average, so it is the vertex that lacks capacity.",
@@ -49,26 +49,45 @@ func (r *reading) skewNote(worst Step) string {
 	return ""
 }
 
-// shares is how the records divide among the subtasks of a vertex, given its first.
-// Weights tell that better than counts, which are even while all work off a queue.
-func (r *reading) shares(first int) []float64 {
-	v := r.vertex(first)
-	shares := make([]float64, v.Parallelism)
-	if len(v.Inputs) == 1 && len(v.Inputs[0].Weights) > 0 {
-		copy(shares, v.Inputs[0].Weights)
-	} else {
-		for i := range shares {
-			shares[i] = float64(r.subtasks[first+i].atEnd.Records + prior)
+// siblings are the simulated subtasks of a subtask's vertex, itself included.
+func (r *recorder) siblings(subtask int) (all []int) {
+	for i, s := range r.Subtasks {
+		if s.Vertex == r.Subtasks[subtask].Vertex {
+			all = append(all, i)
 		}
 	}
+	return all
+}
+
+// loadNote says so if a subtask has more of its vertex's records than its siblings.
+// Weights tell that better than counts, as a subtask with a queue has processed
+// fewer records than it got.
+func (r *reading) loadNote(subtask int) string {
+	v, at := r.vertex(subtask), r.Subtasks[subtask].Index
+	var loads []float64
+	verb, added := "gets", 0.0
+	if len(v.Inputs) == 1 && len(v.Inputs[0].Weights) > 0 {
+		loads = v.Inputs[0].Weights
+	} else {
+		verb, added = "has processed", prior
+		for _, i := range r.siblings(subtask) {
+			if i == subtask {
+				at = len(loads)
+			}
+			count := float64(r.subtasks[i].atEnd.Records) + added
+			loads = append(loads, slices.Repeat([]float64{count}, r.Subtasks[i].Weight)...)
+		}
+	}
+	if _, ok := standsOut(loads, at); !ok {
+		return ""
+	}
 	var sum float64
-	for _, share := range shares {
-		sum += share
+	for _, load := range loads {
+		sum += load - added
 	}
-	for i := range shares {
-		shares[i] /= sum
-	}
-	return shares
+	percent := func(share float64) string { return units.Number(units.Round(100*share, 2)) + "%" }
+	return fmt.Sprintf("The load is skewed: %s %s %s of the vertex's records, where an even share is %s.",
+		r.name(subtask), verb, percent((loads[at]-added)/sum), percent(1/float64(v.Parallelism)))
 }
 
 // prior is added to each count, so that chance among a few records is not called skew.

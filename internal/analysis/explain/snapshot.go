@@ -1,7 +1,9 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -23,13 +25,44 @@ func (r *reading) findSync(m *moment) finding {
 		return found(Overhead, trace.None, "%s takes its snapshot", name)
 	}
 	why := fmt.Sprintf("the sync phase of its snapshot blocked %s for %s", name, units.Duration(m.took()))
-	if rest := m.took() - fixed - stalled; v.SyncPerRecord > 0 && rest > 0 && !m.open {
-		why += fmt.Sprintf(", to flush %s since the last one at %s each", plural(int64(rest/v.SyncPerRecord), "record"), units.Duration(v.SyncPerRecord))
+	if rest := m.took() - fixed - stalled; rest >= fixedCost && !m.open {
+		why += r.syncWork(v, rest)
 	}
 	if stalled > 0 {
 		why += ", of which a stall took " + units.Duration(stalled)
 	}
 	return finding{Sync, why, m.subtask}
+}
+
+// syncWork says what took the part of a sync phase that is not fixed. It gives the
+// arithmetic only if there was one kind of work, as the trace does not tell them apart.
+func (r *reading) syncWork(v model.Vertex, took time.Duration) string {
+	var kinds, sums []string
+	add := func(kind, sum string) { kinds, sums = append(kinds, kind), append(sums, sum) }
+	if v.SyncPerRecord > 0 {
+		add("flush the records since the last one",
+			fmt.Sprintf("flush %s since the last one at %s each", plural(int64(took/v.SyncPerRecord), "record"), units.Duration(v.SyncPerRecord)))
+	}
+	if r.usesRocksDB(v) {
+		add("flush RocksDB's memtable", fmt.Sprintf("flush %s of RocksDB's memtable to the local disk at %s",
+			units.Size(model.Bytes(float64(v.State.Flush)*took.Seconds())), units.Bandwidth(v.State.Flush)))
+	}
+	if v.Batch != nil && v.Batch.InSync {
+		add("send its batch", "send its batch; "+batchCost(*v.Batch))
+	}
+	switch len(kinds) {
+	case 0:
+		return ""
+	case 1:
+		return ", to " + sums[0]
+	default:
+		return ", to " + strings.Join(kinds, " and to ")
+	}
+}
+
+// usesRocksDB reports whether a vertex snapshots RocksDB's files, not one stream of its keys.
+func (r *reading) usesRocksDB(v model.Vertex) bool {
+	return v.State.Flush > 0 && r.job.Checkpointing.Incremental && r.checkpoint.Type != model.TypeSavepoint
 }
 
 func (r *reading) findUpload(m *moment) finding {
@@ -40,6 +73,9 @@ func (r *reading) findUpload(m *moment) finding {
 			name, took, units.Size(v.State.Total/model.Bytes(v.Parallelism)), r.storage())
 	case bytes <= r.job.Checkpointing.InlineThreshold:
 		return found(Overhead, trace.None, "%s has no state that needs a file", name)
+	case r.usesRocksDB(v):
+		return found(Upload, trace.None, "%s took %s to upload %s of RocksDB files, %d at a time, to storage (%s): "+
+			"all that flushes and compactions wrote since the last completed checkpoint", name, took, units.Size(bytes), r.job.RocksDB.TransferThreads, r.storage())
 	default:
 		return found(Upload, trace.None, "%s took %s to upload %s of state to storage%s", name, took, units.Size(bytes), r.speed(bytes, m.took()))
 	}
@@ -47,10 +83,10 @@ func (r *reading) findUpload(m *moment) finding {
 
 // findFile explains the time from a channel-state file's last bytes to its close.
 func (r *reading) findFile(m *moment) finding {
-	f := &r.files[r.Subtasks[m.subtask].File]
+	f := r.fileOf(m.subtask)
 	cause, which := Upload, "its channel-state file"
-	if f.writers > 1 {
-		cause, which = SharedFile, "the channel-state file that it shares with "+plural(int64(f.members-1), "other subtask")
+	if f.filled > 1 {
+		cause, which = SharedFile, "the channel-state file that it shares with "+plural(int64(f.Members-1), "other subtask")
 	}
 	bytes := model.Bytes(f.bytes)
 	why := fmt.Sprintf("%s waited %s for %s: %s of in-flight data to upload to storage", r.name(m.subtask), units.Duration(m.took()), which, units.Size(bytes))
@@ -105,24 +141,31 @@ type Persisted struct {
 // persisted takes Flink's figures from the subtasks that acknowledged, and what
 // the others had written by the end.
 func (r *reading) persisted() []Persisted {
-	all, acks := []Persisted{}, r.checkpoint.Subtasks
-	for i, s := range r.subtasks {
-		name := r.vertex(i).Name
-		in, out := model.Bytes(s.persistedInput), model.Bytes(s.persistedOutput)
-		if len(acks) > 0 && acks[0].Vertex == name && acks[0].Index == r.Subtasks[i].Index {
-			in, out, acks = acks[0].PersistedInputBytes, acks[0].PersistedOutputBytes, acks[1:]
-		}
+	byVertex := map[string]*Persisted{}
+	add := func(vertex string, index, subtasks int, in, out model.Bytes) {
 		if in+out == 0 {
-			continue
+			return
 		}
-		if len(all) == 0 || all[len(all)-1].Vertex != name {
-			all = append(all, Persisted{Vertex: name})
-		}
-		p := &all[len(all)-1]
-		p.InputBytes += in
-		p.OutputBytes += out
+		p := cmp.Or(byVertex[vertex], &Persisted{Vertex: vertex})
+		byVertex[vertex] = p
+		p.InputBytes += in * model.Bytes(subtasks)
+		p.OutputBytes += out * model.Bytes(subtasks)
 		if in+out > p.MostBytes {
-			p.Most, p.MostBytes = r.name(i), in+out
+			p.Most, p.MostBytes = subtaskName(vertex, index), in+out
+		}
+	}
+	for _, s := range r.checkpoint.Subtasks {
+		add(s.Vertex, s.Index, 1, s.PersistedInputBytes, s.PersistedOutputBytes)
+	}
+	for i, s := range r.subtasks {
+		if !s.acked {
+			add(r.vertex(i).Name, r.Subtasks[i].Index, r.Subtasks[i].Weight, model.Bytes(s.persistedInput), model.Bytes(s.persistedOutput))
+		}
+	}
+	all := []Persisted{}
+	for _, v := range r.job.Vertices {
+		if p := byVertex[v.Name]; p != nil {
+			all = append(all, *p)
 		}
 	}
 	return all

@@ -26,7 +26,7 @@ func (r *reading) step(m *moment) Step {
 	offset := func(at time.Duration) time.Duration { return (at - r.trigger.at).Round(time.Microsecond) }
 	start := offset(m.before.at)
 	s := Step{
-		Start: millis(start), Duration: millis(offset(m.at) - start),
+		Start: units.ToMillis[model.Millis](start), Duration: units.ToMillis[model.Millis](offset(m.at) - start),
 		Subtask: r.name(m.subtask), SubtaskAt: m.subtask, ChannelAt: m.channel,
 	}
 	if s.Duration == 0 {
@@ -35,17 +35,18 @@ func (r *reading) step(m *moment) Step {
 	if m.channel != trace.None {
 		s.From = r.name(r.Channels[m.channel].From)
 	}
+	s.behindData = m.wait == forQueue && m.to.Records > m.from.Records
 	f := r.find(m)
 	s.Phase, s.Cause, s.Why = r.phase(m), f.cause, f.why
 	s.bottleneck, s.bottleneckAt = r.name(f.bottleneck), f.bottleneck
 	return s
 }
 
-func millis(d time.Duration) model.Millis { return model.Millis(d.Microseconds()) / 1000 }
-
 func (r *reading) phase(m *moment) Phase {
 	switch m.wait {
 	case forTrigger:
+		return PhaseStartDelay
+	case forFlush: // the web UI shows it in the start delay of the next vertex
 		return PhaseStartDelay
 	case forSync:
 		return PhaseSync
@@ -79,6 +80,8 @@ func (r *reading) find(m *moment) finding {
 		return r.findWire(m)
 	case forTimer:
 		return r.findTimer(m)
+	case forFlush:
+		return r.findFlush(m)
 	case forSync:
 		return r.findSync(m)
 	case forAsyncThread:
@@ -115,94 +118,38 @@ func (r *reading) findMail(m *moment) finding {
 	if f, ok := r.findHeld(m); ok {
 		return f
 	}
+	if f, ok := r.findLock(m); ok {
+		return f
+	}
 	if f, ok := r.findThread(m, 0); ok {
 		return f
 	}
-	v := r.vertex(m.subtask)
-	cost := units.Duration(own(v.Cost, r.Subtasks[m.subtask].Index))
-	if v.CostDistribution == model.Exponential {
-		cost += " on average"
+	w := between(m.from, m.to)
+	least, cost := r.costs(m.subtask)
+	lead := fmt.Sprintf("%s waited %s for %s", r.subject(m), units.Duration(m.took()), r.name(m.subtask))
+	processing := w.spent[trace.Processing]
+	switch rest := w.rest(trace.Processing); {
+	case w.share(trace.Processing) < 0.5:
+		_, bottleneck := r.pace(m.subtask, w)
+		return found(LongRecord, bottleneck, "%s, which spent %s", lead, w.account())
+	case w.records > 1:
+		return found(LongRecord, m.subtask, "%s to finish %s (%s)%s", lead, plural(w.records, "record"), r.perRecord(m.subtask, w), rest)
+	case about(cost, processing):
+		return found(LongRecord, m.subtask, "%s to finish a record, which costs %s%s", lead, units.Duration(cost), rest)
+	case processing < cost && least == cost && w.slowdown == 1 && r.vertex(m.subtask).CostDistribution != model.Exponential:
+		return found(LongRecord, m.subtask, "%s to do %s of a record that takes %s in all%s", lead, units.Duration(processing), units.Duration(cost), rest)
+	default:
+		return found(LongRecord, m.subtask, "%s to do %s of a record, where the cost is %s%s", lead, units.Duration(processing), r.costText(m.subtask, w), rest)
 	}
-	return found(LongRecord, m.subtask, "%s waited %s for %s to finish a record, which costs %s", r.subject(m),
-		units.Duration(m.took()), r.name(m.subtask), cost)
 }
 
-// findHeld is for a channel that an earlier checkpoint blocked for most of the wait.
+// findHeld is for a channel that an earlier checkpoint, or a recovery, held up for most of the wait.
 func (r *reading) findHeld(m *moment) (finding, bool) {
 	if m.held <= m.took()/2 {
-		return finding{}, false
+		return r.findRecovery(m)
 	}
 	return found(EarlierCheckpoint, trace.None, "%s waited %s on a channel that %s kept blocked for %s, to align an earlier checkpoint",
 		r.subject(m), units.Duration(m.took()), r.name(m.subtask), units.Duration(m.held)), true
-}
-
-// findThread is for a thread that could read nothing for over a share of the
-// wait, and for longer than it processed records.
-func (r *reading) findThread(m *moment, least float64) (finding, bool) {
-	w, v := between(m.from, m.to), r.vertex(m.subtask)
-	timers, hard := w.share(trace.FiringTimers), w.share(trace.HardBlocked)
-	if v.Window != nil && (timers > 0 || v.Selectivity == 0) {
-		timers, hard = timers+hard, 0
-	}
-	sync, stalled := w.share(trace.Syncing), w.share(trace.Stalled)
-	most := max(timers, hard, sync, stalled)
-	if most <= max(least, w.share(trace.Processing)) {
-		return finding{}, false
-	}
-	lead := fmt.Sprintf("%s waited %s for the thread of %s", r.subject(m), units.Duration(m.took()), r.name(m.subtask))
-	pace, bottleneck := r.pace(m.subtask, w)
-	switch most {
-	case stalled:
-		return found(Stall, m.subtask, "%s, which was stalled for %s", lead, units.Duration(w.spent[trace.Stalled])), true
-	case sync:
-		return found(Sync, m.subtask, "%s, which a snapshot's sync phase blocked for %s", lead, units.Duration(w.spent[trace.Syncing])), true
-	case timers:
-		burst := v.Window.Records / int64(v.Parallelism)
-		if bottleneck == m.subtask {
-			pace = " at " + units.Duration(v.Window.Cost) + " each"
-		}
-		return found(Timers, bottleneck, "%s, blocked while its window fires a burst of %s timers (%s of output)%s", lead,
-			units.Count(burst), units.Size(model.Bytes(burst)*v.RecordSize), pace), true
-	default:
-		return found(BlockedThread, bottleneck, "%s, blocked in the middle of a record with no free buffer for its %s of output%s",
-			lead, units.Size(outputOfOne(v)), pace), true
-	}
-}
-
-// outputOfOne is the bytes that a vertex writes in one uninterruptible call.
-func outputOfOne(v model.Vertex) model.Bytes {
-	return model.Bytes(max(1, v.Selectivity) * float64(v.RecordSize))
-}
-
-// pace names the subtask that sets the pace of one that did w: itself, or one
-// downstream, of which it then gives a clause.
-func (r *reading) pace(subtask int, w work) (clause string, bottleneck int) {
-	if w.backpressured() <= w.busy() {
-		return "", subtask
-	}
-	b := r.bottleneck(subtask)
-	if b == trace.None {
-		if limit := r.job.Cluster.Network.Bandwidth; limit > 0 {
-			return fmt.Sprintf(", backpressured by the network (%s a TaskManager)", units.Bandwidth(limit)), b
-		}
-		return ", backpressured from downstream", b
-	}
-	return fmt.Sprintf(", backpressured by %s (%s)", r.name(b), r.load(b)), b
-}
-
-// load says what keeps a subtask busy.
-func (r *reading) load(subtask int) string {
-	w := r.during(subtask)
-	switch processing := w.share(trace.Processing); {
-	case w.share(trace.Stalled) > processing:
-		return "stalled for " + units.Duration(w.spent[trace.Stalled])
-	case w.share(trace.Syncing) > processing:
-		return "in a sync phase for " + units.Duration(w.spent[trace.Syncing])
-	case w.share(trace.FiringTimers) > processing:
-		return "firing timers for " + units.Duration(w.spent[trace.FiringTimers])
-	}
-	cost := own(r.vertex(subtask).Cost, r.Subtasks[subtask].Index)
-	return fmt.Sprintf("%s busy at %s a record", units.Percent(w.busy()), units.Duration(cost))
 }
 
 func (r *reading) findWire(m *moment) finding {

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
@@ -47,12 +48,12 @@ func (r *recorder) barriersUnderWay() (waits []*moment) {
 		}
 		b, ahead := &backlogs[r.Channels[ch].To], int64(0)
 		if !c.style.Overtakes {
-			ahead = r.bytesAhead(ch)
+			ahead, _ = r.bytesBefore(ch, func(item trace.Item) bool { return item.Kind == trace.Barrier && item.Checkpoint == r.id })
 		}
 		if !b.any || ahead > b.most {
 			b.channel, b.most, b.any = ch, ahead, true
 		}
-		b.total += ahead
+		b.total += r.onAllLike(ch, r.Channels[ch].To, ahead)
 	}
 	for _, b := range backlogs {
 		if !b.any {
@@ -71,27 +72,26 @@ func (r *recorder) barriersUnderWay() (waits []*moment) {
 
 const longestGuess = 365 * 24 * time.Hour
 
-func (r *recorder) bytesAhead(ch int) int64 {
+// bytesBefore is the data in a channel ahead of the first item that passes a test, or all of it.
+func (r *recorder) bytesBefore(ch int, test func(trace.Item) bool) (bytes int64, found bool) {
 	q := r.view.Channel(ch)
-	bytes := q.Reading.Bytes
-	for _, queue := range [][]trace.Item{q.Input, q.Wire, q.Output} {
-		for _, item := range queue {
-			if item.Kind == trace.Barrier && item.Checkpoint == r.id {
-				return bytes
-			}
-			bytes += item.Bytes
+	bytes = q.Reading.Bytes
+	for _, item := range slices.Concat(q.Input, q.Wire, q.Output) {
+		if test(item) {
+			return bytes, true
 		}
+		bytes += item.Bytes
 	}
-	return bytes
+	return bytes, false
 }
 
 func (r *recorder) subtasksUnderWay() (waits []*moment) {
 	for i := range r.subtasks {
-		s, f := &r.subtasks[i], &r.files[r.Subtasks[i].File]
+		s, f := &r.subtasks[i], r.fileOf(i)
 		if s.next != forNothing {
 			waits = append(waits, r.ownWait(i))
 		}
-		if f.released == f.members && s.fileDone == nil {
+		if f.allReleased() && s.fileDone == nil {
 			waits = append(waits, r.after(f.last, forFile, i))
 		}
 	}

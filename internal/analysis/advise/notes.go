@@ -1,0 +1,203 @@
+package advise
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// notes are about the search as a whole, the most important first. Most are
+// about the best of the trials shown: the first answer, or the nearest miss.
+func (s *search) notes(shown []*trial) []string {
+	best := shown[0]
+	all := slices.Concat([]string{s.interruptedNote(), s.versionNote(shown), s.reductionNote(shown)}, s.withheldNotes(), []string{
+		s.leftNote(best), s.remedyNote(best), s.gapNote(best), s.shortRunNote(best), s.sizeNote(best), s.harmfulNote(best), deadNote(best), lostNote(best),
+		s.unalignedNote(best), s.backpressureNote(best), s.doubtsNote(best), s.budgetNote(best),
+	})
+	return slices.DeleteFunc(all, func(note string) bool { return note == "" })
+}
+
+func (s *search) interruptedNote() string {
+	if !s.interrupted {
+		return ""
+	}
+	return fmt.Sprintf("The search was interrupted after %s, so a better answer may exist.", plural(s.budget.runs, "run"))
+}
+
+func (s *search) reductionNote(shown []*trial) string {
+	reductions := []*model.Reduction{s.now.figures.reduction}
+	for _, t := range shown {
+		reductions = append(reductions, t.figures.reduction)
+	}
+	return runs.ReductionNote(reductions...)
+}
+
+func (s *search) withheldNotes() (notes []string) {
+	for _, w := range s.withheld {
+		note := "Not offered: " + sentence(w.Reason)
+		if w.Allowable {
+			note += " If you know that this does not apply to your job, --allow-hazards lets it in."
+		}
+		notes = append(notes, note)
+	}
+	return notes
+}
+
+func (s *search) leftNote(best *trial) string {
+	if s.meets(best) || best == s.now || best.why == nil || !s.tooSlow(best) {
+		return ""
+	}
+	return "What is left in the nearest miss: " + s.whyOf(best)
+}
+
+// gapNote is for a miss of the gap alone, which is a goal that the user may not have set.
+func (s *search) gapNote(best *trial) string {
+	wider := s.Goals
+	wider.Gap = best.figures.Gap
+	if s.meets(best) || !wider.met(best.figures) {
+		return ""
+	}
+	return "While no checkpoint completes, exactly-once sinks commit nothing, and a failure loses all the work. " +
+		"If your job can bear a longer gap, say so with --max-gap."
+}
+
+// shortRunNote is for a search in which some change could not be judged, as the run
+// ended before any of its checkpoints completed or expired.
+func (s *search) shortRunNote(best *trial) string {
+	undecided := func(t *trial) bool { return t.figures.Measured == 0 && t.figures.Failed == 0 }
+	if s.meets(best) || s.Goals.Duration > 0 || s.job.Duration > 2*s.Goals.Gap.Duration() || !slices.ContainsFunc(s.measured(), undecided) {
+		return ""
+	}
+	return fmt.Sprintf("Under some changes the run of %s ended before a checkpoint did, so they could not be judged. Try --set duration=%s.",
+		units.Duration(s.job.Duration), units.ExactDuration(3*s.Goals.Gap.Duration()))
+}
+
+func (s *search) sizeNote(best *trial) string {
+	total := stateOf(s.job)
+	if s.meets(best) || s.Goals.Size == 0 || total <= s.Goals.Size {
+		return ""
+	}
+	return fmt.Sprintf("The job's state alone is %s, so no setting meets the goal for size.", units.Size(total))
+}
+
+// harmfulNote warns of a simpler change that seems to meet the goals, since the
+// reader may think of it too.
+func (s *search) harmfulNote(best *trial) string {
+	harmful := slices.DeleteFunc(s.harmful(), func(t *trial) bool { return t == s.now })
+	if len(harmful) == 0 || !s.works(best) {
+		return ""
+	}
+	t := slices.MinFunc(harmful, simpler)
+	if simpler(t, best) > 0 {
+		return ""
+	}
+	return fmt.Sprintf("Do not just %s: checkpoints then meet the goal, but %s.", title(t), s.harm(t))
+}
+
+// unalignedAlone is the trial that only turns unaligned checkpoints on, if there was one.
+func (s *search) unalignedAlone() *trial {
+	i := slices.IndexFunc(s.history, func(t *trial) bool {
+		return len(t.moves) == 1 && t.moves[0].lever.name == unalignedLever && t.moves[0].setting == 0
+	})
+	if i < 0 || persists(s.job) {
+		return nil
+	}
+	return s.history[i]
+}
+
+// unalignedNote says so when the answer that everybody tries first is none.
+func (s *search) unalignedNote(best *trial) string {
+	if s.job.Policy.New == nil && s.job.Checkpointing.Mode == model.AtLeastOnce && best != s.now {
+		return "Unaligned checkpoints will not help: Flink turns them off under AT_LEAST_ONCE."
+	}
+	t := s.unalignedAlone()
+	if t == nil {
+		return s.now.why.NoCure
+	}
+	if s.meets(t) || s.silent(s.now) {
+		return ""
+	}
+	misses := strings.Join(s.Goals.misses(t.figures), ", and ")
+	note := "Unaligned checkpoints alone will not help enough: " + misses + "."
+	if t.figures.atLeast > 0.9*s.now.figures.atLeast {
+		note = strings.Replace(note, " enough", "", 1)
+	}
+	if !s.tooSlow(t) || t == best {
+		return note
+	}
+	// An explanation with the same cause as now would only repeat it.
+	if t.why != nil && t.why.Cause != s.now.why.Cause {
+		return note + " " + t.why.Summary
+	}
+	if noCure := cmp.Or(t.why, s.now.why).NoCure; noCure != "" {
+		return noCure + " With them, " + misses + "."
+	}
+	return note
+}
+
+func deadNote(best *trial) string {
+	if !best.figures.dead {
+		return ""
+	}
+	return "The job fails for good, since its restart strategy gives up. The figures are of the time before that; look at restart-strategy.type."
+}
+
+func lostNote(best *trial) string {
+	if best.figures.lost == 0 || best.figures.Restarts > 0 {
+		return ""
+	}
+	return fmt.Sprintf("Not counted as failed: %s under way at one of the scenario's own failures, which no setting prevents.",
+		plural(best.figures.lost, "checkpoint"))
+}
+
+// backpressured is the share of the time from which a job counts as such, as in the web UI.
+const backpressured = 0.1
+
+// backpressureNote is for a job that is backpressured even without checkpoints.
+func (s *search) backpressureNote(best *trial) string {
+	share := best.figures.backpressured
+	if share <= backpressured || s.free != nil && s.free.backpressured <= backpressured {
+		return ""
+	}
+	note := fmt.Sprintf("No checkpoint option removes backpressure: the job is still backpressured %s of the time", units.Percent(share))
+	if why := s.now.why; why.Bottleneck != "" && why.Cause.Queued() {
+		return note + ". That takes less load on " + why.Bottleneck + ", or more capacity."
+	}
+	return note + "."
+}
+
+func (s *search) doubtsNote(best *trial) string {
+	d := s.doubts
+	if best.verdict == nil {
+		return ""
+	}
+	note := "The scenario marks no number as guessed, so its costs were taken as the uncertain inputs."
+	if d.marked {
+		note = "The uncertain inputs are the scenario's guesses: " + someOf(d.varied) + "."
+	}
+	if len(d.fixed) > 0 {
+		note += " Guessed, but not varied: " + someOf(d.fixed) + "."
+	}
+	return note
+}
+
+func someOf(items []string) string {
+	const most = 4
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+func (s *search) budgetNote(best *trial) string {
+	if !s.budget.cut || s.interrupted || best.verdict != nil && !s.budget.large && s.enough() {
+		return ""
+	}
+	return fmt.Sprintf("The job is much work to simulate, so the search stopped after %s with changes left untried. "+
+		"Raise --effort to try more.", plural(s.budget.runs, "run"))
+}

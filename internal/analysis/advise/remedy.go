@@ -1,0 +1,197 @@
+package advise
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/analysis/explain"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// Remedy is a change to the job or its machines that meets the goals, or lets the job
+// keep up, where no setting does. It comes on top of the changes that the report shows.
+type Remedy struct {
+	Paths []string `json:"paths"`
+	// Factor is what their values must be multiplied by.
+	Factor float64 `json:"factor"`
+	Text   string  `json:"text"`
+}
+
+// remedyKinds says what to try against each cause, the likeliest first.
+var remedyKinds = map[explain.Cause][]kind{
+	explain.Sync:           {syncTimes, flushes, diskSpeeds, state},
+	explain.Upload:         {state, storageBandwidth, storageLatency},
+	explain.SharedFile:     {storageBandwidth, storageLatency},
+	explain.Stall:          {stalls},
+	explain.Timers:         {windows, costs},
+	explain.BlockedThread:  {costs, selectivities},
+	explain.Network:        {networkBandwidth, networkLatency},
+	explain.AsyncQueue:     {callLatencies},
+	explain.Flush:          {flushes, costs},
+	explain.FullBatch:      {flushes},
+	explain.Commit:         {commits},
+	explain.CheckpointLock: {firstReads, costs},
+	explain.BufferCost:     {cores},
+	explain.Overhead:       {storageLatency},
+}
+
+// againstQueues is for every other cause: data that is read too slowly.
+var againstQueues = []kind{callLatencies, flushes, costs, cores}
+
+// remedySteps are how many times better an input is made, the gentlest first.
+var remedySteps = []float64{1.25, 1.5, 2, 3, 4, 5, 10, 20, 50, 100}
+
+// findCapacity is for an answer under which checkpoints are well, but the job is too
+// slow for its input. It looks for what would let the job keep up.
+func (s *search) findCapacity(ctx context.Context, t *trial) error {
+	if !t.figures.overloaded() {
+		return nil
+	}
+	var candidates [][]knob
+	for _, k := range againstQueues {
+		candidates = addGroup(candidates, t.job, k, t.figures.progress.busiest)
+	}
+	return s.findRemedies(ctx, t, candidates, func(probe *trial) bool { return s.works(probe) && !probe.figures.overloaded() })
+}
+
+// findRemedies looks for the candidates that would be enough for a trial, and for how much of each.
+func (s *search) findRemedies(ctx context.Context, t *trial, candidates [][]knob, enough func(*trial) bool) error {
+	mostRemedies, mostKinds := 2, 4
+	if s.budget.large {
+		mostRemedies, mostKinds = 1, 1
+	}
+	for _, knobs := range candidates[:min(len(candidates), mostKinds)] {
+		step, err := s.gentlestStep(ctx, t, knobs, enough)
+		if err != nil {
+			return err
+		}
+		if step > 0 {
+			s.remedies = append(s.remedies, remedyOf(t.job, knobs, step))
+		}
+		if len(s.remedies) == mostRemedies {
+			break
+		}
+	}
+	return nil
+}
+
+// remedyCandidates are groups of knobs of one kind, at the place of the trouble.
+func (s *search) remedyCandidates(t *trial) (groups [][]knob) {
+	why := cmp.Or(t.why, s.now.why)
+	add := func(k kind, vertices ...string) { groups = addGroup(groups, t.job, k, vertices...) }
+	if s.tooLarge(t) {
+		add(state, anyVertex)
+	}
+	if s.silent(t) {
+		add(stalls, anyVertex)
+		add(state, anyVertex)
+	}
+	kinds, known := remedyKinds[why.Cause]
+	if !known {
+		kinds = againstQueues
+	}
+	for _, k := range kinds {
+		if k == state || k == stalls || k == syncTimes { // the next vertex may have as much
+			add(k, anyVertex)
+		} else {
+			add(k, why.BottleneckVertex, why.Vertex)
+		}
+	}
+	add(costs, t.figures.progress.busiest)
+	return groups
+}
+
+const anyVertex = "*"
+
+// addGroup adds the knobs of a kind, at the first of some vertices that has any,
+// unless there is a group of that kind already.
+func addGroup(groups [][]knob, job model.Job, k kind, vertices ...string) [][]knob {
+	if slices.ContainsFunc(groups, func(known []knob) bool { return known[0].kind == k }) {
+		return groups
+	}
+	for _, vertex := range vertices {
+		group := slices.DeleteFunc(knobsOf(job), func(n knob) bool {
+			return n.kind != k || n.vertex != "" && vertex != anyVertex && n.vertex != vertex
+		})
+		if len(group) > 0 {
+			return append(groups, group)
+		}
+	}
+	return groups
+}
+
+func improve(job model.Job, knobs []knob, step float64) model.Job {
+	return variation{knobs: knobs, factor: 1 / step, opposed: true}.apply(job)
+}
+
+// gentlestStep bisects the steps. It is 0 if none that it tried is enough.
+func (s *search) gentlestStep(ctx context.Context, t *trial, knobs []knob, enough func(*trial) bool) (best float64, err error) {
+	probes := 5
+	if s.budget.large {
+		probes = 2
+	}
+	// Most figures are proportional to their cause, which gives the first guess.
+	next, _ := slices.BinarySearch(remedySteps, 1.1*slices.Max(s.Goals.ratios(t.figures)))
+	if f := t.figures; s.works(t) { // it lacks only capacity, and its lag is measured over two thirds of the time
+		next, _ = slices.BinarySearch(remedySteps, 1+1.5*f.lagGrowth()/(float64(f.Throughput)*f.progress.seconds))
+	} else if f.Failed > 0 || s.meets(t) { // the figures do not say by how much it misses
+		next = len(remedySteps) / 2
+	}
+	for low, high := 0, len(remedySteps)-1; low <= high && probes > 0; next, probes = (low+high)/2, probes-1 {
+		next = min(next, high)
+		probe := &trial{job: improve(t.job, knobs, remedySteps[next])}
+		if probe.job.Validate() != nil {
+			return best, nil
+		}
+		all, err := s.simulate(ctx, []model.Job{probe.job})
+		if err != nil {
+			return 0, err
+		}
+		if all[0] == nil { // a faster job can be too much to simulate
+			high = next - 1
+			continue
+		}
+		if probe.figures = *all[0]; enough(probe) {
+			best, high = remedySteps[next], next-1
+		} else {
+			low = next + 1
+		}
+	}
+	return best, nil
+}
+
+func remedyOf(job model.Job, knobs []knob, step float64) Remedy {
+	better, k := improve(job, knobs, step), knobs[0].kind
+	r := Remedy{Factor: 1 / step}
+	if k.moreIsBetter {
+		r.Factor = step
+	}
+	var values []string
+	for _, n := range knobs {
+		r.Paths = append(r.Paths, n.path)
+		values = append(values, fmt.Sprintf("%s at %s instead of %s", n.path, n.show(better), n.show(job)))
+	}
+	r.Text = k.better + ": " + someOf(values)
+	return r
+}
+
+func (s *search) remedyNote(shown *trial) string {
+	if len(s.remedies) == 0 {
+		return ""
+	}
+	var texts []string
+	for _, r := range s.remedies {
+		texts = append(texts, r.Text)
+	}
+	lead := "What would meet the goal"
+	if s.works(shown) {
+		lead = "The job falls ever further behind its input. What would let it keep up"
+	}
+	if shown != s.now {
+		lead += ", together with the change above,"
+	}
+	return lead + " is " + strings.Join(texts, "; or ") + "."
+}

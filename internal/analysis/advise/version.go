@@ -1,0 +1,99 @@
+package advise
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+)
+
+// Levers name options by their newest keys. These functions translate them for
+// the job's own version of Flink.
+
+// loadInFull loads a source with more overrides. It asks the loader itself, since a
+// job keeps neither its version of Flink nor the options that are not simulated.
+func loadInFull(source runs.Source, set ...string) (loader.Variant, error) {
+	o := source.Options
+	loaded, err := loader.Load(loader.File(source.File), loader.Options{
+		Seed: o.Seed, Variant: o.Variant, Set: slices.Concat(o.Set, set), FlinkConf: (*loader.File)(o.FlinkConf), Policies: o.Policies,
+	})
+	if err != nil {
+		return loader.Variant{}, err
+	}
+	return loaded.Variants[0], nil
+}
+
+// refusals counts the settings with which Flink would not start, though they can be simulated.
+func refusals(config *flinkconf.Config) int {
+	var problems problem.List
+	config.Refuse(&problems)
+	return len(problems.All())
+}
+
+// mayChange reports whether the job's version reads a key, and the user allows it.
+func (s *search) mayChange(key string) bool {
+	if o, ok := flinkconf.Lookup(key); ok && !o.ReadBy(s.version) {
+		return false
+	}
+	return !s.Forbid.Matches(key)
+}
+
+func (s *search) spell(key string) string {
+	if o, ok := flinkconf.Lookup(key); ok && o.ReadBy(s.version) {
+		return o.KeyIn(s.version)
+	}
+	return key
+}
+
+// tooOld reports whether the job's version is so old that no line can be trusted to work in it.
+func (s *search) tooOld() bool { return s.version.Before(flinkconf.Oldest) }
+
+// places are the comments that say where the lines under them must be set.
+var places = map[flinkconf.Scope]string{
+	flinkconf.JobScope:     "# Set when you submit the job: in its config, by -D or by a SQL SET. The job's code wins over these.",
+	flinkconf.ClusterScope: "# Set in the cluster's config, and restart the cluster. A session job or a SQL SET cannot set these.",
+}
+
+// linesOf is the text to paste: the options, grouped by where they must be set,
+// and then the changes to the job's code, as comments.
+func (s *search) linesOf(t *trial) string {
+	var options, code strings.Builder
+	for _, scope := range []flinkconf.Scope{flinkconf.JobScope, flinkconf.ClusterScope} {
+		heading := places[scope] + "\n"
+		for _, c := range t.changes {
+			if o, ok := flinkconf.Lookup(c.key); ok && o.Scope == scope && !s.tooOld() {
+				fmt.Fprintf(&options, "%s%s: %s\n", heading, s.spell(c.key), c.value)
+				heading = ""
+			}
+		}
+	}
+	for _, c := range t.changes {
+		if c.code != "" {
+			fmt.Fprintf(&code, "# In the job: %s.\n# To simulate it: --set %s\n", plain.Text(c.code), plain.Text(c.String()))
+		}
+	}
+	return options.String() + code.String()
+}
+
+// versionNote warns of a version that is too old, or of an assumed one where the
+// lines shown would not work in every other.
+func (s *search) versionNote(shown []*trial) string {
+	if s.tooOld() {
+		return s.version.Caveat() + ". So there are no lines to paste, and the figures may be far off."
+	}
+	for _, t := range shown {
+		for _, c := range t.changes {
+			o, ok := flinkconf.Lookup(c.key)
+			if ok && s.versionAssumed && (!o.ReadBy(flinkconf.Oldest) || o.KeyIn(flinkconf.Oldest) != s.spell(c.key)) {
+				return fmt.Sprintf("The lines are for Flink %s, as the scenario names no version. Flink %s, for one, ignores %s: "+
+					"set flink-version to get the lines for yours.", s.version, flinkconf.Oldest, s.spell(c.key))
+			}
+		}
+	}
+	return ""
+}

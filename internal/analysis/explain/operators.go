@@ -1,0 +1,181 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// These are the waits for an operator in a subtask's chain: asynchronous calls,
+// a mini-batch, a sink's batch or commit, and a legacy source.
+
+// operatorCauses are what is to blame when a thread mostly does one of these things.
+var operatorCauses = map[trace.Activity]Cause{
+	trace.Flushing:        Flush,
+	trace.Sending:         FullBatch,
+	trace.Committing:      Commit,
+	trace.AwaitingCalls:   AsyncQueue,
+	trace.HandlingBuffers: BufferCost,
+}
+
+// findOperator explains a wait for a thread that was mostly doing one of the [operatorCauses].
+func (r *reading) findOperator(lead string, subtask int, w work, doing trace.Activity) finding {
+	_, bottleneck := r.pace(subtask, w)
+	return found(operatorCauses[doing], bottleneck, "%s, which spent %s; %s", lead, w.account(), r.settings(subtask, doing))
+}
+
+// settings says what the scenario gives for the time of an operator's activity.
+func (r *reading) settings(subtask int, doing trace.Activity) string {
+	switch v := r.vertex(subtask); doing {
+	case trace.Flushing:
+		return "each result costs " + units.Duration(v.Bundle.Cost)
+	case trace.Sending:
+		return batchCost(*v.Batch)
+	case trace.Committing:
+		return "a commit takes " + units.Duration(v.Commit)
+	case trace.AwaitingCalls:
+		return fmt.Sprintf("the queue holds %s, and each takes %s%s", plural(int64(r.capacity(v)), "call"), units.Duration(v.Async.Latency), onAverage(v.Async.Spread > 0))
+	default:
+		return "each costs " + units.Duration(r.job.Cluster.BufferCost)
+	}
+}
+
+func batchCost(b model.Batch) string {
+	var parts []string
+	if b.Latency > 0 {
+		parts = append(parts, units.Duration(b.Latency))
+	}
+	if b.Cost > 0 || b.Latency == 0 {
+		parts = append(parts, units.Duration(b.Cost)+" for each record")
+	}
+	batch := "a batch"
+	if b.Size > 0 {
+		batch += " of up to " + plural(b.Size, "record")
+	}
+	return batch + " takes " + strings.Join(parts, " plus ") + onAverage(b.Spread > 0)
+}
+
+func (r *recorder) capacity(v model.Vertex) int {
+	return cmp.Or(v.Async.Capacity, r.job.Table.LookupCapacity)
+}
+
+// recurs reports whether an operator held the thread many times during a wait.
+// It then only sets the pace, and the queue ahead of the barrier is the cause.
+func (r *reading) recurs(cause Cause, subtask int, w work) bool {
+	const several = 2
+	often := func(size int64, period time.Duration) bool {
+		return size > 0 && w.records > max(fewRecords, several*size) || period > 0 && w.total > several*period && w.records > fewRecords
+	}
+	switch v, table := r.vertex(subtask), r.job.Table; {
+	case cause == FullBatch:
+		return often(v.Batch.Size, 0)
+	case cause == Flush && v.Bundle.Window > 0:
+		return often(0, v.Bundle.Window)
+	case cause == Flush && table.MiniBatch:
+		return often(table.MiniBatchSize, table.MiniBatchLatency)
+	case cause == Flush: // after each record
+		return often(1, 0)
+	case cause == AsyncQueue:
+		return often(0, v.Async.Latency)
+	default:
+		return cause == BufferCost && often(0, r.job.Cluster.BufferCost)
+	}
+}
+
+// findFlush explains the time in which a subtask emptied its chain before it sent its barriers.
+func (r *reading) findFlush(m *moment) finding {
+	w := between(m.from, m.to)
+	what := "its " + bundleName(r.vertex(m.subtask))
+	doing := trace.Flushing
+	if r.vertex(m.subtask).Bundle == nil || w.spent[trace.Sending] > w.spent[trace.Flushing] {
+		what, doing = "its batch", trace.Sending
+	}
+	pace, bottleneck := r.pace(m.subtask, w)
+	detail := r.settings(m.subtask, doing)
+	if bottleneck != m.subtask && pace != "" {
+		detail = "it was held back " + r.heldBackBy(bottleneck)
+	}
+	return found(Flush, bottleneck, "%s took %s to flush %s before its snapshot, holding %s: it spent %s; %s",
+		r.name(m.subtask), units.Duration(m.took()), what, plural(r.subtasks[m.subtask].flushed, "record"), w.account(), detail)
+}
+
+func bundleName(v model.Vertex) string {
+	if v.Bundle != nil && v.Bundle.Window > 0 {
+		return "local aggregate"
+	}
+	return "mini-batch"
+}
+
+// findLock is for a trigger that waited for a legacy source's checkpoint lock.
+func (r *reading) findLock(m *moment) (finding, bool) {
+	w, v := between(m.from, m.to), r.vertex(m.subtask)
+	var held string
+	switch {
+	case m.from.Locked:
+		held = "holds through its first read of " + plural(v.FirstRead, "record")
+	case v.Legacy && w.records > 1: // mail would otherwise run after the record in hand
+		held = "took again for " + plural(w.records, "record") + ", as the lock is not fair"
+	case v.Legacy && w.backpressured() > 0.5:
+		held = "holds while it waits for a buffer"
+	default:
+		return finding{}, false
+	}
+	why := fmt.Sprintf("%s waited %s for the checkpoint lock of %s, which this legacy source %s: it spent %s",
+		r.subject(m), units.Duration(m.took()), r.name(m.subtask), held, w.account())
+	_, bottleneck := r.pace(m.subtask, w)
+	if bottleneck != m.subtask {
+		why += "; it was held back " + r.heldBackBy(bottleneck)
+	}
+	return finding{CheckpointLock, why, bottleneck}, true
+}
+
+// operatorNote says how an operator sets the bottleneck's pace, or where the web UI hides its time.
+func (r *reading) operatorNote(worst Step) string {
+	switch {
+	case worst.Cause == Commit:
+		return "A commit runs after its checkpoint is complete, so the web UI shows it only as the start delay of the next one."
+	case worst.Cause == Flush && worst.ChannelAt == trace.None:
+		return "The web UI shows a flush before the barrier in neither the sync phase nor the alignment, but only in the end-to-end duration."
+	case worst.bottleneck == "":
+		return ""
+	}
+	b := worst.bottleneckAt
+	switch v, w := r.vertex(b), r.during(b); {
+	case w.share(trace.AwaitingCalls) > 0.5:
+		return fmt.Sprintf("%s is limited by its asynchronous calls: %s, so it handles at most %s records a second. A larger capacity raises that.",
+			r.name(b), r.settings(b, trace.AwaitingCalls), units.Number(float64(r.capacity(v))/v.Async.Latency.Seconds()))
+	case w.share(trace.Sending) > 0.5 && worst.Cause.Queued():
+		return fmt.Sprintf("%s reads nothing while it sends a batch, and %s.", r.name(b), r.settings(b, trace.Sending))
+	default:
+		return ""
+	}
+}
+
+// fullCores is the slowdown from which a lack of processors is worth a word.
+const fullCores = 1.1
+
+// coresNote tells of a bottleneck that is slow because it waits for a processor.
+func (r *reading) coresNote(worst Step) string {
+	if worst.bottleneck == "" {
+		return ""
+	}
+	b := worst.bottleneckAt
+	w := r.during(b)
+	if w.slowdown < fullCores || w.share(trace.Processing, trace.FiringTimers, trace.Flushing, trace.HandlingBuffers) < 0.5 || r.vertex(b).Waiting > 0.5 {
+		return ""
+	}
+	return fmt.Sprintf("The processors are full: the TaskManager of %s has %s for all its subtasks, so computing takes about %s times as long. "+
+		"More subtasks on the same cores gain nothing.", r.name(b), coreCount(r.job.Cluster.Cores), units.Number(units.Round(w.slowdown, 2)))
+}
+
+func coreCount(cores float64) string {
+	if cores == 1 {
+		return "1 core"
+	}
+	return units.Number(cores) + " cores"
+}
