@@ -75,7 +75,7 @@ func (s *sweepFlags) sweep(ctx context.Context, env *env, operand string) error 
 		// Under another name, these rows cannot pass for the whole sweep's.
 		return errors.Join(err, s.out.write(ctx, env, "sweep-partial.csv", table, nil))
 	}
-	return s.out.write(ctx, env, "sweep.csv", table, charts.Sweep(grid, rows))
+	return s.out.write(ctx, env, "sweep.csv", table, charts.Layout{}.Sweep(grid, rows))
 }
 
 // run prints each row as soon as it is ready.

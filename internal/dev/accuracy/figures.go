@@ -1,6 +1,6 @@
-// Package accuracy holds the simulator against recordings of real Flink.
+// Package accuracy compares the simulator with recordings of real Flink.
 //
-// [ReadRecording] gives what Flink did, [Measure] boils a result down to figures
+// [ReadRecording] gives what Flink did, [Measure] reduces a result to figures
 // that can be compared, [Judge] compares them, and [Summarize] counts the verdicts.
 // docs/accuracy.md states the rules.
 package accuracy
@@ -10,8 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
-
+	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -128,7 +127,7 @@ func steady(r *model.Result, duration time.Duration) []model.Checkpoint {
 }
 
 // Median gives a figure's median over the repeats of a run.
-func Median(repeats []Figures, f Figure) float64 { return median(column(repeats, f)) }
+func Median(repeats []Figures, f Figure) float64 { return stats.Median(column(repeats, f)) }
 
 func column(repeats []Figures, f Figure) []float64 {
 	values := make([]float64, len(repeats))
@@ -149,19 +148,5 @@ func trimmedMean(checkpoints []model.Checkpoint, of func(model.Checkpoint) float
 	if len(values) >= 5 {
 		values = values[1 : len(values)-1]
 	}
-	return mean(values)
-}
-
-// median is the mean of the middle one or two values, or 0 of none.
-func median(values []float64) float64 {
-	n := len(values)
-	if n == 0 {
-		return 0
-	}
-	return mean(slices.Sorted(slices.Values(values))[(n-1)/2 : n/2+1])
-}
-
-// mean passes weights because without them gonum sums in an order that varies by machine.
-func mean(values []float64) float64 {
-	return stat.Mean(values, slices.Repeat([]float64{1}, len(values)))
+	return stats.Mean(values)
 }

@@ -3,17 +3,18 @@ package accuracy
 import (
 	"context"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/ckptsim/ckptsim/internal/dev/generated"
+	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/model"
 )
 
-const root = "../../.."
+const flinkResults = "../../../results/flink"
 
 var evaluateOnce = sync.OnceValues(func() ([]Trial, error) { return Evaluate(context.Background(), runsDir) })
 
@@ -102,48 +103,30 @@ func TestEveryScenarioIsRecordedFiveTimes(t *testing.T) {
 	}
 }
 
-// The plot is checked by its data: its pixels may differ between machines.
+// TestPublishedFiguresAreCurrent also rewrites the tables and the plot, with UPDATE=1.
 func TestPublishedFiguresAreCurrent(t *testing.T) {
 	trials := allTrials(t)
-	heldOut, err := evaluateHeldOut(t.Context(), root)
+	heldOut, err := evaluateHeldOut(t.Context(), flinkResults)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if os.Getenv("UPDATE") == "1" {
-		if err := publish(t.Context(), root, trials, heldOut); err != nil {
-			t.Fatal(err)
-		}
-	}
-	read := func(path string) string {
-		data, err := os.ReadFile(filepath.Join(root, path))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return strings.ReplaceAll(string(data), "\r\n", "\n")
-	}
-	page, err := fillPage(read(pagePath), trials, heldOut)
+	page, err := tablesPage(trials, heldOut)
 	if err != nil {
 		t.Fatal(err)
 	}
+	generated.File(t, flinkResults+"/accuracy.md", page)
+	generated.Block(t, "../../../docs/accuracy.md", "score", scoreTable(trials, heldOut)+"\n")
+
+	// The plot is checked by its data, since its pixels may differ between machines.
 	chart := plot(trials)
 	var data strings.Builder
 	if err := chart.WriteCSV(&data); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{pagePath: page, plotFolder + "/" + chart.Name + ".csv": data.String()} {
-		if read(path) != want {
-			t.Errorf("%s is stale; refresh it with UPDATE=1 go test ./internal/dev/accuracy", path)
+	generated.File(t, flinkResults+"/"+chart.Name+".csv", data.String())
+	if generated.Updating() {
+		if err := charts.Write(t.Context(), flinkResults, []charts.Chart{chart}); err != nil {
+			t.Fatal(err)
 		}
-	}
-}
-
-func TestFillBlock(t *testing.T) {
-	const page = "a\n<!-- begin x -->old<!-- end x -->\n<!-- begin y -->kept<!-- end y -->"
-	got, err := FillBlock(page, "x", "new")
-	if want := strings.Replace(page, "old", "\n\nnew\n\n", 1); got != want || err != nil {
-		t.Errorf("got %q, %v", got, err)
-	}
-	if _, err := FillBlock(page, "z", "new"); err == nil {
-		t.Error("filled a block that is not there")
 	}
 }

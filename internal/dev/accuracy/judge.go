@@ -5,15 +5,17 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/ckptsim/ckptsim/internal/stats"
 )
 
 const (
 	relativeTolerance = 0.1
-	// farOff is the distance, in tolerances, that says that a mechanism is missing.
+	// farOff is a distance in tolerances. A figure further off suggests a missing mechanism.
 	farOff = 3
 )
 
-// floors are the differences that the recordings cannot resolve.
+// floors are the least tolerances. The recordings are too noisy to show a smaller difference.
 var floors = map[Unit]float64{Millis: 40, Bytes: 16384, Count: 1.5, Rate: 1}
 
 // Verdict compares one figure of a run with Flink's.
@@ -56,7 +58,7 @@ func usualSpread(values []float64) float64 {
 	if len(values) < 2 {
 		return 0
 	}
-	middle := median(values)
+	middle := stats.Median(values)
 	usual := slices.SortedStableFunc(slices.Values(values), func(a, b float64) int {
 		return cmp.Compare(math.Abs(a-middle), math.Abs(b-middle))
 	})[:len(values)-1]

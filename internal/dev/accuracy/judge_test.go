@@ -11,7 +11,7 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-const runsDir = "../../../results/flink/runs"
+const runsDir = flinkResults + "/runs"
 
 func TestMeasure(t *testing.T) {
 	completed := func(trigger, duration model.Millis) model.Checkpoint {

@@ -3,40 +3,17 @@ package accuracy
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
-	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
 )
 
-// Paths from the repository's root.
-const (
-	plotFolder = "results/flink"
-	runsFolder = plotFolder + "/runs"
-	pagePath   = "docs/accuracy.md"
-)
-
-// Remake scores the simulator, and rewrites the plot and the tables of the
-// accuracy page in the repository at root.
-func Remake(ctx context.Context, root string) (Score, error) {
-	trials, err := Evaluate(ctx, filepath.Join(root, runsFolder))
-	if err != nil {
-		return Score{}, err
-	}
-	heldOut, err := evaluateHeldOut(ctx, root)
-	if err != nil {
-		return Score{}, err
-	}
-	return scoreOf(trials), publish(ctx, root, trials, heldOut)
-}
-
 // evaluateHeldOut judges the jobs that were recorded after the model was written.
-func evaluateHeldOut(ctx context.Context, root string) (all []Trial, err error) {
+func evaluateHeldOut(ctx context.Context, flinkResults string) (all []Trial, err error) {
 	for _, batch := range []string{"first", "second"} {
-		trials, err := Evaluate(ctx, filepath.Join(root, plotFolder, "held-out", batch))
+		trials, err := Evaluate(ctx, filepath.Join(flinkResults, "held-out", batch))
 		if err != nil {
 			return nil, err
 		}
@@ -45,50 +22,24 @@ func evaluateHeldOut(ctx context.Context, root string) (all []Trial, err error) 
 	return all, nil
 }
 
-func publish(ctx context.Context, root string, trials, heldOut []Trial) error {
-	path := filepath.Join(root, pagePath)
-	old, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	page, err := fillPage(string(old), trials, heldOut)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	if err := atomicfile.WriteBytes(path, []byte(page)); err != nil {
-		return err
-	}
-	return charts.Write(ctx, filepath.Join(root, plotFolder), []charts.Chart{plot(trials)})
-}
-
-func fillPage(page string, trials, heldOut []Trial) (string, error) {
+// tablesPage is the text of results/flink/accuracy.md.
+func tablesPage(trials, heldOut []Trial) (string, error) {
 	published, err := experimentTable(trials)
-	if err != nil {
-		return "", err
-	}
-	for _, block := range []struct{ name, text string }{
-		{"score", scoreTable(trials, heldOut)},
-		{"experiment", published},
-		{"misses", missesTable(trials)},
-		{"held-out-misses", missesTable(headlines(heldOut))},
-		{"runs", runsTable(trials)},
-	} {
-		if page, err = FillBlock(page, block.name, block.text); err != nil {
-			return "", err
-		}
-	}
-	return page, nil
-}
-
-// FillBlock puts text between a Markdown page's <!-- begin NAME --> and <!-- end NAME -->.
-func FillBlock(page, name, text string) (string, error) {
-	begin, end := "<!-- begin "+name+" -->", "<!-- end "+name+" -->"
-	before, rest, _ := strings.Cut(page, begin)
-	_, after, ok := strings.Cut(rest, end)
-	if !ok {
-		return "", fmt.Errorf("no %s is followed by %s", begin, end)
-	}
-	return before + begin + "\n\n" + text + "\n\n" + end + after, nil
+	return strings.Join([]string{
+		"# The model against Flink, run by run",
+		"`results/remake` generates this page. [Accuracy](../../docs/accuracy.md) has the method, and the causes of the misses.",
+		"## The published experiment",
+		"The last two columns span every checkpoint after the warm-up, in all recordings and all seeds. Here a kB is 1,000 bytes.",
+		published,
+		"## Every miss",
+		"A figure in bold decides whether its run matches. The others are details.",
+		missesTable(trials),
+		"## Held-out runs that miss",
+		missesTable(headlines(heldOut)),
+		"## Every run",
+		"Each cell is the simulated figure, then Flink's. A miss is in bold. A dash means that no checkpoint completed after the warm-up on either side.",
+		runsTable(trials),
+	}, "\n\n") + "\n", err
 }
 
 func plot(trials []Trial) charts.Chart {

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/ckptsim/ckptsim/internal/stats"
 )
 
-// longEnough is the duration above which noise leaves a relative error some meaning.
+// longEnough is the least duration whose relative error counts. A shorter one is mostly noise.
 var longEnough = 10 * floors[Millis]
 
 // Tally is how many of some things match.
@@ -53,7 +55,7 @@ func Summarize(runs []Run) Score {
 	}
 	if s.Timed = len(errors); s.Timed > 0 {
 		slices.Sort(errors)
-		s.MedianError, s.P90Error = median(errors), errors[s.Timed*9/10]
+		s.MedianError, s.P90Error = stats.Median(errors), errors[s.Timed*9/10]
 	}
 	return s
 }

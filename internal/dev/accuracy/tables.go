@@ -59,7 +59,7 @@ func runsTable(trials []Trial) string {
 	for i, trial := range trials {
 		row := table.Row{"", trial.Variant}
 		if i == 0 || trials[i-1].Scenario != trial.Scenario {
-			row[0] = fmt.Sprintf("[%s](../%s/%[1]s.yaml)", trial.Scenario, runsFolder)
+			row[0] = fmt.Sprintf("[%s](runs/%[1]s.yaml)", trial.Scenario)
 		}
 		for _, f := range []Figure{Completed, Duration, Persisted} {
 			row = append(row, bothSides(trial.Run, f))

@@ -69,7 +69,7 @@ func (f Pairs) draw(area draw.Canvas) {
 	for _, p := range f.Pairs {
 		values = append(values, max(p.Simulated, f.Floor), max(p.Measured, f.Floor))
 	}
-	x := fitted("", f.Unit, values)
+	x := Auto.axis("", f.Unit, values)
 	y := x
 	x.label, y.label = "Measured", "Simulated"
 	area.FillText(centred(headingStyle), vg.Point{X: area.Center().X + 18, Y: area.Max.Y - lineHeight/2}, f.Figure)

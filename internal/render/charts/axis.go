@@ -5,11 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
@@ -19,7 +14,13 @@ type axis struct {
 	label    string
 	min, max float64
 	log      bool
-	ticks    []plot.Tick
+	ticks    []tick
+}
+
+// tick is a mark on an axis. One without a label is shorter, and has no grid line.
+type tick struct {
+	value float64
+	label string
 }
 
 // scale is a unit for an axis that reaches at least from.
@@ -55,7 +56,7 @@ func linear(label string, unit summary.Unit, most float64, ticks int) axis {
 		step = max(step, 1)
 	}
 	for i := 0.0; i*step*s.size <= a.max; i++ {
-		a.ticks = append(a.ticks, plot.Tick{Value: i * step * s.size, Label: strconv.FormatFloat(units.Round(i*step, 6), 'f', -1, 64)})
+		a.ticks = append(a.ticks, tick{value: i * step * s.size, label: strconv.FormatFloat(units.Round(i*step, 6), 'f', -1, 64)})
 	}
 	return a
 }
@@ -74,44 +75,74 @@ func roundStep(least float64) float64 {
 // logRatio is the spread of values past which a linear axis would flatten the small ones.
 const logRatio = 30
 
-// fitted is a log axis if the values call for one and allow it, or else a linear one.
-func fitted(label string, unit summary.Unit, values []float64) axis {
-	if len(values) == 0 {
+// callForLog reports whether values are so far apart that they need a log axis, and allow one.
+func callForLog(unit summary.Unit, values []float64) bool {
+	return len(values) > 0 && (unit == summary.Millis || unit == summary.Bytes) &&
+		slices.Min(values) > 0 && slices.Max(values)/slices.Min(values) >= logRatio
+}
+
+// axis holds the values. An Auto one is a log axis if they call for it.
+func (s Scale) axis(label string, unit summary.Unit, values []float64) axis {
+	positive := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v <= 0 })
+	if len(positive) == 0 {
 		return linear(label, unit, 0, 7)
 	}
-	least, most := slices.Min(values), slices.Max(values)
-	if least <= 0 || most/least < logRatio || unit != summary.Millis && unit != summary.Bytes {
-		return linear(label, unit, most, 7)
+	if s.or(callForLog(unit, values)) == Linear {
+		return linear(label, unit, slices.Max(values), 7)
 	}
-	a := axis{label: label + " (log scale)", min: least / 1.6, max: most * 1.6, log: true}
-	decades := []float64{1e-3, 0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5, 600e3, 3600e3, 36e6, 864e6}
-	if unit == summary.Bytes {
-		decades = nil
-		for size := 1.0; size < 1<<60; size *= 1024 {
-			decades = append(decades, size, 10*size, 100*size)
-		}
-	}
-	for i, decade := range decades[:len(decades)-1] {
-		for n := 1.0; n < 10 && n*decade < decades[i+1]; n++ {
-			tick := plot.Tick{Value: n * decade}
-			if n == 1 || n == 3 && a.max/a.min < 3000 {
-				tick.Label = unit.Format(tick.Value)
-			}
-			if a.min <= tick.Value && tick.Value <= a.max {
-				a.ticks = append(a.ticks, tick)
-			}
-		}
+	const margin = 1.6
+	a := axis{label: logLabel(label, len(positive) < len(values)), min: slices.Min(positive), max: slices.Max(positive), log: true}
+	for labels := 0; labels < 2; { // a narrow range grows until it has labels
+		a.min, a.max = a.min/margin, a.max*margin
+		a.ticks, labels = logTicks(unit, a.min, a.max)
 	}
 	return a
 }
 
-// even is fitted for a sweep, where values that fill the range evenly keep a linear
-// axis: a straight line then looks like one.
-func even(label string, unit summary.Unit, values []float64) axis {
-	if spread := summary.SpreadOf(values, func(v float64) float64 { return v }); spread.P50 > spread.Max/5 {
-		return linear(label, unit, spread.Max, 7)
+// logLabel says that an axis is logarithmic, and where it puts the 0 that it cannot have.
+func logLabel(label string, hasZero bool) string {
+	if hasZero {
+		return label + " (log scale; 0 at its start)"
 	}
-	return fitted(label, unit, values)
+	return label + " (log scale)"
+}
+
+// decades are the round values of a unit, each about ten times the one before.
+func decades(unit summary.Unit) (all []float64) {
+	switch unit {
+	case summary.Bytes:
+		for size := 1.0; size < 1<<70; size *= 1024 {
+			all = append(all, size, 10*size, 100*size)
+		}
+		return all
+	case summary.Millis:
+		all = []float64{1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5, 600e3, 3600e3}
+	default:
+		all = []float64{1e-6}
+	}
+	for last := all[len(all)-1]; last < 1e21; {
+		last = units.Round(last*10, 6)
+		all = append(all, last)
+	}
+	return all
+}
+
+func logTicks(unit summary.Unit, from, to float64) (ticks []tick, labels int) {
+	decades := decades(unit)
+	for i, decade := range decades[:len(decades)-1] {
+		for n := 1.0; n < 10 && n*decade < decades[i+1]; n++ {
+			t := tick{value: n * decade}
+			if t.value < from || t.value > to {
+				continue
+			}
+			if n == 1 || n == 3 && to/from < 3000 {
+				t.label = unit.Format(t.value)
+				labels++
+			}
+			ticks = append(ticks, t)
+		}
+	}
+	return ticks, labels
 }
 
 // share is how far along the axis v lies, from 0 to 1.
@@ -120,7 +151,7 @@ func (a axis) share(v float64) float64 {
 		return v
 	}
 	if a.log {
-		return math.Log(v/a.min) / math.Log(a.max/a.min)
+		return math.Log(max(v, a.min)/a.min) / math.Log(a.max/a.min)
 	}
 	return (v - a.min) / (a.max - a.min)
 }
@@ -131,68 +162,4 @@ func (a axis) padded() axis {
 		a.min -= (a.max - a.min) * 0.025
 	}
 	return a
-}
-
-// apply gives the library an axis from 0 to 1, since it misplaces a log axis's label.
-func (a axis) apply(to *plot.Axis) {
-	to.Min, to.Max, to.Padding = 0, 1, 0
-	ticks := slices.Clone(a.ticks)
-	for i := range ticks {
-		ticks[i].Value = a.share(ticks[i].Value)
-	}
-	to.Tick.Marker = plot.ConstantTicks(ticks)
-	to.Label.Text, to.Label.Padding = a.label, 6
-	restyle(&to.Label.TextStyle, labelStyle)
-	restyle(&to.Tick.Label, tickStyle)
-	to.Tick.Label.YAlign -= 0.2 // the library lifts them by the font's descent
-	to.LineStyle = draw.LineStyle{Color: grey, Width: 0.6}
-	to.Tick.LineStyle, to.Tick.Length = to.LineStyle, 4
-	if a.ticks == nil {
-		to.Width, to.Tick.Length = 0, 0
-	}
-}
-
-// restyle keeps the alignment that the library chose.
-func restyle(style *text.Style, like text.Style) {
-	style.Font, style.Color, style.Handler = like.Font, like.Color, like.Handler
-}
-
-// panel is the inside of a pair of axes.
-type panel struct {
-	draw.Canvas
-	across, up axis
-}
-
-func (p panel) x(v float64) vg.Length { return p.X(p.across.share(v)) }
-func (p panel) y(v float64) vg.Length { return p.Y(p.up.share(v)) }
-
-func (p panel) at(x, y float64) vg.Point { return vg.Point{X: p.x(x), Y: p.y(y)} }
-
-// layer lets a function draw in a plot.
-type layer func(draw.Canvas)
-
-func (l layer) Plot(c draw.Canvas, _ *plot.Plot) { l(c) }
-
-// drawPanel draws two axes in an area, and the content inside them, over a grid.
-func drawPanel(area draw.Canvas, x, y axis, content func(panel)) {
-	p := plot.New()
-	p.BackgroundColor = nil
-	x.apply(&p.X)
-	y.apply(&p.Y)
-	p.Add(layer(func(c draw.Canvas) {
-		p := panel{c, x, y}
-		style := draw.LineStyle{Color: rule, Width: 0.5}
-		for _, tick := range x.ticks {
-			if !tick.IsMinor() {
-				p.StrokeLine2(style, p.x(tick.Value), p.Min.Y, p.x(tick.Value), p.Max.Y)
-			}
-		}
-		for _, tick := range y.ticks {
-			if !tick.IsMinor() {
-				p.StrokeLine2(style, p.Min.X, p.y(tick.Value), p.Max.X, p.y(tick.Value))
-			}
-		}
-		content(p)
-	}))
-	p.Draw(area)
 }

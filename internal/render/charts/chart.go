@@ -7,6 +7,7 @@ package charts
 import (
 	"context"
 	"encoding/csv"
+	"image"
 	"image/png"
 	"io"
 	"path/filepath"
@@ -37,13 +38,16 @@ type Chart struct {
 
 	legend []key
 	height vg.Length // of the body
+	wider  vg.Length // than a page's text
+	size   Size
 	body   func(draw.Canvas)
 	data   func(row func(cells ...string)) // the heading first
 }
 
 // WritePNG writes the chart as a picture.
 func (c Chart) WritePNG(w io.Writer) error {
-	canvas := vgimg.NewWith(vgimg.UseWH(width, c.fullHeight()), vgimg.UseDPI(dpi))
+	p := c.page()
+	canvas := vgimg.NewWith(vgimg.UseImage(image.NewRGBA(image.Rect(0, 0, p.width, p.height))), vgimg.UseDPI(p.dpi))
 	c.draw(draw.New(raster{canvas}))
 	return png.Encode(w, canvas.Image())
 }
@@ -81,25 +85,36 @@ const (
 	headGap     vg.Length = 8
 )
 
-func (c Chart) subtitleLines() []string { return wrap(noteStyle, c.Subtitle, width-2*margin) }
+func (c Chart) textWidth() vg.Length { return width + c.wider - 2*margin }
 
-func (c Chart) headHeight() vg.Length {
-	return titleHeight + lineHeight*vg.Length(len(c.subtitleLines())) + legendHeight(c.legend) + headGap
+func (c Chart) titleHeight() vg.Length {
+	if c.Title == "" {
+		return 0
+	}
+	return titleHeight
 }
 
-func (c Chart) fullHeight() vg.Length { return c.headHeight() + c.height + 2*margin }
+func (c Chart) subtitleLines() []string { return wrap(noteStyle, c.Subtitle, c.textWidth()) }
+
+func (c Chart) headHeight() vg.Length {
+	return c.titleHeight() + lineHeight*vg.Length(len(c.subtitleLines())) + legendHeight(c.legend, c.textWidth()) + headGap
+}
+
+func (c Chart) page() page {
+	return c.size.pageFor(vg.Point{X: width + c.wider, Y: c.headHeight() + c.height + 2*margin})
+}
 
 func (c Chart) draw(page draw.Canvas) {
 	fill(page, white, page.Min, page.Max)
 	page = draw.Crop(page, margin, -margin, margin, -margin)
 	at := vg.Point{X: page.Min.X, Y: page.Max.Y - titleHeight/2 + 2}
 	page.FillText(titleStyle, at, fit(titleStyle, c.Title, page.Size().X))
-	at.Y = page.Max.Y - titleHeight
+	at.Y = page.Max.Y - c.titleHeight()
 	for _, line := range c.subtitleLines() {
 		page.FillText(noteStyle, vg.Point{X: at.X, Y: at.Y - lineHeight/2}, line)
 		at.Y -= lineHeight
 	}
-	drawLegend(page, at, c.legend)
+	drawLegend(page, at, c.legend, c.textWidth())
 	c.body(draw.Crop(page, 0, 0, 0, -c.headHeight()))
 }
 

@@ -14,6 +14,10 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
 	"pgregory.net/rapid"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
@@ -102,7 +106,7 @@ func TestAwkwardComparisons(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			texts := map[string]string{}
-			for _, chart := range Comparison(compare(t, c.source, 2)) {
+			for _, chart := range (Layout{}).Comparison(compare(t, c.source, 2)) {
 				texts[chart.Name], _ = read(t, chart)
 			}
 			if !strings.Contains(texts[c.chart], c.says) {
@@ -128,30 +132,37 @@ func TestDataIsTheResults(t *testing.T) {
 	}
 }
 
+func swept(t *testing.T, source runs.Source, axes ...sweep.Axis) (s *sweep.Sweep, rows []sweep.Row) {
+	t.Helper()
+	s, err := sweep.New(t.Context(), source, axes, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := s.Run(t.Context(), runs.Options{}, true, func(r sweep.Row) error { rows = append(rows, r); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	return s, rows
+}
+
 func TestSweeps(t *testing.T) {
 	for vary, says := range map[string]string{
-		"vertices.count.cost=1ms":                             "vertices.count.cost 1ms",
-		"vertices.count.cost=1ms,1ms":                         "1ms 1ms",
-		"vertices.count.cost=10ms,100us,1us":                  "(log scale) 1us 100us 10ms",
-		"vertices.count.inputs.events.partition=hash,shuffle": "hash shuffle",
-		"duration=1ms,2ms":                                    "No checkpoint completed",
-		"duration=1ms,8s vertices.count.state=0,1mb":          "nothing to measure",
-		"duration=8s,9s vertices.count.state=0,1mb seed=1,5":  "mean over all values of seed",
+		"vertices.count.cost=1ms":            "vertices.count.cost 1ms",
+		"vertices.count.cost=1ms,1ms":        "1ms 1ms",
+		"vertices.count.cost=10ms,100us,1us": "1us 10ms",
+		// A figure in proportion to its key is straight on two log axes.
+		"vertices.count.sync=100ms,300ms,1s,5s duration=60s vertices.events.backlog=0 vertices.events.rate=1": "(log scale) 100ms 300ms 1s 5s",
+		"vertices.count.inputs.events.partition=hash,shuffle":                                                 "hash shuffle",
+		"duration=1ms,2ms":                                   "No checkpoint completed",
+		"duration=1ms,8s vertices.count.state=0,1mb":         "nothing to measure",
+		"duration=8s,9s vertices.count.state=0,1mb seed=1,5": "mean over all values of seed",
 	} {
 		var axes []sweep.Axis
 		for text := range strings.FieldsSeq(vary) {
 			axis, _ := sweep.ParseAxis(text)
 			axes = append(axes, axis)
 		}
-		s, err := sweep.New(t.Context(), source(job), axes, 2)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var rows []sweep.Row
-		if err := s.Run(t.Context(), runs.Options{}, true, func(r sweep.Row) error { rows = append(rows, r); return nil }); err != nil {
-			t.Fatal(err)
-		}
-		for _, chart := range Sweep(s, rows) {
+		s, rows := swept(t, source(job), axes...)
+		for _, chart := range (Layout{}).Sweep(s, rows) {
 			if text, _ := read(t, chart); chart.Name == "sweep-duration" && !strings.Contains(text, says) {
 				t.Errorf("--vary %s does not say %q, but: %s", vary, says, text)
 			}
@@ -163,22 +174,97 @@ func TestEveryAxisHoldsItsValuesAndHasLabels(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		unit := rapid.SampledFrom([]summary.Unit{summary.Count, summary.Millis, summary.Bytes, summary.PerSecond}).Draw(t, "unit")
 		values := rapid.SliceOfN(rapid.Map(rapid.Int64Range(0, 2e9), func(n int64) float64 { return float64(n) }), 1, 3).Draw(t, "values")
-		a := fitted("x", unit, values).padded()
+		a := rapid.SampledFrom([]Scale{Auto, Linear, Log}).Draw(t, "scale").axis("x", unit, values).padded()
 		for _, v := range values {
-			if share := a.share(v); math.IsNaN(share) || share <= 0 || share >= 1 {
+			if share := a.share(v); math.IsNaN(share) || share < 0 || share == 0 && v > 0 || share >= 1 {
 				t.Fatalf("%v lies at %v of %+v", v, share, a)
 			}
 		}
 		var labels []string
 		for _, tick := range a.ticks {
-			if !tick.IsMinor() {
-				labels = append(labels, tick.Label)
+			if tick.label != "" {
+				labels = append(labels, tick.label)
 			}
 		}
 		if n := len(labels); n < 2 || n > 14 || len(slices.Compact(labels)) != n {
 			t.Fatalf("the labels are %q", labels)
 		}
 	})
+}
+
+func TestALongTimeHasLabels(t *testing.T) {
+	a := Auto.axis("x", summary.Millis, []float64{5.7600001e7, 2e9})
+	if labels := slices.DeleteFunc(a.ticks, func(t tick) bool { return t.label == "" }); len(labels) < 3 || a.max > 4e9 {
+		t.Errorf("the axis to %v has the labels %v", a.max, labels)
+	}
+}
+
+func TestAStraightLineStaysStraight(t *testing.T) {
+	for _, values := range []string{"0s,10ms,20ms,50ms,100ms,250ms", "5ms,10ms,20ms,50ms,100ms,250ms"} {
+		axis, _ := sweep.ParseAxis("execution.checkpointing.aligned-checkpoint-timeout=" + values)
+		s, rows := swept(t, source(job, "execution.checkpointing.unaligned.enabled=true", "vertices.events.rate=9000"), axis)
+		for _, chart := range (Layout{}).Sweep(s, rows) {
+			if text, _ := read(t, chart); strings.Count(text, "log scale") == 1 {
+				t.Errorf("with %s, %s has one log axis", values, chart.Name)
+			}
+		}
+	}
+}
+
+func TestEveryMedianIsLabelled(t *testing.T) {
+	same := job + "variants: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}}"
+	text, _ := read(t, Comparison(compare(t, source(same), 1))[2])
+	for _, name := range "abcdefg" {
+		if !strings.Contains(text, " "+string(name)+": ") {
+			t.Errorf("the median of %c has no label: %s", name, text)
+		}
+	}
+}
+
+func TestMarksThatAgreeTakeTurnsWhereTheyBelong(t *testing.T) {
+	row := []vg.Point{{X: 0}, {X: 10}, {X: 20}, {X: 30}}
+	if got := takeTurns([][]vg.Point{row, row}, 8); !slices.Equal(got[0], []vg.Point{row[0], row[2]}) || !slices.Equal(got[1], []vg.Point{row[1], row[3]}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestALayoutGivesSizeTitleAndScale(t *testing.T) {
+	size, err := ParseSize("640 x 360")
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := Layout{Size: size, Title: new("<Week 3>"), X: Log, Y: Log}.Comparison(compare(t, source(job), 1))
+	for _, chart := range all {
+		text, _ := read(t, chart)
+		if !strings.HasPrefix(text, "<Week 3> <Week 3> job: ") || !bytes.HasPrefix(chart.SVG(), []byte(`<svg width="480pt" height="270pt" viewBox=`)) {
+			t.Errorf("%s is %.60q, and says %s", chart.Name, chart.SVG(), text)
+		}
+		if logs, want := strings.Count(text, "log scale"), map[string]int{"duration": 1, "size": 1, "lag": 1, "trade-off": 2}[chart.Name]; logs != want {
+			t.Errorf("%s has %d log axes, want %d", chart.Name, logs, want)
+		}
+	}
+	landscape := all[len(all)-1]
+	if text, _ := read(t, landscape); strings.Count(text, "Time since the trigger") != 1 {
+		t.Errorf("the variants do not share one axis: %s", text)
+	}
+	var b bytes.Buffer
+	if err := landscape.WritePNG(&b); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := png.DecodeConfig(&b); err != nil || got.Width != 640 || got.Height != 360 {
+		t.Errorf("the picture is %+v, %v", got, err)
+	}
+}
+
+func TestSizesAsTyped(t *testing.T) {
+	for text, want := range map[string]Size{
+		"Slide": {1920, 1080, 96}, "800×600px": {800, 600, 96}, "10x5in": {2000, 1000, 200}, "25,4cm x 12.7cm": {2000, 1000, 200},
+		"16x9": {}, "9000x300": {}, "10cmx4in": {}, "big": {}, "": {},
+	} {
+		if got, err := ParseSize(text); got != want || (err != nil) != (want == Size{}) {
+			t.Errorf("%q is %v, %v; want %v", text, got, err, want)
+		}
+	}
 }
 
 func picture(t *testing.T, title string) []byte {
@@ -209,5 +295,25 @@ func TestVariantsKeepTheirColours(t *testing.T) {
 	standard, mixed := Colours(reserved), Colours([]string{"mine", "timeout", "other", "aligned"})
 	if mixed[1] != standard[2] || mixed[3] != standard[0] || len(slices.Compact(slices.Sorted(slices.Values(mixed)))) != 4 {
 		t.Errorf("got %v beside %v", mixed, standard)
+	}
+}
+
+// fenced is a canvas that fails a test if a text passes its left or right edge, or its bottom.
+type fenced struct {
+	*vgsvg.Canvas
+	t *testing.T
+}
+
+func (f fenced) FillString(face font.Face, at vg.Point, s string) {
+	const rounding = 0.1
+	if most, _ := f.Size(); at.X < -rounding || at.X+widthOf(face, s) > most+rounding || at.Y < 0 {
+		f.t.Errorf("%q begins at %v, and sticks out", s, at)
+	}
+}
+
+func TestLabelsAtTheEndsOfAnAxisStayInside(t *testing.T) {
+	ends := axis{min: 0, max: 1, ticks: []tick{{0, "the first label"}, {1, "the last label"}}}
+	for _, up := range []axis{{}, ends} {
+		drawPanel(draw.New(fenced{vgsvg.New(300, 200), t}), ends, up, func(panel) {})
 	}
 }

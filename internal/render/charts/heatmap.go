@@ -5,11 +5,11 @@ import (
 	"image/color"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/palette/moreland"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
 )
 
@@ -50,14 +50,16 @@ func (g grid) heatMap(chart Chart, q quantity) Chart {
 	if len(means) < len(g.cells) {
 		chart.Subtitle += " A dash marks a run with nothing to measure."
 	}
-	colours := even(q.label, q.Unit, means)
+	// Figures that fill their range evenly need no log scale to be told apart.
+	spread := summary.SpreadOf(means, func(v float64) float64 { return v })
+	colours := g.layout.Y.or(callForLog(q.Unit, means) && spread.P50 <= spread.Max/5).axis(q.label, q.Unit, means)
 	rows := min(cellHeight*vg.Length(len(g.up.Values)), tallestMap)
 	x, columnOrder := cellAxis(g.across, width-110, tickStyle.Width)
 	y, rowOrder := cellAxis(g.up, rows, func(string) vg.Length { return 8 })
 	x.label = fit(labelStyle, g.across.Key, width-110)
-	each := headingHeight + rows + axisHeight
-	chart.height = each*vg.Length(variants) + colourBarSpace
+	chart.height = (headingHeight+rows+axisHeight)*vg.Length(variants) + colourBarSpace
 	chart.body = func(area draw.Canvas) {
+		each := (area.Size().Y - colourBarSpace) / vg.Length(variants)
 		drawColourBar(draw.Crop(area, width/5, -width/5, 0, colourBarSpace-area.Size().Y), colours)
 		for variant := range variants {
 			drawHeading(area, g.looks[variant], g.Variants[variant])
@@ -98,10 +100,10 @@ func cellAxis(key sweep.Axis, room vg.Length, extent func(string) vg.Length) (a 
 	var largest vg.Length
 	for n, i := range order {
 		label := fit(tickStyle, key.Values[i], width/6)
-		a.ticks, largest = append(a.ticks, plot.Tick{Value: float64(n), Label: label}), max(largest, extent(label))
+		a.ticks, largest = append(a.ticks, tick{value: float64(n), label: label}), max(largest, extent(label))
 	}
 	every := 1 + int((largest+4)*vg.Length(len(order))/room)
-	a.ticks = slices.DeleteFunc(a.ticks, func(t plot.Tick) bool { return int(t.Value)%every != 0 })
+	a.ticks = slices.DeleteFunc(a.ticks, func(t tick) bool { return int(t.value)%every != 0 })
 	return a, order
 }
 

@@ -70,7 +70,9 @@ func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) C
 	if len(values) == 0 {
 		return chart.empty(noneCompleted)
 	}
-	chart.legend = c.keys(true, func(i int) bool { return len(shown[i]) > 0 })
+	chart.legend = c.keys(true, func(i int) bool {
+		return slices.ContainsFunc(shown[i], func(cp model.Checkpoint) bool { return cp.Status == model.Completed })
+	})
 	for i := range min(len(c.variants), mostKeys) {
 		if median, ok := s.median.Of(c.Seeds[i][0]); ok {
 			chart.legend[i].label += " (median " + s.median.Unit.Format(median) + ")"
@@ -82,17 +84,22 @@ func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) C
 	if savepoints {
 		chart.legend = append(chart.legend, markKey("savepoint", ring))
 	}
-	x, y := linear("Checkpoint ID", summary.Count, float64(last), 13), fitted(s.label, s.median.Unit, values).padded()
+	x, y := linear("Checkpoint ID", summary.Count, float64(last), 13), c.layout.Y.axis(s.label, s.median.Unit, values).padded()
 	x.min, x.max = min(0.5, 1-float64(last)/50), max(x.max, float64(last)+0.5)
 	x.ticks = x.ticks[1:]
 	chart.height = plotHeight
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) {
-			var markers crowd
+			markers, failures := crowd{panel: p}, make([][]vg.Point, len(shown))
 			for i, checkpoints := range shown {
-				drawHistory(p, &markers, c.looks[i], checkpoints, s)
+				failures[i] = drawHistory(&markers, c.looks[i], checkpoints, s)
 			}
-			markers.draw(p.Canvas)
+			for i, points := range takeTurns(failures, 2.5*markerSize) {
+				for _, at := range points {
+					cross(p.Canvas, c.looks[i].colour, at)
+				}
+			}
+			markers.draw()
 		})
 	}
 	return chart
@@ -109,8 +116,10 @@ func (c comparison) keys(lines bool, drawn func(variant int) bool) []key {
 	return keys
 }
 
-func drawHistory(p panel, markers *crowd, l look, checkpoints []model.Checkpoint, s series) {
-	var all, completed, unfinished, savepoints []vg.Point
+// drawHistory draws one variant's line, and returns the places of the checkpoints that did not complete.
+func drawHistory(markers *crowd, l look, checkpoints []model.Checkpoint, s series) (unfinished []vg.Point) {
+	p := markers.panel
+	var all, completed, savepoints []vg.Point
 	for _, cp := range checkpoints {
 		at := p.at(float64(cp.ID), s.of(cp))
 		all = append(all, at)
@@ -125,10 +134,8 @@ func drawHistory(p panel, markers *crowd, l look, checkpoints []model.Checkpoint
 	}
 	l.line(p.Canvas, outline(all)...)
 	markers.add(l, spaced(completed))
-	for _, at := range apart(unfinished, 2*markerSize) {
-		cross(p.Canvas, l.colour, at)
-	}
 	for _, at := range apart(savepoints, 2*markerSize) {
 		ring(p.Canvas, l.colour, at)
 	}
+	return unfinished
 }

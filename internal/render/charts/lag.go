@@ -61,17 +61,18 @@ func (c comparison) lag() Chart {
 	chart := Chart{
 		Name:     "lag",
 		Title:    title(c.Scenario.Name, "lag over time"),
-		Subtitle: "Records in the sources' logs that have not been read. Markers are completed checkpoints.",
+		Subtitle: "Records in the sources' logs that have not been read. Markers are completed checkpoints. Where variants agree, their marks take turns.",
 		legend:   variantKeys(c.variants, true),
 		height:   plotHeight,
 	}
 	var curves []lagCurve
-	var end, most float64
+	var end float64
+	var lags []float64
 	for _, run := range c.Runs {
 		curve := lagCurveOf(run)
 		curves = append(curves, curve)
 		for _, sample := range curve.samples {
-			end, most = max(end, float64(sample.At)), max(most, float64(sample.Records))
+			end, lags = max(end, float64(sample.At)), append(lags, float64(sample.Records)*1.08) // with room for a restart's arrow
 		}
 	}
 	if slices.ContainsFunc(curves, func(c lagCurve) bool { return len(c.failed) > 0 }) {
@@ -93,33 +94,38 @@ func (c comparison) lag() Chart {
 			}
 		}
 	}
-	x, y := linear("Time", summary.Millis, end/1.04, 10), linear("Lag in records", summary.Count, most*1.03, 7).padded()
+	x, y := linear("Time", summary.Millis, end/1.04, 10), c.layout.Y.or(false).axis("Lag in records", summary.Count, lags).padded()
 	chart.body = func(area draw.Canvas) {
-		drawPanel(area, x, y, func(p panel) {
-			var markers crowd
-			for i, curve := range curves {
-				curve.draw(p, &markers, c.looks[i])
-			}
-			markers.draw(p.Canvas)
-		})
+		drawPanel(area, x, y, func(p panel) { drawLags(p, curves, c.looks) })
 	}
 	return chart
 }
 
-func (c lagCurve) draw(p panel, markers *crowd, l look) {
+func drawLags(p panel, curves []lagCurve, looks []look) {
 	place := func(lags []model.LagPoint) (points []vg.Point) {
 		for _, lag := range lags {
 			points = append(points, p.at(float64(lag.At), float64(lag.Records)))
 		}
 		return points
 	}
-	l.line(p.Canvas, outline(place(c.samples))...)
-	markers.add(l, apart(place(c.completed), 4*markerSize))
-	for _, at := range apart(place(c.failed), 2*markerSize) {
-		cross(p.Canvas, l.colour, at)
+	var checkpoints, restarts [][]vg.Point // of each variant, the completed and then the failed ones
+	for i, curve := range curves {
+		looks[i].line(p.Canvas, outline(place(curve.samples))...)
+		checkpoints, restarts = append(checkpoints, place(curve.completed), place(curve.failed)), append(restarts, place(curve.restarts))
 	}
-	for _, at := range apart(place(c.restarts), 2*markerSize) {
-		restartMark(p.Canvas, l.colour, at)
+	for n, points := range takeTurns(checkpoints, 2.6*markerSize) {
+		for _, at := range points {
+			if l := looks[n/2]; n%2 == 0 {
+				l.marker(p.Canvas, at, markerSize)
+			} else {
+				cross(p.Canvas, l.colour, at)
+			}
+		}
+	}
+	for i, points := range takeTurns(restarts, 2*markerSize) {
+		for _, at := range points {
+			restartMark(p.Canvas, looks[i].colour, at)
+		}
 	}
 }
 

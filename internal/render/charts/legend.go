@@ -51,12 +51,12 @@ func markKey(label string, mark func(draw.Canvas, color.Color, vg.Point)) key {
 }
 
 // placeKeys flows the keys into rows, and gives each one's offset from the top left.
-func placeKeys(keys []key) []vg.Point {
+func placeKeys(keys []key, room vg.Length) []vg.Point {
 	places := make([]vg.Point, len(keys))
 	at := vg.Point{Y: -keyHeight/2 - 2}
 	for i, k := range keys {
 		w := sampleWidth + labelStyle.Width(k.label)
-		if at.X > 0 && at.X+w > width-2*margin {
+		if at.X > 0 && at.X+w > room {
 			at = vg.Point{Y: at.Y - keyHeight}
 		}
 		places[i] = at
@@ -65,15 +65,15 @@ func placeKeys(keys []key) []vg.Point {
 	return places
 }
 
-func legendHeight(keys []key) vg.Length {
+func legendHeight(keys []key, room vg.Length) vg.Length {
 	if len(keys) == 0 {
 		return 0
 	}
-	return keyHeight/2 - placeKeys(keys)[len(keys)-1].Y
+	return keyHeight/2 - placeKeys(keys, room)[len(keys)-1].Y
 }
 
-func drawLegend(c draw.Canvas, topLeft vg.Point, keys []key) {
-	for i, place := range placeKeys(keys) {
+func drawLegend(c draw.Canvas, topLeft vg.Point, keys []key, room vg.Length) {
+	for i, place := range placeKeys(keys, room) {
 		at := topLeft.Add(place)
 		if keys[i].sample != nil {
 			keys[i].sample(c, vg.Point{X: at.X + sampleWidth/2 - 2, Y: at.Y})

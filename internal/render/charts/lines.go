@@ -2,9 +2,10 @@ package charts
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -23,11 +24,13 @@ func (g grid) lines(chart Chart, q quantity) Chart {
 		values = append(values, band.Mean, band.High)
 	}
 	positions, order := positionsOf(g.across.Values)
-	x, y := keyAxis(g.across, positions, order, width-80), even(q.label, q.Unit, values).padded()
+	// A log scale on one axis alone would bend a straight line, so both have it, or neither.
+	logLog := g.layout.X != Linear && g.layout.Y != Linear && bunched(positions, order) && callForLog(q.Unit, values) && g.powerLaw(q.Metric, positions)
+	x, y := keyAxis(g.across, positions, order, g.layout.X.or(logLog)), g.layout.Y.or(logLog).axis(q.label, q.Unit, values).padded()
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) {
-			var markers crowd
-			defer markers.draw(p.Canvas)
+			markers := crowd{panel: p}
+			defer markers.draw()
 			for variant, l := range g.looks {
 				// A point with no figure breaks the line.
 				var means, lows, highs []vg.Point
@@ -53,6 +56,29 @@ func (g grid) lines(chart Chart, q quantity) Chart {
 	return chart
 }
 
+// bunched reports whether values grow by a factor, and so crowd the left of a linear axis.
+func bunched(positions []float64, order []int) bool {
+	least, most := slices.Min(positions), slices.Max(positions)
+	return least > 0 && most/least >= logRatio/2 && positions[order[len(order)/2]] < most/3
+}
+
+// powerLaw reports whether each variant's figure makes a straight line on two log axes.
+func (g grid) powerLaw(m summary.Metric, positions []float64) bool {
+	const flat, straight = 0.4, 0.99 // a span of logarithms, and a correlation
+	for variant := range g.Variants {
+		var xs, ys []float64
+		for i, position := range positions {
+			if band := g.cells[cell{variant: variant, across: i}].Band(m); band.N > 0 {
+				xs, ys = append(xs, math.Log(position)), append(ys, math.Log(band.Mean))
+			}
+		}
+		if len(ys) > 0 && slices.Max(ys)-slices.Min(ys) > flat && math.Abs(stat.Correlation(xs, ys, nil)) < straight {
+			return false
+		}
+	}
+	return true
+}
+
 func drawBand(c draw.Canvas, l look, means, lows, highs []vg.Point) {
 	if len(means) == 1 {
 		whisker(c, lows[0], highs[0])
@@ -62,22 +88,30 @@ func drawBand(c draw.Canvas, l look, means, lows, highs []vg.Point) {
 	l.line(c, means...)
 }
 
-// positionsOf places values by their size, if all are numbers, durations, sizes or
-// bandwidths that differ, and otherwise evenly. order lists them from left to right.
+// positionsOf places values by their size if they have one, and otherwise evenly.
+// order lists them from left to right.
 func positionsOf(values []string) (positions []float64, order []int) {
 	for i := range values {
 		positions, order = append(positions, float64(i)), append(order, i)
 	}
+	if parsed := sized(values); parsed != nil {
+		positions = parsed
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(positions[a], positions[b]) })
+	return positions, order
+}
+
+// sized is nil unless the values are all numbers, durations, sizes or bandwidths, and differ.
+func sized(values []string) []float64 {
 	for _, parsed := range [][]float64{
 		parseAll(values, units.ParseNumber), parseAll(values, units.ParseDuration),
 		parseAll(values, units.ParseSize[model.Bytes]), parseAll(values, units.ParseBandwidth[model.BytesPerSecond]),
 	} {
 		if len(slices.Compact(slices.Sorted(slices.Values(parsed)))) == len(values) {
-			slices.SortFunc(order, func(a, b int) int { return cmp.Compare(parsed[a], parsed[b]) })
-			return parsed, order
+			return parsed
 		}
 	}
-	return positions, order
+	return nil
 }
 
 func parseAll[T summary.Figure](values []string, parse func(string) (T, error)) (parsed []float64) {
@@ -92,26 +126,28 @@ func parseAll[T summary.Figure](values []string, parse func(string) (T, error)) 
 }
 
 // keyAxis has a tick at each value, labelled as it was typed wherever there is room.
-func keyAxis(key sweep.Axis, positions []float64, order []int, room vg.Length) axis {
+func keyAxis(key sweep.Axis, positions []float64, order []int, scale Scale) axis {
+	const room = width - 80
 	least, most := slices.Min(positions), slices.Max(positions)
 	a := axis{label: fit(labelStyle, key.Key, room)}
-	// Values that grow by steps of a factor bunch up at the left of a linear axis.
-	if middle := positions[order[len(order)/2]]; least > 0 && most/least >= logRatio/2 && middle < most/3 {
-		a.min, a.max, a.log = least/1.15, most*1.15, true
-		a.label += " (log scale)"
+	if first := slices.IndexFunc(order, func(i int) bool { return positions[i] > 0 }); scale == Log && first >= 0 && sized(key.Values) != nil {
+		a.min, a.max, a.log, a.label = positions[order[first]]/1.15, most*1.15, true, logLabel(a.label, first > 0)
+		if first > 0 {
+			a.min /= 2 // room for the 0
+		}
 	} else {
 		pad := cmp.Or((most-least)*0.04, max(1, most))
 		a.min, a.max = least-pad, most+pad
 	}
 	free := -room
 	for _, i := range order {
-		tick := plot.Tick{Value: positions[i]}
+		t := tick{value: positions[i]}
 		label := fit(tickStyle, key.Values[i], room/vg.Length(min(len(order)+1, 5)))
-		at, half := room*vg.Length(a.share(tick.Value)), tickStyle.Width(label)/2
+		at, half := room*vg.Length(a.share(t.value)), tickStyle.Width(label)/2
 		if at-half >= free {
-			tick.Label, free = label, at+half+5
+			t.label, free = label, at+half+5
 		}
-		a.ticks = append(a.ticks, tick)
+		a.ticks = append(a.ticks, t)
 	}
 	return a
 }
@@ -138,7 +174,7 @@ func (g grid) tradeOff() Chart {
 	if len(slices.Concat(curves...)) == 0 {
 		return chart.empty("No checkpoint completed after the warm-up.")
 	}
-	x, y := tradeAxes(slices.Concat(curves...), nil)
+	x, y := g.layout.tradeAxes(slices.Concat(curves...), nil)
 	x.max, y.max = x.max*1.06, y.max*1.04 // for the outermost labels
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) { g.drawCurves(p, curves) })

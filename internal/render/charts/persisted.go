@@ -46,7 +46,7 @@ func (c comparison) persisted() Chart {
 			none = append(none, name)
 			continue
 		}
-		rows := largest(e.rows, size)
+		rows := largest(e.rows, mostRows, size)
 		blocks = append(blocks, block{
 			heading: fmt.Sprintf("%s: %s in %s %d%s", name, units.Size(cp.PersistedBytes), cp.Type, cp.ID, selection(rows, e.rows, "largest")),
 			look:    l,

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/flopp/go-findfont"
 	"golang.org/x/image/font/opentype"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -54,7 +53,7 @@ var wideFonts = []string{
 // systemFonts finds the wideFonts that are installed. Each is read when it is
 // first needed, and is nil if it cannot be.
 var systemFonts = sync.OnceValue(func() (fonts []func() *opentype.Font) {
-	installed := findfont.List()
+	installed := installedFonts()
 	for _, name := range wideFonts {
 		i := slices.IndexFunc(installed, func(path string) bool { return strings.EqualFold(filepath.Base(path), name) })
 		if i >= 0 {

@@ -3,6 +3,7 @@ package charts
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -49,7 +50,7 @@ func (c comparison) recovery() Chart {
 
 	labels := slices.Clone(c.variants[:min(len(c.variants), mostKeys)])
 	chart.Subtitle += leftOut(len(c.variants) - len(labels))
-	const added = "in an extra run, with one failure added just after the last checkpoint."
+	const added = "in an extra run, with one failure added just after the median checkpoint."
 	if c.Any(summary.Restarted) {
 		chart.Subtitle += " Times are the longest, and records the total, over a run's restarts."
 		for i := range labels {
@@ -89,6 +90,9 @@ func (c comparison) drawCost(area draw.Canvas, q quantity, n int, label func(p p
 				most = max(most, seeds.Band(other.Metric).High)
 			}
 		}
+	}
+	if area.Size().X < 170 { // as on a phone
+		q.label = strings.TrimSuffix(q.label, " records")
 	}
 	drawPanel(area, linear(q.label, q.Unit, most*1.3, 5), axis{}, func(p panel) {
 		for i, seeds := range c.Seeds[:n] {

@@ -46,16 +46,18 @@ func (c Chart) stack(blocks []block) Chart {
 	}
 	gutter := gutterFor(labels)
 	c.body = func(area draw.Canvas) {
+		stretch := area.Size().Y / c.height
 		for _, b := range blocks {
+			height := b.height() * stretch
 			drawHeading(area, b.look, b.heading)
-			drawPanel(draw.Crop(area, gutter, 0, area.Size().Y-b.height()+6, -headingHeight), b.x, axis{}, func(p panel) {
+			drawPanel(draw.Crop(area, gutter, 0, area.Size().Y-height+6, -headingHeight), b.x, axis{}, func(p panel) {
 				for i, label := range b.labels {
 					y := rowMiddle(p, i, len(b.labels))
 					p.FillText(flushRight(tickStyle), vg.Point{X: area.Min.X + gutter - 3, Y: y}, fit(tickStyle, label, gutter-4))
 					b.row(p, i, y)
 				}
 			})
-			area.Max.Y -= b.height()
+			area.Max.Y -= height
 		}
 	}
 	return c
@@ -138,9 +140,9 @@ func (c comparison) examples() (all []example) {
 	return all
 }
 
-// largest keeps up to mostRows rows, in their order: each vertex's largest, and
+// largest keeps up to so many rows, in their order: each vertex's largest, and
 // then the largest of the rest.
-func largest(rows []subtaskRow, size func(subtaskRow) float64) (kept []subtaskRow) {
+func largest(rows []subtaskRow, most int, size func(subtaskRow) float64) (kept []subtaskRow) {
 	order := make([]int, len(rows))
 	for i := range order {
 		order[i] = i
@@ -155,7 +157,7 @@ func largest(rows []subtaskRow, size func(subtaskRow) float64) (kept []subtaskRo
 			firsts, seen[vertex] = append(firsts, i), true
 		}
 	}
-	order = append(firsts, rest...)[:min(len(order), mostRows)]
+	order = append(firsts, rest...)[:min(len(order), most)]
 	slices.Sort(order)
 	for _, i := range order {
 		kept = append(kept, rows[i])

@@ -15,12 +15,18 @@ import (
 
 // SVG returns an <svg> element, which serves as a file and inside an HTML page.
 func (c Chart) SVG() []byte {
-	canvas := &vector{Canvas: vgsvg.New(width, c.fullHeight())}
+	p := c.page()
+	canvas := &vector{Canvas: vgsvg.New(p.room.X, p.room.Y)}
 	c.draw(draw.New(canvas))
 	var b bytes.Buffer
 	_, _ = canvas.WriteTo(&b) // to memory
 
 	_, svg, _ := bytes.Cut(b.Bytes(), []byte("-->\n")) // the prolog ends with a comment
+	if c.size != (Size{}) {                            // the viewBox stays, so the drawing is enlarged
+		points := vg.Inch.Points() / p.perInch
+		_, rest, _ := bytes.Cut(svg, []byte("viewBox"))
+		svg = fmt.Appendf(nil, `<svg width="%.5gpt" height="%.5gpt" viewBox%s`, float64(p.width)*points, float64(p.height)*points, rest)
+	}
 	svg = bytes.Replace(svg, []byte(">"), []byte(` role="img"><title>`+html.EscapeString(plain.Text(c.Title))+"</title>"), 1)
 	// Few machines have Liberation Sans; Arial and Helvetica have its widths.
 	const family = `style="font-family:Liberation Sans`

@@ -31,7 +31,8 @@ var subjects = []subject{
 // grid is a sweep's runs, gathered by the one or two keys that its charts show.
 type grid struct {
 	*sweep.Sweep
-	looks []look
+	looks  []look
+	layout Layout
 	// across and up are those keys; with one, up has no key and a single value.
 	across, up sweep.Axis
 	cells      map[cell]summary.Seeds
@@ -43,8 +44,9 @@ type cell struct{ variant, across, up int }
 // Sweep returns the charts of a finished sweep: lines for one key, and heat maps
 // for two. Those of further keys' values are pooled. A figure that is 0 or
 // missing throughout gets no chart, unless it is the duration or the size.
-func Sweep(s *sweep.Sweep, rows []sweep.Row) (all []Chart) {
+func (l Layout) Sweep(s *sweep.Sweep, rows []sweep.Row) (all []Chart) {
 	g := newGrid(s, rows)
+	g.layout = l
 	for _, subject := range subjects {
 		basic := subject.name == "duration" || subject.name == "size"
 		if !basic && !slices.ContainsFunc(rows, func(r sweep.Row) bool { v, _ := subject.Of(r.Summary); return v > 0 }) {
@@ -64,7 +66,7 @@ func Sweep(s *sweep.Sweep, rows []sweep.Row) (all []Chart) {
 	if g.up.Key == "" {
 		all = append(all, g.tradeOff())
 	}
-	return all
+	return l.finish(all, sweep.ReductionNote(rows))
 }
 
 func newGrid(s *sweep.Sweep, rows []sweep.Row) grid {

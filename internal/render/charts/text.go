@@ -6,7 +6,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"codeberg.org/go-fonts/liberation/liberationsansbold"
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	stdfont "golang.org/x/image/font"
+	"golang.org/x/image/font/opentype"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -22,12 +25,25 @@ var (
 	noteStyle    = newStyle(9, stdfont.WeightNormal, grey)
 )
 
+var fonts = font.NewCache(font.Collection{
+	builtinFace(stdfont.WeightNormal, liberationsansregular.TTF),
+	builtinFace(stdfont.WeightBold, liberationsansbold.TTF),
+})
+
+func builtinFace(weight stdfont.Weight, ttf []byte) font.Face {
+	face, err := opentype.Parse(ttf)
+	if err != nil {
+		panic(err) // the font is part of the program
+	}
+	return font.Face{Font: font.Font{Typeface: "Liberation", Variant: "Sans", Weight: weight}, Face: face}
+}
+
 func newStyle(size vg.Length, weight stdfont.Weight, colour color.Color) text.Style {
 	return text.Style{
 		Color:   colour,
 		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Weight: weight, Size: size},
 		YAlign:  text.YCenter,
-		Handler: typesetter{text.Plain{Fonts: font.DefaultCache}},
+		Handler: typesetter{text.Plain{Fonts: fonts}},
 	}
 }
 

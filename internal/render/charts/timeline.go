@@ -56,13 +56,9 @@ func (c comparison) timeline() Chart {
 	var blocks []block
 	for _, e := range examples {
 		cp := e.checkpoint
-		rows := largest(e.rows, func(r subtaskRow) float64 { return float64(r.EndToEnd) })
-		took := units.Millis(cp.Duration)
-		if cp.Status != model.Completed {
-			took = fmt.Sprintf("%s after %s", words(cp.FailureReason), took)
-		}
+		rows := largest(e.rows, mostRows, endToEnd)
 		blocks = append(blocks, block{
-			heading: fmt.Sprintf("%s: %s %d, %s%s", short(c.variants[e.variant]), cp.Type, cp.ID, took, selection(rows, e.rows, "slowest")),
+			heading: fmt.Sprintf("%s: %s %d, %s%s", short(c.variants[e.variant]), cp.Type, cp.ID, outcome(cp), selection(rows, e.rows, "slowest")),
 			look:    c.looks[e.variant],
 			x:       linear("Time since the trigger", summary.Millis, float64(cp.Duration), 9),
 			labels:  labelsOf(rows),
@@ -70,6 +66,15 @@ func (c comparison) timeline() Chart {
 		})
 	}
 	return chart.stack(blocks)
+}
+
+func endToEnd(r subtaskRow) float64 { return float64(r.EndToEnd) }
+
+func outcome(cp model.Checkpoint) string {
+	if cp.Status != model.Completed {
+		return fmt.Sprintf("%s after %s", words(cp.FailureReason), units.Millis(cp.Duration))
+	}
+	return units.Millis(cp.Duration)
 }
 
 func drawPhases(p panel, r subtaskRow, y vg.Length) {

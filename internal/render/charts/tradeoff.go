@@ -31,16 +31,18 @@ func (t tradePoint) whiskers(p panel) {
 	whisker(p.Canvas, p.at(t.size.Mean, t.duration.Low), p.at(t.size.Mean, t.duration.High))
 }
 
-// tradeAxes are linear, so that a step in size can be weighed against a step in time.
-func tradeAxes(points []tradePoint, singles []model.Checkpoint) (x, y axis) {
-	var size, duration float64
+// tradeAxes are linear unless asked, so that a step in size can be weighed against a step in time.
+func (l Layout) tradeAxes(points []tradePoint, singles []model.Checkpoint) (x, y axis) {
+	var sizes, durations []float64
 	for _, t := range points {
-		size, duration = max(size, t.size.High), max(duration, t.duration.High)
+		if t.exists() {
+			sizes, durations = append(sizes, t.size.Mean, t.size.High), append(durations, t.duration.Mean, t.duration.High)
+		}
 	}
 	for _, cp := range singles {
-		size, duration = max(size, float64(cp.SizeBytes)), max(duration, float64(cp.Duration))
+		sizes, durations = append(sizes, float64(cp.SizeBytes)), append(durations, float64(cp.Duration))
 	}
-	return linear(sizeLabel, summary.Bytes, size, 9).padded(), linear(durationLabel, summary.Millis, duration, 7).padded()
+	return l.X.or(false).axis(sizeLabel, summary.Bytes, sizes).padded(), l.Y.or(false).axis(durationLabel, summary.Millis, durations).padded()
 }
 
 func bandNote(seeds int, mark string) string {
@@ -70,7 +72,7 @@ func (c comparison) tradeOff() Chart {
 		return chart.empty("No checkpoint completed after the warm-up.")
 	}
 	chart.legend = c.keys(false, func(i int) bool { return medians[i].exists() })
-	x, y := tradeAxes(medians, slices.Concat(singles...))
+	x, y := c.layout.tradeAxes(medians, slices.Concat(singles...))
 	chart.height = plotHeight
 	chart.body = func(area draw.Canvas) {
 		drawPanel(area, x, y, func(p panel) {
@@ -85,52 +87,34 @@ func (c comparison) tradeOff() Chart {
 					labels.avoid(at, 2)
 				}
 			}
-			for i, t := range medians {
-				if t.exists() {
-					c.looks[i].marker(p.Canvas, t.in(p), 5)
-					t.whiskers(p)
-					labels.avoid(t.in(p), 5)
-				}
-			}
-			for _, t := range medians {
-				if t.exists() {
-					labels.place(t.in(p), short(t.label)+": "+summary.Millis.Format(t.duration.Mean)+", "+summary.Bytes.Format(t.size.Mean))
-				}
-			}
+			drawMedians(&labels, medians, c.looks)
 		})
 	}
 	return chart
 }
 
-// labeller writes labels beside points, where they cover nothing.
-type labeller struct {
-	panel
-	gaps  []vg.Length // to try; a label that does not name its point must stay close
-	taken []vg.Rectangle
-}
-
-func (l *labeller) avoid(at vg.Point, radius vg.Length) {
-	half := vg.Point{X: radius, Y: radius}
-	l.taken = append(l.taken, vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)})
-}
-
-// place leaves the label out if there is no room for it.
-func (l *labeller) place(at vg.Point, label string) {
-	size := vg.Point{X: tickStyle.Width(label), Y: 10}
-	for _, gap := range l.gaps {
-		right, left, above, below := gap, -gap-size.X, gap-2, 2-gap-size.Y
-		for _, offset := range []vg.Point{
-			{X: right, Y: above}, {X: right + 2, Y: -size.Y / 2}, {X: left, Y: above}, {X: left - 2, Y: -size.Y / 2},
-			{X: right, Y: below}, {X: left, Y: below},
-		} {
-			box := vg.Rectangle{Min: at.Add(offset), Max: at.Add(offset).Add(size)}
-			if l.Contains(box.Min) && l.Contains(box.Max) && !slices.ContainsFunc(l.taken, func(r vg.Rectangle) bool {
-				return r.Min.X < box.Max.X && box.Min.X < r.Max.X && r.Min.Y < box.Max.Y && box.Min.Y < r.Max.Y
-			}) {
-				l.FillText(tickStyle, vg.Point{X: box.Min.X, Y: box.Min.Y + size.Y/2}, label)
-				l.taken = append(l.taken, box)
-				return
-			}
+// drawMedians labels every median. Those that would cover each other are called out.
+func drawMedians(labels *labeller, medians []tradePoint, looks []look) {
+	const size = 5
+	p := labels.panel
+	crowded := make([]bool, len(medians))
+	for i, t := range medians {
+		if !t.exists() {
+			continue
+		}
+		for j, other := range medians {
+			crowded[i] = crowded[i] || j != i && other.exists() && near(t.in(p), other.in(p), 2*size)
+		}
+		if !crowded[i] {
+			looks[i].marker(p.Canvas, t.in(p), size)
+		}
+		t.whiskers(p)
+		labels.avoid(t.in(p), size)
+	}
+	for i, t := range medians {
+		label := short(t.label) + ": " + summary.Millis.Format(t.duration.Mean) + ", " + summary.Bytes.Format(t.size.Mean)
+		if t.exists() && (crowded[i] || !labels.place(t.in(p), label)) {
+			labels.callOut(t.in(p), looks[i], label)
 		}
 	}
 }

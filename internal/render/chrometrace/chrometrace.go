@@ -93,6 +93,7 @@ type args struct {
 	Barrier    string `json:"barrier,omitzero"`
 	Status     string `json:"status,omitzero"`
 	Bytes      *int64 `json:"bytes,omitzero"`
+	Records    int64  `json:"records,omitzero"`
 }
 
 // file is the list of events. A fault in writing it ends the run.

@@ -31,6 +31,7 @@ func TestTrace(t *testing.T) {
 	for name, scenario := range map[string]*scenarios.Scenario{
 		"local":      load(t, "slow-keyed"),
 		"remote":     load(t, "wide", "duration=10s"),
+		"flushes":    load(t, "slow-keyed", "duration=15s", "vertices.count-per-key.batch={size: 1000000, every: 1h, latency: 1s}"),
 		"restarts":   load(t, "restart-loop"),
 		"recovery":   load(t, "recovery"),
 		"concurrent": load(t, "slow-keyed", "execution.checkpointing.interval=1s", "execution.checkpointing.max-concurrent-checkpoints=3", "execution.checkpointing.unaligned.enabled=false", "duration=15s"),
@@ -49,6 +50,10 @@ func TestTrace(t *testing.T) {
 				t.Fatal(err)
 			}
 			checkThreads(t, file.TraceEvents)
+			isFlush := func(e event) bool { return e.Name == "flush" && *e.Duration == 1e6 && e.Args.Records > 0 }
+			if got := slices.ContainsFunc(file.TraceEvents, isFlush); got != (name == "flushes") {
+				t.Errorf("it has a flush of a second: %v", got)
+			}
 			for i, run := range traced {
 				checkCheckpoints(t, run, slices.DeleteFunc(slices.Clone(file.TraceEvents), func(e event) bool { return e.Process != i+1 }))
 			}
@@ -105,7 +110,7 @@ func checkCheckpoints(t *testing.T, run runs.Run, events []event) {
 }
 
 func TestEveryKindHasAName(t *testing.T) {
-	for kind := trace.Triggered; kind <= trace.Running; kind++ {
+	for kind := trace.Triggered; kind <= trace.FlushStarted; kind++ {
 		if kinds[kind].name == "" {
 			t.Errorf("kind %d has no name", kind)
 		}
@@ -120,5 +125,24 @@ func TestTheRunEndsWithTheFile(t *testing.T) {
 	reader.Close()
 	if _, err := Run(t.Context(), closed, load(t, "slow-keyed"), runs.Options{}); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("when writing fails: %v", err)
+	}
+}
+
+func TestAReducedRunTracesWhatItSimulates(t *testing.T) {
+	scenario := load(t, "wide", "duration=12s", "vertices.events.parallelism=100", "vertices.enrich.parallelism=100")
+	scenario.Variants = scenario.Variants[1:2]
+	var text bytes.Buffer
+	all, err := Run(t.Context(), &text, scenario, runs.Options{Detail: model.Reduced})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file struct{ TraceEvents []event }
+	if err := json.Unmarshal(text.Bytes(), &file); err != nil {
+		t.Fatal(err)
+	}
+	checkThreads(t, file.TraceEvents)
+	syncs := slices.DeleteFunc(file.TraceEvents, func(e event) bool { return e.Name != "sync" || e.Args.Checkpoint != 1 })
+	if want := all[0].Reduction.Simulated; len(syncs) != want || !bytes.Contains(text.Bytes(), []byte("(stands for ")) {
+		t.Errorf("the first checkpoint has %d sync phases, want %d, on threads that say what they stand for", len(syncs), want)
 	}
 }

@@ -23,6 +23,8 @@ type process struct {
 	rows map[rowKey][]thread
 	// queued has the barriers that are on their way.
 	queued map[passage]trace.Event
+	// flushing has, by subtask, the start of its last flush.
+	flushing []trace.Event
 }
 
 type passage struct {
@@ -51,11 +53,13 @@ var kinds = map[trace.Kind]struct {
 	trace.InputPersisted: {"input persisted", true}, trace.OutputPersisted: {"output persisted", true},
 	trace.FileReleased: {"file released", false}, trace.FileClosed: {"file closed", true},
 	trace.AsyncEnded: {"async ended", true}, trace.Declined: {"declined", false}, trace.Running: {"running", false},
+	trace.FlushStarted: {"flush started", false},
 }
 
 func (p *process) Begin(topology trace.Topology, view trace.View) {
 	p.Topology, p.view = topology, view
 	p.rows, p.queued = map[rowKey][]thread{}, map[passage]trace.Event{}
+	p.flushing = make([]trace.Event, len(topology.Subtasks))
 	p.write(event{Name: "process_name", Phase: metadata, Process: p.pid, Args: args{Name: p.variant.Name}})
 	p.write(event{Name: "process_sort_index", Phase: metadata, Process: p.pid, Args: args{SortIndex: p.pid}})
 	p.sampleQueues()
@@ -65,6 +69,9 @@ func (p *process) Event(e trace.Event) {
 	kind, about := kinds[e.Kind], p.argsOf(e)
 	if kind.sized {
 		about.Bytes = &e.Bytes
+	}
+	if e.Kind == trace.FlushStarted {
+		about.Records = e.Bytes
 	}
 	owner := e.Subtask
 	if e.Kind == trace.Acked {
@@ -82,6 +89,12 @@ func (p *process) Event(e trace.Event) {
 		if sent, ok := p.queued[at]; ok {
 			delete(p.queued, at)
 			p.passage(sent, e.At, "")
+		}
+	case trace.FlushStarted:
+		p.flushing[e.Subtask] = e
+	case trace.SyncStarted:
+		if began := p.flushing[e.Subtask]; began.Checkpoint == e.Checkpoint {
+			p.slice(e.Subtask, snapshotRow, "flush", began.At, e.At, args{Checkpoint: e.Checkpoint, Records: began.Bytes})
 		}
 	case trace.JobFailed:
 		p.abandon(e.At)
@@ -121,18 +134,23 @@ func (p *process) abandon(now time.Duration) {
 // finish writes the checkpoints and their phases, as the result has them.
 func (p *process) finish(result *model.Result) {
 	p.abandon(p.variant.Job.Duration)
-	first := map[string]int{}
+	type subtask struct {
+		vertex string
+		index  int
+	}
+	traced := map[subtask]int{} // a reduced run has only some
 	for i, s := range p.Subtasks {
-		first[p.variant.Job.Vertices[s.Vertex].Name] = i - s.Index
+		traced[subtask{p.variant.Job.Vertices[s.Vertex].Name, s.Index}] = i
 	}
 	for _, c := range result.Checkpoints {
 		trigger := c.Trigger.Duration()
 		about := args{Checkpoint: c.ID, Status: cmp.Or(string(c.FailureReason), string(c.Status)), Bytes: new(int64(c.SizeBytes))}
 		p.slice(trace.None, phasesRow, fmt.Sprintf("%s %d", c.Type, c.ID), trigger, trigger+c.Duration.Duration(), about)
 		for _, s := range c.Subtasks {
+			at, isTraced := traced[subtask{s.Vertex, s.Index}]
 			phase := func(r row, name string, start, length time.Duration) {
-				if length > 0 {
-					p.slice(first[s.Vertex]+s.Index, r, name, trigger+start, trigger+start+length, args{Checkpoint: c.ID, Barrier: string(s.Barrier)})
+				if isTraced && length > 0 {
+					p.slice(at, r, name, trigger+start, trigger+start+length, args{Checkpoint: c.ID, Barrier: string(s.Barrier)})
 				}
 			}
 			phase(phasesRow, "start delay", 0, s.StartDelay.Duration())
@@ -162,7 +180,7 @@ func (p *process) sampleQueues() {
 		p.view.At(job.Duration/time.Duration(samples)*time.Duration(i), func() {
 			bytes := make([]int64, len(job.Vertices))
 			for channel, c := range p.Channels {
-				bytes[p.Subtasks[c.To].Vertex] += p.view.Channel(channel).Bytes()
+				bytes[p.Subtasks[c.To].Vertex] += p.view.Channel(channel).Bytes() * int64(c.Count)
 			}
 			for v, vertex := range job.Vertices {
 				if len(vertex.Inputs) > 0 {

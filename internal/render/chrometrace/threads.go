@@ -1,8 +1,11 @@
 package chrometrace
 
 import (
+	"fmt"
 	"slices"
 	"time"
+
+	"github.com/ckptsim/ckptsim/internal/trace"
 )
 
 // row is one kind of thread that a subtask or the coordinator has.
@@ -50,7 +53,11 @@ func (p *process) thread(subtask int, r row, start, end time.Duration) int {
 	id := firstThread + p.threads
 	p.threads++
 	p.rows[key] = append(threads, thread{id, end})
-	p.write(event{Name: "thread_name", Phase: metadata, Process: p.pid, Thread: id, Args: args{Name: p.name(subtask) + " " + rowNames[r]}})
+	name := p.name(subtask) + " " + rowNames[r]
+	if subtask != trace.None && p.Subtasks[subtask].Weight > 1 {
+		name += fmt.Sprintf(" (stands for %d subtasks)", p.Subtasks[subtask].Weight)
+	}
+	p.write(event{Name: "thread_name", Phase: metadata, Process: p.pid, Thread: id, Args: args{Name: name}})
 	p.write(event{Name: "thread_sort_index", Phase: metadata, Process: p.pid, Thread: id, Args: args{SortIndex: 1 + (subtask+1)*int(rowKinds) + int(r)}})
 	return id
 }

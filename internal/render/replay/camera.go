@@ -41,7 +41,7 @@ type camera struct {
 type progress struct {
 	phase     Phase
 	since     time.Duration
-	barriers  int
+	barriers  int  // read by all the real subtasks that it stands for
 	snapshot  bool // it has taken it
 	triggered bool // a source has the trigger in its mailbox, or has had
 }
@@ -62,9 +62,9 @@ func newCamera(run runs.Run, topology trace.Topology, view trace.View, p plan) *
 		blocked:  map[int]bool{}, ledger: newLedger(),
 	}
 	c.tracks, c.summed = make([]track, len(c.lanes)), make([]int, len(c.nodes))
-	for channel, lane := range c.laneOf {
-		if lane != none && c.lanes[lane].Others > 0 {
-			c.lanes[lane].Queued += view.Channel(channel).Bytes()
+	for channel, at := range c.channels {
+		if at.summed != none {
+			c.lanes[at.summed].Queued += view.Channel(channel).Bytes() * int64(at.others)
 		}
 	}
 	c.lookEvenly(p.length, sceneLooks)
@@ -123,14 +123,17 @@ func (c *camera) event(e trace.Event) {
 func (c *camera) jobFailed(e trace.Event) {
 	c.down, c.rewound = true, true
 	for lane := range c.tracks {
-		c.tracks[lane].tally.Blocked = 0
+		c.tracks[lane].tally = Tally{}
+	}
+	for s := range c.progress {
+		c.progress[s] = progress{phase: phaseRestarted}
 	}
 	clear(c.blocked)
 	c.addToStep(StepFailure, e)
 }
 
 var phaseAfter = map[trace.Kind]Phase{
-	trace.SyncStarted: phaseSync, trace.SyncEnded: phaseUpload, trace.UploadEnded: phaseFile,
+	trace.FlushStarted: phaseFlush, trace.SyncStarted: phaseSync, trace.SyncEnded: phaseUpload, trace.UploadEnded: phaseFile,
 	trace.AsyncEnded: phaseSent, trace.Acked: phaseAcked, trace.Declined: phaseDeclined,
 }
 
@@ -144,13 +147,10 @@ func (c *camera) follow(e trace.Event) {
 	if phase, ok := phaseAfter[e.Kind]; ok {
 		p.phase, p.since = phase, e.At
 	}
-	t := &track{}
-	if e.Channel != none && c.laneOf[e.Channel] != none {
-		t = &c.tracks[c.laneOf[e.Channel]]
-	}
+	t, tally, others := c.tracksOf(e.Channel)
 	switch e.Kind {
 	case trace.BarrierQueued:
-		t.tally.Sent++
+		tally.Sent += others
 		if t.style = e.Style; c.ownLane(e.Channel) != none {
 			t.sent, t.cut = true, written(c.view.Channel(e.Channel))
 		}
@@ -159,39 +159,79 @@ func (c *camera) follow(e trace.Event) {
 	case trace.BarrierLeft:
 		c.block(e.Channel, e.Style.Blocks)
 	case trace.BarrierProcessed:
-		t.tally.Read++
-		if p.barriers++; p.phase == phaseWaiting {
+		tally.Read += others
+		if p.barriers += c.topology.Channels[e.Channel].Count; p.phase == phaseWaiting {
 			p.phase, p.since = phaseAligning, e.At
+		}
+		if c.ended && p.phase == phaseAligning && p.barriers >= c.inputs[e.Subtask] {
+			p.phase = phaseLate
 		}
 	case trace.TriggerReceived:
 		p.triggered = true
 	case trace.SyncStarted:
 		p.snapshot = true
 	case trace.InputPersisted, trace.OutputPersisted:
-		t.tally.Persisted += e.Bytes
-		c.ledger.persist(e, c.ownLane(e.Channel))
+		tally.Persisted += e.Bytes * int64(others)
+		c.ledger.persist(e, c.ownLane(e.Channel), c.topology.Channels[e.Channel].Count)
 	case trace.AsyncEnded:
-		c.ledger.close(e.Subtask, e.Bytes)
+		c.ledger.close(e.Subtask, e.Bytes*int64(c.topology.Subtasks[e.Subtask].Weight))
 	case trace.Acked:
-		c.acked++
+		c.acked += c.topology.Subtasks[e.Subtask].Weight
 		c.ledger.count(e.Subtask)
-		if node := c.nodeOf[e.Subtask]; node != none {
-			c.summed[node]++
+		if at := c.subtasks[e.Subtask]; at.summed != none {
+			c.summed[at.summed] += at.others
 		}
 	default:
 	}
 }
 
+// tracksOf finds a channel's own track, and the tally that it adds so many real
+// channels to. Where it has none, it gets one that nobody reads.
+func (c *camera) tracksOf(channel int) (own *track, tally *Tally, others int) {
+	own, tally = &track{}, &Tally{}
+	if channel == none {
+		return own, tally, 0
+	}
+	at := c.channels[channel]
+	if at.own != none {
+		own = &c.tracks[at.own]
+	}
+	if at.summed != none {
+		tally = &c.tracks[at.summed].tally
+	}
+	return own, tally, at.others
+}
+
 func (c *camera) block(channel int, blocked bool) {
-	lane := c.laneOf[channel]
-	if lane == none || c.blocked[channel] == blocked {
+	if c.blocked[channel] == blocked {
 		return
 	}
+	_, tally, others := c.tracksOf(channel)
 	if c.blocked[channel] = blocked; blocked {
-		c.tracks[lane].tally.Blocked++
+		tally.Blocked += others
 	} else {
-		c.tracks[lane].tally.Blocked--
+		tally.Blocked -= others
 	}
+}
+
+func (c *camera) realSubtasks() (n int) {
+	for _, v := range c.run.Job.Vertices {
+		n += v.Parallelism
+	}
+	return n
+}
+
+// undrawnStored is the ledger's own sum in a full run. A reduced run rounds each
+// subtask's bytes, so there it is what the drawn chunks leave of the result's.
+func (c *camera) undrawnStored() int64 {
+	if c.run.Reduction == nil {
+		return c.ledger.undrawnStored
+	}
+	rest := int64(c.checkpoint.PersistedBytes)
+	for _, chunk := range c.ledger.chunks {
+		rest -= chunk.Stored
+	}
+	return rest
 }
 
 func (c *camera) finish() *Take {
@@ -205,8 +245,9 @@ func (c *camera) finish() *Take {
 	checkpoint.Subtasks = slices.DeleteFunc(slices.Clone(checkpoint.Subtasks), func(s model.Subtask) bool { return !drawn(s.Vertex, s.Index) })
 	checkpoint.WaitingFor = slices.DeleteFunc(slices.Clone(checkpoint.WaitingFor), func(w model.Waiting) bool { return !drawn(w.Vertex, w.Index) })
 	return &Take{
-		Checkpoint: checkpoint, Subtasks: len(c.topology.Subtasks), HiddenVertices: c.hiddenVertices,
+		Checkpoint: checkpoint, Subtasks: c.realSubtasks(), HiddenVertices: c.hiddenVertices,
 		SegmentSize: c.run.Job.Buffers.SegmentSize,
-		Nodes:       c.nodes, Lanes: c.lanes, Frames: c.frames, Chunks: c.ledger.chunks, Undrawn: c.ledger.undrawnStored,
+		Nodes:       c.nodes, Lanes: c.lanes, Frames: c.frames, Chunks: c.ledger.chunks, Undrawn: c.undrawnStored(),
+		Uncounted: c.ledger.uncounted(),
 	}
 }

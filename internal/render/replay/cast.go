@@ -20,15 +20,30 @@ const (
 const none = trace.None
 
 // cast is the part of a job that a take draws.
+//
+// In a reduced run a traced subtask or channel stands for several real ones. If
+// it is drawn, it is drawn as one of them, and the others are summed up with all
+// that is not drawn. So every count and size in a take is the real job's.
 type cast struct {
 	nodes []Node
 	lanes []Lane
-	// nodeOf and laneOf give what draws a subtask or a channel, or sums it up; or none.
-	nodeOf, laneOf []int
+	// subtasks and channels say where each of the trace's is shown.
+	subtasks, channels []place
 	// subtaskOf and channelOf go back, and are none for what sums up.
 	subtaskOf, channelOf []int
-	hiddenVertices       int
+	// inputs are the real channels into all that a subtask stands for.
+	inputs         []int
+	hiddenVertices int
 }
+
+// place is where a subtask or a channel is shown, as positions in nodes or in lanes.
+type place struct {
+	own    int // the one that draws it, or none
+	summed int // the one that sums it up, or none
+	others int // how many real ones it adds there
+}
+
+var nowhere = place{own: none, summed: none}
 
 // newCast draws the whole job if it fits, or else the critical path with as much
 // around it as does.
@@ -106,73 +121,85 @@ func thin(rows []int, topology trace.Topology, critical []int) []int {
 
 // castOf draws about so many subtasks of each vertex that has a row.
 func castOf(job model.Job, topology trace.Topology, rows, critical []int, each int) *cast {
-	c := &cast{nodeOf: slices.Repeat([]int{none}, len(topology.Subtasks)), lanes: []Lane{}}
+	c := &cast{subtasks: slices.Repeat([]place{nowhere}, len(topology.Subtasks)), inputs: make([]int, len(topology.Subtasks)), lanes: []Lane{}}
+	members := make([][]int, len(job.Vertices))
+	for s, subtask := range topology.Subtasks {
+		members[subtask.Vertex] = append(members[subtask.Vertex], s)
+	}
+	for _, ch := range topology.Channels {
+		c.inputs[ch.To] += ch.Count
+	}
 	last := make([]int, len(job.Vertices)) // each vertex's last node, which sums up if any does
-	start := 0
 	for v, vertex := range job.Vertices {
 		if rows[v] == none {
 			c.hiddenVertices++
 		} else {
-			c.addVertex(vertex, rows[v], start, topology, critical, each)
+			c.addVertex(vertex, rows[v], members[v], topology, critical, each)
 			last[v] = len(c.nodes) - 1
 		}
-		start += vertex.Parallelism
 	}
 
-	summed := map[[2]int]int{} // by receiving vertex and input
+	summed := map[int]int{} // by edge
 	for i, ch := range topology.Channels {
-		from, to, lane := c.nodeOf[ch.From], c.nodeOf[ch.To], none
-		if c.drawn(ch.To) {
-			c.nodes[to].Inputs++
+		at, edge := nowhere, topology.JobEdges[ch.Edge]
+		if rows[edge.From] != none && rows[edge.To] != none {
+			at.others = ch.Count
 		}
-		switch {
-		case from == none || to == none:
-		case c.drawn(ch.From) && c.drawn(ch.To):
-			lane = c.addLane(Lane{From: from, To: to, Remote: ch.Remote, Forced: ch.Forced}, i)
-		default:
-			sender, receiver := topology.Subtasks[ch.From].Vertex, topology.Subtasks[ch.To].Vertex
+		if c.drawn(ch.From) && c.drawn(ch.To) {
+			at.own = c.addLane(Lane{From: c.subtasks[ch.From].own, To: c.subtasks[ch.To].own, Remote: ch.Remote, Forced: ch.Forced}, i)
+			at.others--
+		}
+		if at.others > 0 {
 			var ok bool
-			if lane, ok = summed[[2]int{receiver, ch.Input}]; !ok {
-				lane = c.addLane(Lane{From: last[sender], To: last[receiver], Forced: ch.Forced}, none)
-				summed[[2]int{receiver, ch.Input}] = lane
+			if at.summed, ok = summed[ch.Edge]; !ok {
+				at.summed = c.addLane(Lane{From: last[edge.From], To: last[edge.To], Forced: ch.Forced}, none)
+				summed[ch.Edge] = at.summed
 			}
-			c.lanes[lane].Others++
+			c.lanes[at.summed].Others += at.others
 		}
-		c.laneOf = append(c.laneOf, lane)
+		c.channels = append(c.channels, at)
 	}
 	return c
 }
 
-// addVertex adds the nodes of the vertex whose first subtask is start.
-func (c *cast) addVertex(vertex model.Vertex, row, start int, topology trace.Topology, critical []int, each int) {
-	end := start + vertex.Parallelism
+// addVertex adds the nodes of a vertex, whose traced subtasks are members.
+func (c *cast) addVertex(vertex model.Vertex, row int, members []int, topology trace.Topology, critical []int, each int) {
 	if vertex.Parallelism == each+1 { // a node that sums up one saves nothing
 		each++
 	}
-	chosen := slices.DeleteFunc(slices.Clone(critical), func(s int) bool { return s < start || s >= end })
+	chosen := slices.DeleteFunc(slices.Clone(critical), func(s int) bool { return !slices.Contains(members, s) })
 	chosen = chosen[:min(each, len(chosen))]
 	onPath := slices.Clone(chosen)
-	for s := start; s < end && len(chosen) < each; s++ {
-		if !slices.Contains(onPath, s) {
+	for _, s := range members {
+		if len(chosen) < each && !slices.Contains(onPath, s) {
 			chosen = append(chosen, s)
 		}
 	}
 	slices.Sort(chosen)
-	for s := start; s < end; s++ {
-		c.nodeOf[s] = len(c.nodes) + len(chosen)
+	for _, s := range members {
+		c.subtasks[s] = place{own: none, summed: len(c.nodes) + len(chosen), others: topology.Subtasks[s].Weight}
 	}
 	for _, s := range chosen {
-		c.nodeOf[s] = len(c.nodes)
+		subtask, at := topology.Subtasks[s], &c.subtasks[s]
+		if at.own, at.others = len(c.nodes), at.others-1; at.others == 0 {
+			at.summed = none
+		}
 		c.subtaskOf = append(c.subtaskOf, s)
 		c.nodes = append(c.nodes, Node{
-			Vertex: vertex.Name, Index: s - start, Row: row,
-			TaskManager: topology.Subtasks[s].TaskManager, Critical: slices.Contains(onPath, s),
+			Vertex: vertex.Name, Index: subtask.Index, Row: row, Inputs: shareOf(c.inputs[s], subtask),
+			TaskManager: subtask.TaskManager, Critical: slices.Contains(onPath, s),
 		})
 	}
 	if others := vertex.Parallelism - len(chosen); others > 0 {
 		c.subtaskOf = append(c.subtaskOf, none)
 		c.nodes = append(c.nodes, Node{Vertex: vertex.Name, Others: others, Row: row})
 	}
+}
+
+// shareOf is one real subtask's share, rounded up, of a total over all that a traced one stands for.
+func shareOf[T int | int64](total T, subtask trace.Subtask) T {
+	weight := T(subtask.Weight)
+	return (total + weight - 1) / weight
 }
 
 func (c *cast) addLane(lane Lane, channel int) int {
@@ -201,14 +228,12 @@ func (c *cast) fits() bool {
 }
 
 // drawn reports whether a subtask has a node to itself.
-func (c *cast) drawn(subtask int) bool {
-	return subtask != none && c.nodeOf[subtask] != none && c.nodes[c.nodeOf[subtask]].Others == 0
-}
+func (c *cast) drawn(subtask int) bool { return subtask != none && c.subtasks[subtask].own != none }
 
 // ownLane is the lane that a channel has to itself, or none.
 func (c *cast) ownLane(channel int) int {
-	if channel == none || c.laneOf[channel] == none || c.lanes[c.laneOf[channel]].Others > 0 {
+	if channel == none {
 		return none
 	}
-	return c.laneOf[channel]
+	return c.channels[channel].own
 }

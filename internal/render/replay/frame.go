@@ -2,8 +2,8 @@ package replay
 
 import (
 	"slices"
-	"time"
 
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -15,6 +15,25 @@ var activities = [trace.Activities]string{
 	trace.Down: "down", trace.Idle: "idle", trace.Processing: "busy", trace.FiringTimers: "firing timers",
 	trace.SoftBlocked: "backpressured", trace.HardBlocked: "blocked mid-record",
 	trace.Syncing: "taking its snapshot", trace.Stalled: "stalled",
+	trace.Flushing: "flushing its bundle", trace.Sending: "sending its batch", trace.Committing: "committing",
+	trace.AwaitingCalls: "waiting for calls", trace.HandlingBuffers: "handling buffers",
+}
+
+// startedBy has the events that come just before the thread takes up their activity.
+var startedBy = map[trace.Kind]string{trace.SyncStarted: activities[trace.Syncing], trace.FlushStarted: "flushing"}
+
+// activityOf names what a thread is doing.
+func activityOf(t trace.Thread) string {
+	if t.Locked {
+		return "holding the checkpoint lock"
+	}
+	return activities[t.Doing]
+}
+
+// isHeldUp reports whether a thread is kept from its mail and its input for more than a record's time.
+func isHeldUp(t trace.Thread) bool {
+	brief := []trace.Activity{trace.Down, trace.Idle, trace.Processing, trace.SoftBlocked, trace.HandlingBuffers}
+	return t.Locked || !slices.Contains(brief, t.Doing)
 }
 
 var markers = map[trace.ItemKind]string{trace.Barrier: "barrier", trace.CancelMarker: "cancel", trace.RecoveryMarker: "recovery"}
@@ -22,7 +41,7 @@ var markers = map[trace.ItemKind]string{trace.Barrier: "barrier", trace.CancelMa
 // frame is the state once e has taken effect.
 func (c *camera) frame(e trace.Event) Frame {
 	f := Frame{
-		At:    model.Millis((c.view.Now() - c.start).Round(time.Microsecond).Microseconds()) / 1000,
+		At:    units.ToMillis[model.Millis](c.view.Now() - c.start),
 		Nodes: make([]NodeState, len(c.nodes)), Lanes: make([]LaneState, len(c.lanes)),
 		Acked: c.acked, Ended: c.ended, Down: c.down,
 		Chunks: len(c.ledger.chunks), UndrawnChunks: c.ledger.undrawnChunks, UndrawnBytes: c.ledger.undrawnBytes,
@@ -30,13 +49,22 @@ func (c *camera) frame(e trace.Event) Frame {
 	for node, s := range c.subtaskOf {
 		if s == none {
 			f.Nodes[node].Acked = c.summed[node]
+			if c.rewound {
+				f.Nodes[node] = NodeState{Phase: phaseRestarted}
+			}
+			if c.down {
+				f.Nodes[node].Doing = activities[trace.Down]
+			}
 			continue
 		}
-		p, doing := c.progress[s], c.view.Subtask(s).Doing
-		if e.Kind == trace.SyncStarted && e.Subtask == s { // the thread follows just after this event
-			doing = trace.Syncing
+		p, thread := c.progress[s], c.view.Subtask(s)
+		f.Nodes[node] = NodeState{Doing: activityOf(thread), Phase: p.phase, Barriers: shareOf(p.barriers, c.topology.Subtasks[s]), Held: thread.Held}
+		if doing, ok := startedBy[e.Kind]; ok && e.Subtask == s {
+			f.Nodes[node].Doing = doing
 		}
-		f.Nodes[node] = NodeState{Doing: activities[doing], Phase: p.phase, Barriers: p.barriers}
+		if thread.Slowdown > 1 {
+			f.Nodes[node].Slowdown = units.Round(thread.Slowdown, 3)
+		}
 	}
 	for lane, channel := range c.channelOf {
 		if channel == none {

@@ -50,33 +50,43 @@ type account struct {
 type entry struct {
 	channel int
 	bytes   int64
-	chunk   int // its position in the ledger's, or none
+	copies  int64 // the real channels that hold such a chunk
+	chunk   int   // its position in the ledger's, or none
 }
 
-func (l *ledger) persist(e trace.Event, lane int) {
+func (l *ledger) persist(e trace.Event, lane, copies int) {
 	if lane != none {
 		l.cover(lane, e.Pos, e.Pos+e.Bytes)
 	}
-	chunk := none
+	chunk, undrawn := none, copies
 	if lane != none && len(l.chunks) < mostChunks {
-		chunk = len(l.chunks)
+		chunk, undrawn = len(l.chunks), copies-1
 		l.chunks = append(l.chunks, Chunk{Lane: lane, Input: e.Kind == trace.InputPersisted, Pos: e.Pos, Bytes: e.Bytes})
-	} else {
-		l.undrawnChunks++
-		l.undrawnBytes += e.Bytes
 	}
+	l.undrawnChunks += undrawn
+	l.undrawnBytes += e.Bytes * int64(undrawn)
 	if l.accounts[e.Subtask] == nil {
 		l.accounts[e.Subtask] = &account{}
 	}
 	a := l.accounts[e.Subtask]
-	a.entries = append(a.entries, entry{e.Channel, e.Bytes, chunk})
+	a.entries = append(a.entries, entry{e.Channel, e.Bytes, int64(copies), chunk})
+}
+
+// uncounted is what the subtasks that have not acknowledged have persisted.
+func (l *ledger) uncounted() (bytes int64) {
+	for _, a := range l.accounts {
+		for _, e := range a.entries {
+			bytes += e.bytes * e.copies
+		}
+	}
+	return bytes
 }
 
 // close tells from a subtask's total which kind of header its chunks got.
 func (l *ledger) close(subtask int, total int64) {
 	if a := l.accounts[subtask]; a != nil {
 		for _, e := range a.entries {
-			total -= e.bytes + chunkHeader
+			total -= (e.bytes + chunkHeader) * e.copies
 		}
 		a.inline = total != 0
 	}
@@ -98,10 +108,10 @@ func (l *ledger) count(subtask int) {
 			seen[e.channel] = true
 			stored += inlineHeader
 		}
-		if e.chunk == none {
-			l.undrawnStored += stored
-		} else {
+		l.undrawnStored += stored * e.copies
+		if e.chunk != none {
 			l.chunks[e.chunk].Stored = stored
+			l.undrawnStored -= stored
 		}
 	}
 }

@@ -44,7 +44,7 @@ func Record(ctx context.Context, all []runs.Run, ids []int64, paths Paths, optio
 					crew.plans[id] = plan{checkpoint: c, length: sceneLength(all, id), critical: paths(v, id)}
 				}
 			}
-			return crew.takes, crew.film(ctx, options.Model(all[v].Job, v, len(all)))
+			return crew.takes, crew.film(ctx, options.Model(all[v].Job, v, len(all)).Like(all[v].Result))
 		},
 		func(_ int, takes map[int64][]byte) error {
 			for i := range scenes {

@@ -189,3 +189,68 @@ func TestChoose(t *testing.T) {
 		t.Errorf("with room for all, chose %d of %d", len(ids), want)
 	}
 }
+
+func TestEveryActivityHasAName(t *testing.T) {
+	if i := slices.Index(activities[:], ""); i >= 0 {
+		t.Errorf("activity %d has no name", i)
+	}
+}
+
+func TestOperatorsShowWhatHoldsThemUp(t *testing.T) {
+	const count = "vertices.count-per-key."
+	for want, set := range map[string][]string{
+		"count-per-key[1] must first flush the":                     {count + "batch={size: 1000000, every: 1h, latency: 1s}"},
+		"flush is done. Its thread is sending its batch.":           {count + "batch={size: 1000000, every: 1h, latency: 1s}"},
+		"Just now it is waiting for calls.":                         {count + "async={capacity: 10, latency: 10ms}"},
+		"Just now it is committing.":                                {count + "commit=4s"},
+		"datagen[0,1], whose thread is holding the checkpoint lock": {"vertices.datagen.legacy=true", "vertices.datagen.first-read=1e6"},
+	} {
+		all := simulate(t, "slow-keyed", append(set, "duration=20s")...)[:1]
+		var captions []string
+		for _, take := range film(t, all, Choose(all, 0, 3), 3, 1)[0] {
+			for _, f := range take.Frames {
+				if captions = append(captions, f.Waiting); f.Step != nil {
+					captions = append(captions, f.Step.Caption)
+				}
+			}
+		}
+		if said := strings.Join(slices.Compact(captions), "\n"); !strings.Contains(said, want) {
+			t.Errorf("with %q no caption says %q:\n%s", set, want, said)
+		}
+	}
+}
+
+func TestAReducedRunShowsTheRealJob(t *testing.T) {
+	const wide = 200
+	data, _ := scenarios.Builtin("wide")
+	set := []string{"duration=30s", fmt.Sprint("vertices.events.parallelism=", wide), fmt.Sprint("vertices.enrich.parallelism=", wide)}
+	scenario, err := scenarios.Load("wide", data, scenarios.Options{Set: set, Variant: "unaligned"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, err := runs.All(t.Context(), scenario.Variants, runs.Options{Detail: model.Reduced})
+	if err != nil || all[0].Reduction == nil {
+		t.Fatal("the run is not reduced: ", err)
+	}
+	take := film(t, all, []int64{2})[0][0]
+	if err := check(take); err != nil {
+		t.Error(err)
+	}
+	last, subtasks, channels, read := take.Frames[len(take.Frames)-1], 0, 0, 0
+	for i, n := range take.Nodes {
+		subtasks += max(1, n.Others)
+		if state := last.Nodes[i]; state.Acked != n.Others || n.Vertex == "enrich" && n.Others == 0 && (n.Inputs != wide || state.Barriers != wide) {
+			t.Errorf("%+v ends as %+v", n, state)
+		}
+	}
+	for i, l := range take.Lanes {
+		channels, read = channels+max(1, l.Others), read+max(1, last.Lanes[i].Tally.Read)
+	}
+	if take.Subtasks != 2*wide || subtasks != 2*wide || channels != wide*wide || read != channels {
+		t.Errorf("it has %d subtasks, shows %d with %d channels, and reads %d barriers", take.Subtasks, subtasks, channels, read)
+	}
+	// The total that grows during the replay must arrive at the result's.
+	if grown, want := float64(last.UndrawnBytes), float64(take.Undrawn); grown < 0.95*want || grown > 1.05*want {
+		t.Errorf("the frames persist %.0f bytes, and the result has %.0f", grown, want)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/trace"
 )
 
@@ -14,6 +15,7 @@ type StepKind string
 const (
 	StepTrigger  StepKind = "trigger"
 	StepMailbox  StepKind = "mailbox" // the trigger finds a thread that cannot read it
+	StepFlush    StepKind = "flush"   // of a bundle or a batch, ahead of the snapshot
 	StepSend     StepKind = "send"
 	StepSwitch   StepKind = "switch"  // the timeout, at a sender
 	StepPromote  StepKind = "promote" // the timeout, at a receiver
@@ -44,11 +46,17 @@ type step struct {
 	events []trace.Event
 	frame  int
 	// What the caption needs of the moment:
-	doing    string        // the first subtask's activity
+	acked  int
+	late   bool           // the checkpoint had been given up
+	actors map[int]*actor // by subtask
+}
+
+// actor is a subtask's part in a step.
+type actor struct {
+	doing    string        // its activity
 	took     time.Duration // the phase that has ended
-	acked    int
-	barriers map[int]int // by subtask, read so far
-	snapshot bool        // the first subtask had taken it already
+	barriers int           // as in its progress
+	snapshot bool          // it had taken it before the step
 }
 
 // direct decides how to show an event of the coordinator or of a drawn subtask.
@@ -57,9 +65,13 @@ func (c *camera) direct(e trace.Event, before progress) {
 	switch {
 	case kind != "":
 		s := c.addToStep(kind, e)
-		if len(s.events) == 1 {
-			s.took, s.snapshot = e.At-before.since, before.snapshot
+		if e.Subtask == none {
+			return
 		}
+		if s.actors[e.Subtask] == nil {
+			s.actors[e.Subtask] = &actor{doing: activityOf(c.view.Subtask(e.Subtask)), took: e.At - before.since, snapshot: before.snapshot}
+		}
+		s.actors[e.Subtask].barriers = c.progress[e.Subtask].barriers
 	case e.Kind == trace.SyncStarted || e.Kind == trace.SyncEnded || e.Kind == trace.UploadEnded || e.Kind == trace.AsyncEnded:
 		c.look()
 	}
@@ -79,8 +91,9 @@ func (c *camera) stepOf(e trace.Event, before progress) StepKind {
 	case trace.Triggered:
 		return StepTrigger
 	case trace.TriggerReceived:
-		busy := []trace.Activity{trace.HardBlocked, trace.FiringTimers, trace.Syncing, trace.Stalled}
-		return ifSo(slices.Contains(busy, c.view.Subtask(e.Subtask).Doing), StepMailbox)
+		return ifSo(isHeldUp(c.view.Subtask(e.Subtask)), StepMailbox)
+	case trace.FlushStarted:
+		return ifSo(e.Bytes > 0, StepFlush)
 	case trace.BarrierQueued:
 		return StepSend
 	case trace.BarrierOvertook:
@@ -90,8 +103,7 @@ func (c *camera) stepOf(e trace.Event, before progress) StepKind {
 	case trace.BarrierReceived:
 		return ifSo(ownLane && e.Bytes > 0, StepArrive)
 	case trace.BarrierProcessed:
-		n := c.progress[e.Subtask].barriers
-		return ifSo(ownLane || n == 1 || n == c.nodes[c.nodeOf[e.Subtask]].Inputs, StepRead)
+		return ifSo(ownLane || before.barriers == 0 || c.progress[e.Subtask].barriers == c.inputs[e.Subtask], StepRead)
 	case trace.Captured:
 		return c.following(e, StepPromote)
 	case trace.InputPersisted:
@@ -131,16 +143,10 @@ func (c *camera) addToStep(kind StepKind, e trace.Event) *step {
 		s = c.steps[n-1]
 		c.frames = c.frames[:s.frame]
 	} else {
-		s = &step{kind: kind, frame: len(c.frames), barriers: map[int]int{}}
+		s = &step{kind: kind, frame: len(c.frames), late: c.ended, actors: map[int]*actor{}}
 		c.steps = append(c.steps, s)
 	}
 	s.events, s.acked = append(s.events, e), c.acked
-	if e.Subtask != none {
-		s.barriers[e.Subtask] = c.progress[e.Subtask].barriers
-		if s.doing == "" {
-			s.doing = activities[c.view.Subtask(e.Subtask).Doing]
-		}
-	}
 	c.frames = append(c.frames, c.frame(e))
 	return s
 }
@@ -150,13 +156,16 @@ func (c *camera) joins(s *step, kind StepKind, e trace.Event) bool {
 	if s.kind != kind || e.Subtask == none || e.At-first.At > together && e.At != last.At {
 		return false
 	}
+	if kind == StepArrive && e.Style.Overtakes != first.Style.Overtakes {
+		return false
+	}
 	return kind == StepAck || kind == StepFile || c.topology.Subtasks[e.Subtask].Vertex == c.topology.Subtasks[first.Subtask].Vertex
 }
 
 func (c *camera) describe(s *step) *Step {
 	out := &Step{Kind: s.kind, Caption: c.caption(s)}
 	for _, subtask := range s.subtasks() {
-		out.Nodes = append(out.Nodes, c.nodeOf[subtask])
+		out.Nodes = append(out.Nodes, c.subtasks[subtask].own)
 	}
 	for _, e := range s.events {
 		if lane := c.ownLane(e.Channel); lane != none && jumps(e) {
@@ -188,6 +197,38 @@ func (s *step) subtasks() (all []int) {
 	return all
 }
 
+// split divides a step by what key says of each subtask, so that a sentence about one part holds for all in it.
+func split[K comparable](s *step, key func(subtask int) K) (parts []*step) {
+	byKey := map[K]*step{}
+	for _, e := range s.events {
+		k := key(e.Subtask)
+		if byKey[k] == nil {
+			part := *s
+			part.events, byKey[k] = nil, &part
+			parts = append(parts, &part)
+		}
+		byKey[k].events = append(byKey[k].events, e)
+	}
+	return parts
+}
+
+// took is how long the phases that have ended lasted, as one time or as a range.
+func (s *step) took() string {
+	var times []time.Duration
+	for _, subtask := range s.subtasks() {
+		times = append(times, s.actors[subtask].took)
+	}
+	return between(times)
+}
+
+func between(times []time.Duration) string {
+	least, most := units.Duration(slices.Min(times)), units.Duration(slices.Max(times))
+	if least == most {
+		return least
+	}
+	return least + " to " + most
+}
+
 // sum is of the events of one kind.
 type sum struct {
 	n     int
@@ -205,4 +246,20 @@ func (s *step) sum(kind trace.Kind) (out sum) {
 		}
 	}
 	return out
+}
+
+// realSum is how many of some events on channels the step's real subtasks have, and their
+// bytes. In a reduced run, each event on a channel happens on several.
+func (c *camera) realSum(s *step, counts func(trace.Event) bool) (n int, bytes int64) {
+	for _, e := range s.events {
+		if counts(e) {
+			channels, subtask := c.topology.Channels[e.Channel].Count, c.topology.Subtasks[e.Subtask]
+			n, bytes = n+shareOf(channels, subtask), bytes+shareOf(e.Bytes*int64(channels), subtask)
+		}
+	}
+	return n, bytes
+}
+
+func ofKind(kind trace.Kind) func(trace.Event) bool {
+	return func(e trace.Event) bool { return e.Kind == kind }
 }

@@ -25,6 +25,8 @@ type Take struct {
 	Chunks []Chunk `json:"chunks"` // in the order of persisting
 	// Undrawn is the part of persisted_bytes that is not in Chunks.
 	Undrawn int64 `json:"undrawn"`
+	// Uncounted was persisted by subtasks that never acknowledged, so it is not in persisted_bytes.
+	Uncounted int64 `json:"uncounted"`
 }
 
 // Node is a subtask, or the rest of a vertex's subtasks.
@@ -88,6 +90,10 @@ type NodeState struct {
 	Phase    Phase  `json:"phase,omitzero"`
 	Barriers int    `json:"barriers,omitzero"` // read so far
 	Acked    int    `json:"acked,omitzero"`
+	// Held is the records in its bundle, its batch and its queue of calls.
+	Held int64 `json:"held,omitzero"`
+	// Slowdown is set while its TaskManager has too few cores: computing takes so many times longer.
+	Slowdown float64 `json:"slowdown,omitzero"`
 }
 
 // Phase is how far a subtask has got with the checkpoint.
@@ -97,12 +103,17 @@ type Phase string
 const (
 	phaseWaiting  Phase = "waiting"
 	phaseAligning Phase = "aligning"
+	phaseFlush    Phase = "flush" // a bundle or a batch must be empty before the barriers can leave
 	phaseSync     Phase = "sync"
 	phaseUpload   Phase = "upload"
 	phaseFile     Phase = "file" // its state is stored, and its channel-state file is not
 	phaseSent     Phase = "sent"
 	phaseAcked    Phase = "acked"
 	phaseDeclined Phase = "declined"
+	// phaseLate is of a subtask that read its last barrier after the checkpoint was given up.
+	phaseLate Phase = "late"
+	// phaseRestarted is of a subtask that took the place of one that knew the checkpoint.
+	phaseRestarted Phase = "restarted"
 )
 
 // LaneState is what a lane holds, each list in order of leaving. One that sums

@@ -13,7 +13,7 @@ func (c *camera) waiting(f Frame) string {
 		if text := c.waitingForBarrier(f, candidate); text != "" {
 			return text
 		}
-		for _, phase := range []Phase{phaseSync, phaseWaiting, phaseUpload, phaseFile} {
+		for _, phase := range []Phase{phaseFlush, phaseSync, phaseWaiting, phaseUpload, phaseFile} {
 			for node, state := range f.Nodes {
 				if candidate(node) && state.Phase == phase {
 					if text := c.waitingForThread(node, state); text != "" {
@@ -40,6 +40,9 @@ func (c *camera) waitingForBarrier(f Frame, candidate func(node int) bool) (text
 			text = fmt.Sprintf("The barrier from %s waits for the thread of %s, which is %s.", from, to, doing)
 		default:
 			text = fmt.Sprintf("The barrier from %s waits behind %s, which %s must work off first.", from, size(ahead), to)
+			if isHeldUp(c.view.Subtask(c.subtaskOf[lane.To])) {
+				text += " Just now it is " + doing + "."
+			}
 		}
 	}
 	return text
@@ -48,6 +51,8 @@ func (c *camera) waitingForBarrier(f Frame, candidate func(node int) bool) (text
 func (c *camera) waitingForThread(node int, state NodeState) string {
 	name := c.who(c.subtaskOf[node]).name
 	switch {
+	case state.Phase == phaseFlush:
+		return fmt.Sprintf("%s cannot take its snapshot until its flush is done. Its thread is %s.", name, state.Doing)
 	case state.Phase == phaseSync:
 		return name + " is in its sync phase, and processes nothing."
 	case state.Phase == phaseUpload:

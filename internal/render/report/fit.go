@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
-	"html/template"
 
-	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/internal/render/replay"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -17,7 +15,7 @@ type detail struct {
 	rows     int // of one table
 	opened   int // checkpoints of a variant that open to their subtasks
 	source   int // bytes of the scenario
-	plot     int // bytes of one plot
+	plot     int // bytes of one plot, and of its data
 }
 
 // details are tried in turn, until the page fits.
@@ -32,10 +30,13 @@ var details = []detail{
 // fit writes the most detailed page that stays under a size. Half of that is for
 // the scenes, unless the first alone needs more.
 func (r *report) fit(limit int) ([]byte, error) {
-	layout, assets := loadAssets()
-	var plots []template.HTML
-	for _, chart := range charts.Comparison(r.Comparison) {
-		plots = append(plots, template.HTML(chart.SVG())) // it escapes users' text
+	plots, err := r.plots()
+	if err != nil {
+		return nil, err
+	}
+	name := "sections.html"
+	if r.wants(frame) {
+		name = "page.html"
 	}
 	kept, size := 0, 0
 	for _, scene := range r.scenes {
@@ -47,7 +48,7 @@ func (r *report) fit(limit int) ([]byte, error) {
 	for _, scenes := range [][]replay.Scene{r.scenes[:kept], nil} {
 		for _, d := range details {
 			var page bytes.Buffer
-			if err := layout.ExecuteTemplate(&page, "page.html", r.page(assets, d, scenes, plots)); err != nil {
+			if err := templates().ExecuteTemplate(&page, name, r.page(d, scenes, plots)); err != nil {
 				return nil, err
 			}
 			if page.Len() < limit {

@@ -1,10 +1,14 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/render/tables"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -18,14 +22,15 @@ type history struct {
 	Overview string
 	Columns  []layout.Column
 	Rows     []historyRow
-	Tables   []*layout.Table
+	Tables   []table
 }
 
 type historyRow struct {
 	ID       int64
 	Gap      string // how many rows before it are left out
 	Cells    []string
-	Subtasks *layout.Table
+	Tag      string // that it is the slowest, or in the warm-up
+	Subtasks []table
 	Summary  string // its explanation, if it has one
 	Replayed bool
 }
@@ -37,9 +42,10 @@ func (r *report) history(p *page, i int, v variant) history {
 		variant: v, Overview: tables.Overview(run), Columns: table.Columns,
 		Tables: p.tables(tables.Unfinished(run), tables.Restarts(run), tables.Vertices(run)),
 	}
-	replayed := func(id int64) bool {
-		return i < len(r.panels) && slices.ContainsFunc(p.Scenes, func(s scene) bool { return s.ID == id })
+	if p.OneSeed != "" {
+		h.Overview = fmt.Sprintf("Seed %d alone: %s", run.Job.Seed, h.Overview)
 	}
+	slowest := slowestOf(run.Checkpoints)
 	listed := r.pick(run.Checkpoints, p.detail.rows)
 	opened := r.pick(run.Checkpoints, p.detail.opened)
 	whole, gap := subtasksOf(run.Job) <= listedSubtasks, 0
@@ -48,14 +54,22 @@ func (r *report) history(p *page, i int, v variant) history {
 			gap++
 			continue
 		}
-		row := historyRow{ID: c.ID, Cells: table.Rows[n], Replayed: replayed(c.ID)}
+		row := historyRow{ID: c.ID, Cells: table.Rows[n], Replayed: i < len(r.panels) && p.replays(c.ID)}
+		var tags []string
+		if c.ID == slowest {
+			tags = append(tags, "slowest")
+		}
+		if c.Trigger.Duration() < run.Job.Warmup {
+			tags = append(tags, "warm-up")
+		}
+		row.Tag = strings.Join(tags, ", ")
 		if gap > 0 {
 			row.Gap, gap = count(gap), 0
 		}
 		if opened[c.ID] {
-			row.Subtasks = p.tables(tables.Subtasks(run.Job, c, whole))[0]
+			row.Subtasks = p.subtasks(run.Job, c, whole)
 		}
-		if row.Replayed {
+		if i < len(r.explained) && r.explained[i][c.ID] != nil {
 			row.Summary = r.explained[i][c.ID].Summary
 		}
 		h.Rows = append(h.Rows, row)
@@ -73,7 +87,41 @@ func (r *report) history(p *page, i int, v variant) history {
 	return h
 }
 
-// pick chooses so many checkpoints: the replay's, and then the last and the first
+// slowestOf is the ID of the longest checkpoint, or 0 if they all show the same duration.
+func slowestOf(all []model.Checkpoint) int64 {
+	if len(all) == 0 {
+		return 0
+	}
+	byDuration := func(a, b model.Checkpoint) int { return cmp.Compare(a.Duration, b.Duration) }
+	quickest, slowest := slices.MinFunc(all, byDuration), slices.MaxFunc(all, byDuration)
+	if units.Millis(quickest.Duration) == units.Millis(slowest.Duration) {
+		return 0
+	}
+	return slowest.ID
+}
+
+// subtasks is a checkpoint's table, with a tag on the subtasks that it waited for to the end.
+func (p *page) subtasks(job model.Job, c model.Checkpoint, whole bool) []table {
+	const endToEnd = 1 // the column
+	shown := p.tables(tables.Subtasks(job, c, whole))
+	t := &shown[0]
+	t.Sortable, t.Tags = true, map[int]string{}
+	for i, row := range t.Rows {
+		switch {
+		case len(row) <= endToEnd:
+		case row[endToEnd] == layout.None:
+			t.Tags[i] = "missing"
+		case c.Status == model.Completed && row[endToEnd] == units.Millis(c.Duration):
+			t.Tags[i] = "slowest"
+		}
+	}
+	if whole && c.Status == model.Completed && len(t.Tags) == len(c.Subtasks) {
+		t.Tags = nil // they all ended together
+	}
+	return shown
+}
+
+// pick chooses so many checkpoints: the replay's, the slowest, and then the last and the first
 // in turn. A smaller pick is part of a larger one.
 func (r *report) pick(all []model.Checkpoint, most int) map[int64]bool {
 	picked := map[int64]bool{}
@@ -82,7 +130,7 @@ func (r *report) pick(all []model.Checkpoint, most int) map[int64]bool {
 			picked[id] = true
 		}
 	}
-	for _, id := range r.ids {
+	for _, id := range append(slices.Clone(r.ids), slowestOf(all)) {
 		if slices.ContainsFunc(all, func(c model.Checkpoint) bool { return c.ID == id }) {
 			add(id)
 		}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
@@ -21,7 +21,7 @@ type origin struct {
 	Command  string
 	SaveAs   string // the scenario's file, unless it is built in
 	Source   string
-	Options  *layout.Table
+	Options  []table
 	Warnings []string
 }
 
@@ -51,9 +51,7 @@ func (r *report) origin(p *page) origin {
 	if more := len(scenario.Warnings) - mostWarnings; more > 0 {
 		p.leaveOut("There are %s more warnings; “ckptsim check” prints them.", count(more))
 	}
-	if options := p.tables(r.options(p.detail.variants)); len(options) > 0 {
-		o.Options = options[0]
-	}
+	o.Options = p.tables(r.options(p.detail.variants))
 	return o
 }
 
@@ -87,18 +85,14 @@ func (r *report) command(scenario string) string {
 	seeds := len(r.Comparison.Seeds[0])
 	flag(seeds > 1, "--seeds", fmt.Sprint(seeds))
 	flag(r.Checkpoint != 0, "--checkpoint", fmt.Sprint(r.Checkpoint))
-	flag(r.Options.MaxEvents != 0, "--max-events", fmt.Sprint(r.Options.MaxEvents))
+	flag(r.Options.Detail == model.Full || r.Options.Detail == model.Reduced, "--detail", string(r.Options.Detail))
+	flag(r.Options.MaxEvents > model.DefaultMaxEvents, "--max-events", fmt.Sprint(r.Options.MaxEvents))
 	flag(true, "--out", "report.html")
 	for i, word := range words {
-		if !shellWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = plain.ShellWord(word)
 	}
 	return strings.Join(words, " ")
 }
-
-// shellWord needs no quotes.
-var shellWord = regexp.MustCompile(`^[\pL\pN_./=:,+-]+$`)
 
 // options lists what the first variants run with, whichever layer set it.
 func (r *report) options(variants int) *layout.Table {

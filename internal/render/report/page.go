@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
-	"html/template"
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/host/version"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/internal/render/replay"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
-	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -23,12 +21,21 @@ type page struct {
 	origin
 	Version, Name, Description, Terms string
 
+	// Reduced says, if they were, that the runs were reduced. Only a whole page does, so that it is said once.
+	Reduced string
+	// Live says that the sections go into the workbench, which can simulate more.
+	Live bool
+	// OneSeed is the note, if there are several seeds, of a section that shows only the first.
+	OneSeed string
+
+	Conclusion *conclusionView
 	Panels     []variant
+	Triggered  int // the most checkpoints that a panel's variant has
 	Scenes     []scene
 	NoReplay   string // why there are no scenes
 	Why        []why
-	Comparison []*layout.Table
-	Plots      []template.HTML
+	Comparison []table
+	Plots      []plot
 	Runs       []history
 	LeftOut    []string
 
@@ -46,9 +53,11 @@ type scene struct {
 
 type why struct {
 	variant
-	Summary string
-	Tables  []*layout.Table
-	Notes   []string
+	ID       int64
+	Replayed bool
+	Summary  string
+	Tables   []table
+	Notes    []string
 }
 
 // The most letters of a name, and of any other text.
@@ -85,10 +94,10 @@ func (p *page) leaveOut(format string, args ...any) {
 	}
 }
 
-func (r *report) page(assets assets, d detail, scenes []replay.Scene, plots []template.HTML) *page {
+func (r *report) page(d detail, scenes []replay.Scene, plots []plot) *page {
 	c := r.Comparison
 	p := &page{
-		assets: assets, detail: d, Version: version.Number, Terms: tables.Terms(c.Scenario, len(c.Seeds[0])),
+		detail: d, Version: version.Number, Live: !r.wants(frame),
 		Name: clip(c.Scenario.Name, longestName), Description: clip(c.Scenario.Description, longestText),
 	}
 	var names []string
@@ -100,30 +109,54 @@ func (r *report) page(assets assets, d detail, scenes []replay.Scene, plots []te
 		variants = append(variants, variant{abridge(names[i]), colour})
 	}
 	p.Panels = variants[:len(r.panels)]
+	if len(c.Seeds[0]) > 1 {
+		p.OneSeed = fmt.Sprintf("This section covers the first of the %d seeds alone. The comparison covers them all.", len(c.Seeds[0]))
+	}
 
-	r.addReplay(p, scenes)
+	p.Conclusion = r.Conclusion.view(p)
+	if r.wants(Replay) {
+		r.addReplay(p, scenes)
+	}
+	if r.wants(Why) {
+		r.addWhy(p)
+	}
+	if all := len(c.Runs); all > len(r.panels) && r.wants(Replay|Why) {
+		p.leaveOut("The replay and the explanation have the first %d of %s variants; --variant NAME shows any other.", len(r.panels), count(all))
+	}
+	p.addPlots(plots)
+	if r.wants(Tables) {
+		r.addTables(p, variants)
+	}
+	if r.wants(frame) {
+		p.assets, p.origin = pageAssets(), r.origin(p)
+		p.Reduced = c.ReductionNote()
+	}
+	return p
+}
+
+func (r *report) addWhy(p *page) {
 	for i, run := range r.panels {
 		if c, ok := r.why(run); ok {
 			e := r.explained[i][c.ID]
-			p.Why = append(p.Why, why{variants[i], e.Summary, p.tables(e.Tables()...), e.Notes})
+			p.Why = append(p.Why, why{p.Panels[i], c.ID, p.replays(c.ID), e.Summary, p.tables(e.Tables()...), e.Notes})
 		}
 	}
-	p.Comparison = p.tables(tables.Comparison(c)...)
-	for _, plot := range plots {
-		if len(plot) <= d.plot {
-			p.Plots = append(p.Plots, plot)
-		} else {
-			p.leaveOut("Some plots are too large for the page; “ckptsim compare --out DIR” draws them all.")
-		}
-	}
-	for i := range min(len(c.Runs), d.variants) {
+}
+
+func (r *report) addTables(p *page, variants []variant) {
+	c := r.Comparison
+	p.Terms, p.Comparison = tables.Terms(c.Scenario, len(c.Seeds[0])), p.tables(tables.Comparison(c)...)
+	for i := range min(len(c.Runs), p.detail.variants) {
 		p.Runs = append(p.Runs, r.history(p, i, variants[i]))
 	}
 	if len(p.Runs) < len(c.Runs) {
 		p.leaveOut("Only the first %d of %s variants list their checkpoints; --variant NAME reports on any one.", len(p.Runs), count(len(c.Runs)))
 	}
-	p.origin = r.origin(p)
-	return p
+}
+
+// replays reports whether the reader can watch a checkpoint. The workbench films any that is asked for.
+func (p *page) replays(id int64) bool {
+	return p.Live || slices.ContainsFunc(p.Scenes, func(s scene) bool { return s.ID == id })
 }
 
 func (r *report) addReplay(p *page, scenes []replay.Scene) {
@@ -140,16 +173,16 @@ func (r *report) addReplay(p *page, scenes []replay.Scene) {
 	for _, run := range r.panels {
 		checkpoints = max(checkpoints, len(run.Checkpoints))
 	}
+	p.Triggered = checkpoints
 	switch {
 	case checkpoints == 0:
 		p.NoReplay = "No checkpoint was triggered, so there is nothing to replay. Set execution.checkpointing.interval, or lengthen the duration."
 	case len(scenes) == 0:
 		p.NoReplay = "The replay is too large for the page. Pick one variant with --variant NAME."
+	case len(scenes) < checkpoints && p.Live:
+		p.leaveOut("The replay lists %d of %s checkpoints; open any other from its row in the tables.", len(scenes), count(checkpoints))
 	case len(scenes) < checkpoints:
 		p.leaveOut("The replay has %d of %s checkpoints; --checkpoint ID puts in any other.", len(scenes), count(checkpoints))
-	}
-	if all := len(r.Comparison.Runs); all > len(r.panels) {
-		p.leaveOut("The replay and the explanation have the first %d of %s variants; --variant NAME shows any other.", len(r.panels), count(all))
 	}
 }
 
@@ -165,24 +198,4 @@ func (r *report) label(id int64) string {
 		}
 	}
 	return fmt.Sprint(id)
-}
-
-// tables drops the empty ones, and cuts the others down to the page's detail.
-func (p *page) tables(all ...*layout.Table) []*layout.Table {
-	all = slices.DeleteFunc(all, func(t *layout.Table) bool { return len(t.Rows) == 0 })
-	for _, t := range all {
-		if more := len(t.Rows) - p.detail.rows; more > 0 {
-			t.Rows = append(t.Rows[:p.detail.rows], []string{fmt.Sprintf("… %s left out", count(more))})
-			p.leaveOut("Tables stop after %d rows; “ckptsim run --all” and “ckptsim compare” print them whole.", p.detail.rows)
-		}
-		if more := len(t.Notes) - p.detail.rows; more > 0 {
-			t.Notes = append(t.Notes[:p.detail.rows], fmt.Sprintf("… %s left out", count(more)))
-		}
-		for _, texts := range append([][]string{t.Notes}, t.Rows...) {
-			for i, text := range texts {
-				texts[i] = clip(text, longestText)
-			}
-		}
-	}
-	return all
 }

@@ -1,5 +1,6 @@
 // Package report writes a comparison as one HTML page that loads nothing: the
-// replay, the explanation, the tables, the plots and the scenario.
+// conclusion, the replay, the explanation, the tables, the plots and the scenario.
+// The workbench shows the same sections, one at a time.
 //
 // The page's own HTML, CSS and JavaScript are in web/, which .ci/web checks.
 package report
@@ -21,8 +22,10 @@ import (
 // MaxSize is what a page stays under, in bytes.
 const MaxSize = 3_000_000
 
+// MostPanels is how many variants are replayed and explained: the first ones.
+const MostPanels = 6
+
 const (
-	mostPanels = 6 // the variants that are replayed and explained
 	mostScenes = 16
 	// A scene of a job with over wideJob subtasks is costly to follow, so it gets fewer.
 	wideJob, mostWideScenes = 100, 4
@@ -32,14 +35,32 @@ const (
 type Request struct {
 	Source     runs.Source
 	Comparison *runs.Comparison
+	// Conclusion opens the page, unless it is nil.
+	Conclusion *Conclusion
 	// Checkpoint is the one to open at and to explain; 0 leaves the choice.
 	Checkpoint int64
 	Options    runs.Options
 }
 
+// Section is a set of the page's sections.
+type Section uint8
+
+// The sections that can be asked for.
+const (
+	Replay Section = 1 << iota
+	Why
+	Tables
+	Plots
+
+	// frame is what makes a file of them: the heading, the scenario and the scripts.
+	frame
+	wholePage = Replay | Why | Tables | Plots | frame
+)
+
 // report is all that a page may show.
 type report struct {
 	Request
+	wanted Section
 	panels []runs.Run
 	ids    []int64 // of the scenes, the most telling first
 	scenes []replay.Scene
@@ -47,25 +68,39 @@ type report struct {
 	explained []map[int64]*explain.Explanation
 }
 
+func (r *report) wants(some Section) bool { return r.wanted&some != 0 }
+
 // Page runs the variants again to explain and to film them, and returns the page.
 func Page(ctx context.Context, request Request) ([]byte, error) {
-	r, err := gather(ctx, request)
+	return Sections(ctx, request, wholePage)
+}
+
+// Sections returns the HTML of some sections, for a page that has the [Assets].
+// It does only the work that those sections need.
+func Sections(ctx context.Context, request Request, wanted Section) ([]byte, error) {
+	r, err := gather(ctx, request, wanted)
 	if err != nil {
 		return nil, err
 	}
 	return r.fit(MaxSize)
 }
 
-func gather(ctx context.Context, request Request) (*report, error) {
+func gather(ctx context.Context, request Request, wanted Section) (*report, error) {
 	all := request.Comparison.Runs
-	r := &report{Request: request, panels: all[:min(mostPanels, len(all))]}
+	r := &report{Request: request, wanted: wanted, panels: all[:min(MostPanels, len(all))]}
 	most := mostScenes
 	if slices.ContainsFunc(r.panels, func(run runs.Run) bool { return subtasksOf(run.Job) > wideJob }) {
 		most = mostWideScenes
 	}
+	if !r.wants(Replay) {
+		most = 1
+	}
 	r.ids = replay.Choose(r.panels, r.Checkpoint, most)
-	err := r.explain(ctx)
-	if err == nil {
+	var err error
+	if r.wants(Replay | Why) {
+		err = r.explain(ctx)
+	}
+	if err == nil && r.wants(Replay) {
 		r.scenes, err = replay.Record(ctx, r.panels, r.ids, r.criticalPath, r.Options)
 	}
 	return r, err
@@ -100,7 +135,7 @@ func (r *report) explain(ctx context.Context) error {
 			wanted := slices.DeleteFunc(slices.Clone(run.Checkpoints), func(c model.Checkpoint) bool {
 				return c.ID != why.ID && !slices.Contains(r.ids, c.ID)
 			})
-			explained, err := explain.Checkpoints(ctx, run.Job, run.Result, wanted, r.Options.Model(run.Job, i, len(r.panels)))
+			explained, err := explain.Checkpoints(ctx, run.Job, run.Result, wanted, r.Options.Model(run.Job, i, len(r.panels)).Like(run.Result))
 			if err != nil {
 				return nil, fmt.Errorf("variant %s: %w", units.Quote(run.Variant), err)
 			}

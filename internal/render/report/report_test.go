@@ -56,7 +56,7 @@ func wantAll(t *testing.T, page []byte, texts ...string) {
 }
 
 func TestEveryAssetIsInThePage(t *testing.T) {
-	for pattern, listed := range map[string][]string{"web/*.js": scripts, "web/*.css": styleSheets} {
+	for pattern, listed := range map[string][]string{"web/*.js": append([]string{"main.js"}, modules...), "web/*.css": styleSheets} {
 		files, _ := fs.Glob(web, pattern)
 		for _, name := range files {
 			if !slices.Contains(listed, path.Base(name)) {
@@ -119,14 +119,14 @@ vertices:
 }
 
 func TestDetailYieldsToTheLimit(t *testing.T) {
-	r, err := gather(t.Context(), mustRequest(t, builtin("slow-keyed", "duration=600s"), 0))
+	r, err := gather(t.Context(), mustRequest(t, builtin("slow-keyed", "duration=600s"), 0), wholePage)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for limit, says := range map[int][]string{
-		900_000: {`id="player"`, "<figure>", "Not every checkpoint in a history opens"},
+		900_000: {`id="player"`, "<figure ", "Not every checkpoint in a history opens"},
 		250_000: {`id="player"`, "Some plots are too large", "Only the first 1 of 3 variants"},
-		120_000: {"The replay is too large"},
+		150_000: {"The replay is too large"},
 	} {
 		page, err := r.fit(limit)
 		if err != nil || len(page) >= limit {
@@ -136,6 +136,16 @@ func TestDetailYieldsToTheLimit(t *testing.T) {
 	}
 	if _, err := r.fit(1000); !errors.Is(err, model.ErrLimit) {
 		t.Errorf("a page that cannot fit gives %v", err)
+	}
+}
+
+func TestSubtasksThatEndTogetherAreNotMarkedSlowest(t *testing.T) {
+	all := mustRequest(t, builtin("slow-keyed", "duration=12s"), 0).Comparison.Runs
+	for i, want := range []int{1, 0} { // aligned, and unaligned, whose subtasks share one file
+		p := &page{detail: details[0]}
+		if tags := p.subtasks(all[i].Job, all[i].Checkpoints[1], true)[0].Tags; len(tags) != want {
+			t.Errorf("%s has the tags %v, want %d", all[i].Variant, tags, want)
+		}
 	}
 }
 

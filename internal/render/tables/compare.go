@@ -5,10 +5,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/text/layout"
-
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -16,6 +15,9 @@ import (
 // WriteComparison writes what `compare` prints.
 func WriteComparison(w io.Writer, c *runs.Comparison) {
 	writeHeading(w, c.Scenario, len(c.Seeds[0]))
+	if note := c.ReductionNote(); note != "" {
+		fmt.Fprint(w, layout.Paragraph("", note))
+	}
 	for _, t := range Comparison(c) {
 		fmt.Fprint(w, "\n", t)
 	}
@@ -107,7 +109,7 @@ func trouble(run runs.Run, s summary.Summary) string {
 	case worst != nil:
 		note = fmt.Sprintf("%s %d %s after %s", worst.Type, worst.ID, fate(worst.FailureReason), units.Millis(worst.Duration))
 		if len(worst.WaitingFor) > 0 {
-			note += ", waiting for " + waitingFor(worst.WaitingFor)
+			note += ", waiting for " + WaitingFor(worst.WaitingFor)
 		}
 		note += "."
 	case len(run.Checkpoints) == 0:
@@ -138,7 +140,20 @@ func job(c *runs.Comparison) *layout.Table {
 	if c.Any(summary.Restarted) {
 		t.Notes = append(t.Notes, "Throughput counts the records that a restart does again.")
 	}
+	for i, run := range c.Runs {
+		if restarts := c.Seeds[i].Band(summary.Restarts).Mean; restarts > 0 {
+			t.Notes = append(t.Notes, fmt.Sprintf("%s: %s. While a job is down, or fills its queues again, it counts as not backpressured.",
+				run.Variant, restartCount(restarts)))
+		}
+	}
 	return t
+}
+
+func restartCount(mean float64) string {
+	if mean == 1 {
+		return "1 restart"
+	}
+	return summary.Count.Format(mean) + " restarts"
 }
 
 func recovery(c *runs.Comparison) *layout.Table {
@@ -146,7 +161,7 @@ func recovery(c *runs.Comparison) *layout.Table {
 		{"Replay", summary.Replay}, {"Drain", summary.Drain},
 		{"Redone Records", summary.Redone}, {"Duplicate Records", summary.Duplicates},
 	}
-	const added = "in an extra run with one failure added just after the last checkpoint"
+	const added = "in an extra run with one failure added just after the median checkpoint"
 	if !c.Any(summary.Restarted) {
 		return byVariant(c, "Recovery, "+added, figures...)
 	}

@@ -18,7 +18,7 @@ func Unfinished(run runs.Run) *layout.Table {
 	for _, c := range run.Checkpoints {
 		if c.Status != model.Completed {
 			t.Row(fmt.Sprint(c.ID), words(c.FailureReason), units.Millis(c.Duration),
-				fmt.Sprintf("%d/%d", len(c.Subtasks), len(c.Subtasks)+len(c.WaitingFor)), waitingFor(c.WaitingFor))
+				fmt.Sprintf("%d/%d", len(c.Subtasks), len(c.Subtasks)+len(c.WaitingFor)), WaitingFor(c.WaitingFor))
 		}
 	}
 	return t
@@ -68,11 +68,11 @@ func fate(reason model.FailureReason) string {
 	}
 }
 
-// mostNamed bounds the subtasks, and the groups of them, that waitingFor names.
+// mostNamed bounds the subtasks, and the groups of them, that WaitingFor names.
 const mostNamed = 3
 
-// waitingFor groups subtasks by vertex and phase: "count[0,1] in start delay".
-func waitingFor(waiting []model.Waiting) string {
+// WaitingFor groups subtasks by vertex and phase: "count[0,1] in start delay".
+func WaitingFor(waiting []model.Waiting) string {
 	var groups [][]model.Waiting
 	unnamed := 0
 	for _, w := range waiting {

@@ -1,3 +1,4 @@
+// Package tables turns results into tables, under the column names of Flink's web UI.
 package tables
 
 import (
@@ -28,6 +29,9 @@ const firstRows, lastRows = 10, 20
 // WriteRuns writes what `run` prints.
 func WriteRuns(w io.Writer, scenario *scenarios.Scenario, all []runs.Run, detail Detail) {
 	writeHeading(w, scenario, 1)
+	if note := runs.ReductionNote(runs.Reductions(all)...); note != "" {
+		fmt.Fprint(w, layout.Paragraph("", note))
+	}
 	for _, run := range all {
 		fmt.Fprint(w, "\n", layout.Paragraph("== ", run.Variant+" =="), layout.Paragraph("", Overview(run)))
 		for _, t := range Run(run, detail) {

@@ -3,6 +3,7 @@ package tables
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
@@ -54,12 +55,21 @@ func Subtasks(job model.Job, c model.Checkpoint, all bool) *layout.Table {
 		heading, subtasks := v.Name, acknowledged[v.Name]
 		missing := ""
 		if w := waiting[v.Name]; len(w) > 0 {
-			missing = ": no acknowledgement from " + waitingFor(w)
+			missing = ": no acknowledgement from " + WaitingFor(w)
 		}
 		if !wide || len(subtasks) <= summaryRows {
 			t.Section(heading + missing)
+			rows := map[int][]string{}
 			for _, s := range subtasks {
-				t.Row(subtaskRow(fmt.Sprint(s.Index), s)...)
+				rows[s.Index] = subtaskRow(fmt.Sprint(s.Index), s)
+			}
+			for _, w := range waiting[v.Name] {
+				if !wide || v.Parallelism <= summaryRows {
+					rows[w.Index] = waitingRow(w)
+				}
+			}
+			for _, index := range slices.Sorted(maps.Keys(rows)) {
+				t.Row(rows[index]...)
 			}
 			continue
 		}
@@ -78,6 +88,11 @@ func Subtasks(job model.Job, c model.Checkpoint, all bool) *layout.Table {
 		t.Row(subtaskRow("worst", worst)...)
 	}
 	return t
+}
+
+// waitingRow has no figures, as in Flink's UI. The heading of its section names its phase.
+func waitingRow(w model.Waiting) []string {
+	return slices.Concat([]string{fmt.Sprint(w.Index)}, slices.Repeat([]string{layout.None}, len(subtaskFigures)), []string{"waited for"})
 }
 
 func subtaskRow(label string, s model.Subtask) []string {

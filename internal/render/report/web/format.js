@@ -1,4 +1,4 @@
-// Figures as internal/units prints them, so that the replay and the tables agree.
+// Figures as internal/text/units prints them, so that the replay and the tables agree.
 
 /** @typedef {[name: string, size: number, limit: number][]} Scales */
 
@@ -44,6 +44,14 @@ export function formatSize(bytes) {
   return scaled(bytes, SIZE_SCALES);
 }
 
+/** Reads a table's cell back into a number, to sort by. It is NaN for a word. @param {string} text */
+export function amountOf(text) {
+  if (text === "-") return Infinity; // a subtask that never acknowledged is the slowest
+  const [, digits, unit] = /^([\d,.]+) ?(\w*)$/.exec(text) ?? [];
+  const [, size = 1] = [...TIME_SCALES, ...SIZE_SCALES].find(([name]) => name === unit) ?? [];
+  return Number(digits?.replaceAll(",", "")) * size;
+}
+
 /** @param {number} n */
 export function formatCount(n) {
   return n.toLocaleString("en-US");
@@ -65,6 +73,13 @@ export function laneName(take, lane) {
   return lane.others
     ? `${counted(lane.others, "more channel")}, ${from.vertex} → ${to.vertex}`
     : `${nodeName(from)} → ${nodeName(to)}`;
+}
+
+/** @param {Item} item */
+export function itemName({ marker, checkpoint, buffers }) {
+  if (marker === "barrier") return `Barrier ${checkpoint}`;
+  if (marker) return marker === "cancel" ? "Cancel marker" : "End of recovered data";
+  return buffers ? counted(buffers, "buffer") : "Buffer";
 }
 
 /** @param {Checkpoint} checkpoint */

@@ -1,7 +1,17 @@
 // What the inspector says about the thing that was clicked.
 
 import { addElement, find, setText } from "./dom.js";
-import { counted, formatCount, formatSize, formatTime, laneName, nodeName, outcomeOf, sumOf } from "./format.js";
+import {
+  counted,
+  formatCount,
+  formatSize,
+  formatTime,
+  itemName,
+  laneName,
+  nodeName,
+  outcomeOf,
+  sumOf,
+} from "./format.js";
 import { phaseNames } from "./nodes.js";
 import { persistedBy } from "./store.js";
 
@@ -27,6 +37,8 @@ function nodeCard({ nodes, checkpoint }, frame, index) {
   const facts = [["Checkpoint", phaseNames(node, state)[0]]];
   if (node.others) return { title: nodeName(node), facts };
   facts.push(["Thread", state.doing ?? ""], ["TaskManager", `${node.taskManager}`]);
+  if (state.held) facts.push(["Holds", `${counted(state.held, "record")}, in its bundle, batch or calls`]);
+  if (state.slowdown) facts.push(["Too few cores", `computing takes ${state.slowdown} times as long`]);
   if (node.inputs > 0) facts.push(["Barriers read", `${state.barriers ?? 0} of ${node.inputs}`]);
   if (node.critical) facts.push(["Critical path", "yes"]);
   const figures = checkpoint.subtasks.find((s) => s.vertex === node.vertex && s.index === node.index);
@@ -67,7 +79,7 @@ function laneCard(take, frame, index, sprites) {
       ["Data at the trigger", formatSize(lane.queued ?? 0)],
       ["Barriers sent", formatCount(sent)],
       ["Barriers read", formatCount(read)],
-      ["Channels blocked", formatCount(blocked)],
+      ["Channels blocked", `${formatCount(blocked)}; each is, from when its barrier leaves the sender`],
       ["Persisted", formatSize(persisted)],
     );
     return { title: laneName(take, lane), facts };
@@ -87,24 +99,24 @@ function laneCard(take, frame, index, sprites) {
   return { title: laneName(take, lane), facts };
 }
 
-/** @param {Take} take @param {Sprite} clicked @param {Sprite | undefined} now @returns {Card} */
-function itemCard(take, clicked, now) {
-  const { item, lane } = now ?? clicked;
+/** @param {Take} take @param {Sprite} sprite @returns {Card} */
+function itemCard(take, { item, lane, zone, ahead }) {
   /** @type {Facts} */
   const facts = [
     ["Channel", laneName(take, take.lanes[lane])],
-    ["Place", now ? PLACES[now.zone] : "not in the channel now"],
+    ["Place", PLACES[zone]],
+    ["Data ahead", formatSize(ahead)],
   ];
-  if (now) facts.push(["Data ahead", formatSize(now.ahead)]);
-  if (item.marker === "barrier")
-    return { title: `Barrier ${item.checkpoint}`, facts: [...facts, ["Style", item.style]] };
-  if (item.marker) return { title: item.marker === "cancel" ? "Cancel marker" : "End of recovered data", facts };
+  if (item.marker === "barrier") {
+    facts.push(["Style", item.style], ["Purpose", "the checkpoint holds the effect of every record ahead of it"]);
+  }
+  if (item.marker) return { title: itemName(item), facts };
   facts.push(
     ["Size", exactly(item.bytes) + (item.open ? ", still filling" : "")],
     ["Written", item.later ? "after the sender's snapshot" : "before the sender's snapshot"],
     ["Persisted", item.persisted ? "yes; the copy is stored, and the data flows on" : "no"],
   );
-  return { title: item.buffers ? counted(item.buffers, "buffer") : "Buffer", facts };
+  return { title: itemName(item), facts };
 }
 
 /** @param {Take} take @param {Chunk} chunk @returns {Card} */
@@ -136,6 +148,8 @@ function storeCard(take, frame) {
     ["Full Data Size", exactly(checkpoint.size_bytes)],
     ["Persisted in-flight data", exactly(checkpoint.persisted_bytes)],
   ];
+  if (take.uncounted > 0)
+    facts.push(["Not counted", `${formatSize(take.uncounted)}, of subtasks that never acknowledged`]);
   return { title: `Storage of ${checkpoint.type} ${checkpoint.id}`, facts };
 }
 
@@ -148,7 +162,7 @@ function cardOf(stage, frame, target) {
     case "lane":
       return laneCard(take, frame, target.index, sprites);
     case "item":
-      return itemCard(take, target.sprite, stage.follow(target.sprite));
+      return itemCard(take, stage.follow(target.sprite) ?? target.sprite);
     case "chunk":
       return chunkCard(take, take.chunks[target.index]);
     default:

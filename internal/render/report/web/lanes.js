@@ -51,8 +51,12 @@ export class LaneView {
     const lines = [
       [counted(others, "more channel"), `${formatCount(others)} more`],
       [`held ${formatSize(queued)}`, formatSize(queued)],
-      [`${counted(waiting, "barrier")} queued`, `${formatCount(waiting)} queued`],
-      [`${read} read, ${formatCount(tally.blocked)} blocked`, `${read} read`],
+      [
+        `${counted(waiting, "barrier")} on the way`,
+        `${formatCount(waiting)} on the way`,
+        `${formatCount(waiting)} unread`,
+      ],
+      [`${counted(tally.read, "barrier")} read`, `${read} read`],
       tally.persisted > 0 ? [`${persisted} persisted`, persisted] : [""],
     ];
     for (const [i, line] of this.lines.entries()) setText(line, fitting(lines[i], this.plan.output.w / 10));

@@ -3,7 +3,11 @@
 
 import { sumOf } from "./format.js";
 
-export const WIDTH = 400;
+/** A drawing is between so many units wide. A unit is a pixel where that fits, and more on a large screen. */
+const [NARROWEST, WIDEST] = [230, 400];
+/** In full screen a unit is at least so many pixels, for the back of the room. */
+const PRESENTING_SCALE = 1.3;
+const NARROWEST_NODE = 62;
 const MARGIN = 6;
 const NODE_HEIGHT = 48;
 const NODE_GAP = 8;
@@ -32,10 +36,13 @@ function eachLaneState(takes, visit) {
   }
 }
 
-/** The sizes that all panels share, so that their queues can be compared by eye. @param {Take[]} takes */
-function measure(takes) {
+/** The sizes that all panels share, so that their queues can be compared by eye. @param {Take[]} takes @param {Room} room */
+function measure(takes, { pixels, presenting }) {
   const rows = 1 + Math.max(...takes.flatMap((take) => take.nodes.map((node) => node.row)));
-  const tallest = rows > 2 ? 104 : 150;
+  const tallest = (rows > 2 ? 104 : 150) * (presenting ? 0.55 : 1);
+  const inRow = takes.flatMap(({ nodes }) => nodes.map(({ row }) => nodes.filter((node) => node.row === row).length));
+  const wanted = pixels / (presenting ? PRESENTING_SCALE : 1);
+  const width = Math.min(WIDEST, Math.max(NARROWEST, NARROWEST_NODE * Math.max(...inRow), wanted));
   let scale = BUFFER_HEIGHT / Math.max(...takes.map((take) => take.segmentSize));
   eachLaneState(takes, (_take, _lane, { output = [], input = [] }) => {
     scale = Math.min(scale, ...[output, input].map((queue) => tallest / sumOf(queue, (item) => item.bytes)));
@@ -43,27 +50,27 @@ function measure(takes) {
 
   const [outputs, inputs] = [Array(rows).fill(0), Array(rows).fill(0)];
   /** @param {Item[]} queue */
-  const room = (queue) =>
+  const roomFor = (queue) =>
     Math.min(
       tallest + MARKER_HEIGHT,
       sumOf(queue, (item) => heightOf(item, scale)),
     ) + 4;
   eachLaneState(takes, ({ nodes }, lane, { output = [], input = [] }) => {
     const [from, to] = [nodes[lane.from].row, nodes[lane.to].row];
-    outputs[from] = Math.max(outputs[from], room(output), lane.others ? TALLY_HEIGHT : 32);
-    if (lane.remote || input.length > 0) inputs[to] = Math.max(inputs[to], room(input), 20);
+    outputs[from] = Math.max(outputs[from], roomFor(output), lane.others ? TALLY_HEIGHT : 32);
+    if (lane.remote || input.length > 0) inputs[to] = Math.max(inputs[to], roomFor(input), 20);
   });
-  return { rows, scale, outputs, inputs };
+  return { width, rows, scale, outputs, inputs };
 }
 
-/** @param {Take} take @param {number[]} tops by row */
-function placeNodes({ nodes }, tops) {
+/** @param {Take} take @param {number[]} tops by row @param {number} width */
+function placeNodes({ nodes }, tops, width) {
   /** @type {Box[]} */
   const boxes = [];
   for (const [row, y] of tops.entries()) {
     const members = nodes.filter((node) => node.row === row);
-    const w = Math.min(260, (WIDTH - 2 * MARGIN - NODE_GAP * (members.length - 1)) / members.length);
-    const left = (WIDTH - members.length * (w + NODE_GAP) + NODE_GAP) / 2;
+    const w = Math.min(260, (width - 2 * MARGIN - NODE_GAP * (members.length - 1)) / members.length);
+    const left = (width - members.length * (w + NODE_GAP) + NODE_GAP) / 2;
     for (const [i, node] of members.entries()) {
       boxes[nodes.indexOf(node)] = { x: left + i * (w + NODE_GAP), y, w, h: NODE_HEIGHT };
     }
@@ -102,26 +109,28 @@ function placeLanes(take, nodes, { outputs, inputs }) {
     const reading = { ...across(entering[i]), y: to.y - BUFFER_HEIGHT - 2, h: BUFFER_HEIGHT + 2 };
     const h = inputs[take.nodes[lane.to].row];
     const input = { ...reading, y: reading.y - h, h };
-    const wire = { x: (output.x + input.x) / 2, w: output.w, y: (output.y + output.h + input.y) / 2 - 10, h: 20 };
+    // What is on the network stands over its own input queue, since channels cross halfway.
+    const wire = { ...reading, y: input.y - 22, h: 18 };
     return { output, wire, input, reading, roomy, pitch: narrowest };
   });
 }
 
-/** Lays chunks out like words in a paragraph. @param {Chunk[]} chunks @param {number} scale @param {number} top */
-function placeChunks(chunks, scale, top) {
+/** Lays chunks out like words in a paragraph. @param {Chunk[]} chunks @param {number} scale @param {number} top @param {number} width */
+function placeChunks(chunks, scale, top, width) {
   const left = MARGIN + 10;
   let [x, y] = [left, top];
   return chunks.map((chunk) => {
     const w = Math.max(4, Math.min(60, chunk.bytes * scale));
-    if (x + w > WIDTH - left) [x, y] = [left, y + 15];
+    if (x + w > width - left) [x, y] = [left, y + 15];
     x += w;
     return { x: x - w, y, w: w - 1.5, h: 13 };
   });
 }
 
-/** @param {Take[]} takes @returns {Plan[]} */
-export function planPanels(takes) {
-  const sizes = measure(takes);
+/** @param {Take[]} takes @param {Room} room @returns {Plan[]} */
+export function planPanels(takes, room) {
+  const sizes = measure(takes, room);
+  const { width } = sizes;
   const tops = [3];
   for (let row = 1; row < sizes.rows; row++) {
     const between = sizes.outputs[row - 1] + WIRE_HEIGHT + sizes.inputs[row] + BUFFER_HEIGHT + 2;
@@ -129,16 +138,16 @@ export function planPanels(takes) {
   }
   const y = tops[sizes.rows - 1] + NODE_HEIGHT + 12;
   const mostStored = Math.max(...takes.map((take) => sumOf(take.chunks, (chunk) => chunk.bytes)));
-  const chunkScale = Math.min(18 / Math.max(...takes.map((take) => take.segmentSize)), (2 * WIDTH - 120) / mostStored);
-  const chunks = takes.map((take) => placeChunks(take.chunks, chunkScale, y + 26));
-  const undrawn = takes.some((take) => take.frames.at(-1)?.undrawnChunks);
+  const chunkScale = Math.min(18 / Math.max(...takes.map((take) => take.segmentSize)), (2 * width - 120) / mostStored);
+  const chunks = takes.map((take) => placeChunks(take.chunks, chunkScale, y + 26, width));
+  const undrawn = takes.some((take) => take.frames.at(-1)?.undrawnChunks || take.uncounted);
   const bottom = Math.max(y + 26, ...chunks.flat().map((box) => box.y)) + 21 + (undrawn ? 19 : 0);
-  const store = { x: MARGIN, y, w: WIDTH - 2 * MARGIN, h: bottom - y };
+  const store = { x: MARGIN, y, w: width - 2 * MARGIN, h: bottom - y };
 
   return takes.map((take, i) => {
-    const nodes = placeNodes(take, tops);
+    const nodes = placeNodes(take, tops, width);
     const lanes = placeLanes(take, nodes, sizes);
-    return { height: bottom + 3, scale: sizes.scale, nodes, lanes, store, chunks: chunks[i] };
+    return { width, height: bottom + 3, scale: sizes.scale, nodes, lanes, store, chunks: chunks[i] };
   });
 }
 

@@ -9,6 +9,11 @@ const BRIEFLY = {
   "blocked mid-record": "blocked",
   "firing timers": "timers",
   "taking its snapshot": "snapshot",
+  "flushing its bundle": "flushing",
+  "sending its batch": "sending",
+  "waiting for calls": "calls",
+  "handling buffers": "buffers",
+  "holding the checkpoint lock": "holds lock",
 };
 
 /** What a phase is called, at length and then in less and less room. @param {TaskNode} node @param {NodeState} state */
@@ -19,6 +24,8 @@ export function phaseNames(node, { phase, barriers = 0, acked = 0 }) {
       return [node.inputs > 0 ? "no barrier yet" : "no trigger yet", "waiting"];
     case "aligning":
       return [`aligning: ${read} barriers`, `aligning ${read}`, read];
+    case "flush":
+      return ["flush before the snapshot", "flush first", "flush"];
     case "sync":
       return ["snapshot: sync phase", "sync"];
     case "upload":
@@ -29,6 +36,10 @@ export function phaseNames(node, { phase, barriers = 0, acked = 0 }) {
       return ["acknowledging", "ack sent"];
     case "acked":
       return ["✓ acknowledged", "✓ acked", "✓"];
+    case "restarted":
+      return ["restarted: checkpoint gone", "restarted"];
+    case "late":
+      return ["barriers came too late", "too late"];
     case "declined":
       return ["✕ declined", "✕"];
     default:
@@ -36,15 +47,23 @@ export function phaseNames(node, { phase, barriers = 0, acked = 0 }) {
   }
 }
 
-/** About how wide a text is, in ems. @param {string} text */
+/** It measures in the reader's own font, since some are a fifth wider than others. */
+const ruler = document.createElement("canvas").getContext("2d");
+const RULER_PX = 100;
+if (ruler) ruler.font = `600 ${RULER_PX}px ${getComputedStyle(document.body).fontFamily}`;
+
+/** How wide a text is at most, in ems. @param {string} text */
 function emsOf(text) {
-  return [...text].reduce((ems, letter) => ems + (letter > "\u2e7f" ? 1 : 0.55), 0);
+  return ruler ? ruler.measureText(text).width / RULER_PX : text.length;
 }
 
 /** The first of some wordings that fits. @param {string[]} texts @param {number} ems */
 export function fitting(texts, ems) {
   return texts.find((text) => emsOf(text) <= ems) ?? texts[texts.length - 1];
 }
+
+/** A name may be squeezed so much before it is shortened. */
+const MOST_SQUEEZE = 1.2;
 
 /** Shortens the vertex's name, and keeps the index. @param {TaskNode} node @param {number} ems */
 function labelOf(node, ems) {
@@ -71,11 +90,11 @@ export class NodeView {
       class: "chip",
     });
     const size = box.w < 100 ? 11.5 : 13;
-    const name = labelOf(node, (box.w - 6) / size);
+    const name = labelOf(node, (MOST_SQUEEZE * (box.w - 6)) / size);
     const look = { x, y: box.y + (node.others ? 20 : 15), "font-size": size, class: "name" };
     const label = addShape(this.group, "text", look, name);
     if (label instanceof SVGTextElement && label.getComputedTextLength() > box.w - 6) {
-      setAll(label, { textLength: box.w - 6, lengthAdjust: "spacingAndGlyphs" }); // the font is wider than guessed
+      setAll(label, { textLength: box.w - 6, lengthAdjust: "spacingAndGlyphs" });
     }
     this.doing = addShape(this.group, "text", { x, y: box.y + 26.5, class: "doing" });
     this.phase = addShape(this.group, "text", { x, y: box.y + box.h - 6.7, class: "phase" });

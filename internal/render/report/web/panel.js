@@ -45,6 +45,7 @@ export class Panel {
   /** @param {Shot} shot @param {number} time @param {number} longest @param {Target | undefined} chosen */
   show(shot, time, longest, chosen) {
     if (!this.stage) return;
+    const isNewStep = shot.step !== this.shot?.step;
     this.shot = shot;
     const { checkpoint, subtasks } = this.stage.take;
     const { ended, acked } = shot.frame;
@@ -52,11 +53,23 @@ export class Panel {
     const mark = { completed: "✓", failed: "✕", in_progress: "…" }[checkpoint.status];
     this.root.dataset.state = ended ? checkpoint.status : "running";
     setText(this.elapsed, formatTime(elapsed));
-    setText(this.status, ended ? `${mark} ${outcomeOf(checkpoint)}` : `${acked} of ${subtasks} acknowledged`);
+    setText(
+      this.status,
+      ended ? `${mark} ${outcomeOf(checkpoint)}` : `${formatCount(acked)} of ${formatCount(subtasks)} acknowledged`,
+    );
     this.bar.style.setProperty("--share", String(elapsed / longest));
     const caption = (!shot.fresh && shot.frame.waiting) || (shot.step?.caption ?? "");
     setText(this.caption, caption.replace(/(\d) (?=([KMGT]i)?B\b|[mu]?s\b)/g, "$1\u00a0"));
     this.caption.classList.toggle("fresh", shot.fresh);
     this.stage.show(shot, chosen);
+    if (isNewStep) this.followAction();
+  }
+
+  /** Scrolls to the subtask that acts, if the drawing is taller than its room, as in full screen. */
+  followAction() {
+    const [room, node] = [this.svg.parentElement, this.stage?.nodes[this.shot?.step?.nodes?.[0] ?? -1]];
+    if (!room || !node) return;
+    const fromTop = node.group.getBoundingClientRect().top - this.svg.getBoundingClientRect().top;
+    room.scrollTo(0, fromTop - room.clientHeight / 3);
   }
 }

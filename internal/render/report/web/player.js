@@ -8,6 +8,9 @@ import { planPanels } from "./layout.js";
 import { Panel } from "./panel.js";
 import { drawTimeline } from "./timeline.js";
 
+/** A move is reported once the replay has rested so long, since browsers refuse a flood of addresses. */
+const SETTLING_MS = 120;
+
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {string} packed gzipped JSON in base64 @returns {Promise<Take | null>} */
@@ -37,9 +40,16 @@ export class Player {
   clock;
   /** @type {{panel: Panel, target: Target} | undefined} */
   #chosen;
+  /** What the drawings were planned for, as JSON. */
+  #room = "";
+  #reporting = 0;
+  /** Hears where the user has left the replay. @type {(place: Place) => void} */
+  onMove = () => {};
+  /** Hears which checkpoint is shown. @type {(id: string) => void} */
+  onLoad = () => {};
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /** @param {HTMLElement} root @param {AbortSignal} signal ends it */
+  constructor(root, signal) {
     this.root = root;
     this.panels = [...root.querySelectorAll("article")].map((element) => new Panel(element));
     this.choice = find(root, "#checkpoint", HTMLSelectElement);
@@ -47,31 +57,79 @@ export class Player {
     this.scrubber = find(root, "#scrubber", HTMLInputElement);
     this.timeline = find(root, ".timeline", HTMLElement);
     this.inspector = find(root, "#inspector", HTMLElement);
-    new ResizeObserver(() => this.clock && drawTimeline(this.timeline, this.clock)).observe(this.timeline);
+    this.notice = find(root, "#absent", HTMLElement);
+    this.opening = find(this.choice, "[selected]", HTMLOptionElement).value; // after a reload, Firefox restores the pick
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => this.#resize()));
+    observer.observe(this.timeline);
+    signal.addEventListener("abort", () => {
+      observer.disconnect();
+      this.stop();
+      this.#loads++;
+    });
   }
 
-  /** Opens the chosen checkpoint. @param {number} [step] counted from 1 */
-  async load(step) {
+  /** Goes where an address says, or for no checkpoint to where the page opens. @param {Place} place */
+  async open({ checkpoint, step }) {
+    const listed = [...this.choice.options].some(({ value }) => value === checkpoint);
+    const absent = checkpoint !== "" && !listed;
+    const exists = /^[1-9]\d*$/.test(checkpoint) && Number(checkpoint) <= Number(this.root.dataset.triggered);
+    const lack = exists
+      ? `This page leaves checkpoint ${checkpoint} out; “ckptsim report --checkpoint ${checkpoint}” puts it in.`
+      : `There is no checkpoint “${checkpoint.slice(0, 20)}”.`;
+    this.choice.value = listed ? checkpoint : this.opening;
+    setText(this.notice, `${lack} The replay shows checkpoint ${this.choice.value}.`);
+    this.notice.hidden = !absent;
+    await this.#load(absent ? 0 : step);
+  }
+
+  /** Opens a checkpoint that the user has picked. @param {string} checkpoint */
+  async choose(checkpoint) {
+    await this.open({ checkpoint, step: 0 });
+    if (this.root.dataset.checkpoint === checkpoint) this.onMove(this.place());
+  }
+
+  /** @returns {Place} */
+  place() {
+    return { checkpoint: this.choice.value, step: (this.clock?.indexAt(this.position) ?? 0) + 1 };
+  }
+
+  /** @param {number} step counted from 1; with 0 it opens at a telling one */
+  async #load(step) {
     const [id, turn] = [this.choice.value, ++this.#loads];
+    clearTimeout(this.#reporting); // that move was in the checkpoint before
     delete this.root.dataset.checkpoint;
     /** @type {string[]} */
     const packed = JSON.parse(find(document, `#scene-${id}`, HTMLScriptElement).text);
     const takes = await Promise.all(packed.map(unpack));
     if (turn !== this.#loads) return; // a later choice has overtaken it
 
-    const present = takes.filter((take) => take !== null);
-    const plans = planPanels(present);
-    for (const [i, take] of takes.entries()) {
-      if (take) this.panels[i].load(take, plans[present.indexOf(take)]);
-      else this.panels[i].empty(id);
-    }
     this.clock = new Clock(takes);
     this.#chosen = undefined;
-    drawTimeline(this.timeline, this.clock);
-    const asked = this.clock.moments[(step ?? 0) - 1];
-    this.seek((asked ?? this.clock.poster()).stop);
+    this.#room = "";
+    const asked = this.clock.moments[step - 1];
+    this.position = (asked ?? this.clock.poster()).stop;
+    this.#resize();
+    this.stop();
     this.#atPoster = !asked;
     this.root.dataset.checkpoint = id;
+    this.onLoad(id);
+  }
+
+  /** Plans the drawings for the room that a panel has, so that their text keeps its size. */
+  #resize() {
+    if (!this.clock) return;
+    drawTimeline(this.timeline, this.clock);
+    const room = { pixels: this.panels[0].svg.clientWidth, presenting: document.fullscreenElement === this.root };
+    if (JSON.stringify(room) === this.#room) return;
+    this.#room = JSON.stringify(room);
+    const present = this.clock.takes.filter((take) => take !== null);
+    const plans = planPanels(present, room);
+    for (const [i, take] of this.clock.takes.entries()) {
+      if (take) this.panels[i].load(take, plans[present.indexOf(take)]);
+      else this.panels[i].empty(this.choice.value);
+    }
+    this.draw();
+    for (const panel of this.panels) panel.followAction();
   }
 
   /** @param {number} position */
@@ -81,11 +139,18 @@ export class Player {
     this.pause();
   }
 
-  pause() {
+  /** Pauses for a reason that is not the user's move, so nobody is told. */
+  stop() {
     cancelAnimationFrame(this.#animation);
+    clearTimeout(this.#reporting);
     this.playing = false;
     this.#goal = Infinity;
     this.draw();
+  }
+
+  pause() {
+    this.stop();
+    this.#reporting = setTimeout(() => this.onMove(this.place()), SETTLING_MS);
   }
 
   toggle() {
@@ -138,6 +203,14 @@ export class Player {
     else this.draw();
   }
 
+  /**
+   * Moves the focus from a buffer or a barrier to its neighbour. It is false for any other element.
+   * @param {Element} element @param {1 | -1} way 1 is towards the sender
+   */
+  focusAlong(element, way) {
+    return this.panels.some(({ stage }) => stage?.focusAlong(element, way));
+  }
+
   draw() {
     const { clock, position, root } = this;
     if (!clock) return;
@@ -163,10 +236,12 @@ export class Player {
   }
 
   #drawInspector() {
+    const { stage, shot } = this.#chosen?.panel ?? {};
+    if (this.#chosen && !(shot && stage?.shows(this.#chosen.target, shot.frame))) this.#chosen = undefined;
     this.inspector.hidden = !this.#chosen;
     if (!this.#chosen) return;
     const { panel, target } = this.#chosen;
-    if (panel.stage && panel.shot) describe(this.inspector, panel.stage, panel.shot.frame, target);
+    if (stage && shot) describe(this.inspector, stage, shot.frame, target);
     setText(find(this.inspector, ".variant", HTMLElement), panel.name);
     // It keeps clear of the panel that it is about.
     this.inspector.classList.toggle("left", panel.root.getBoundingClientRect().right > innerWidth - 380);

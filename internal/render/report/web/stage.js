@@ -1,9 +1,8 @@
 // One variant's drawing: the job, with each buffer and barrier where the trace has it.
 
 import { Layer, rectOf, setAll } from "./dom.js";
-import { formatSize } from "./format.js";
+import { formatSize, itemName, laneName } from "./format.js";
 import { LaneView } from "./lanes.js";
-import { WIDTH } from "./layout.js";
 import { blend, sameItem, swingOf } from "./motion.js";
 import { NodeView } from "./nodes.js";
 import { StoreView } from "./store.js";
@@ -19,13 +18,15 @@ export class Stage {
   targets = new WeakMap();
   /** @type {Sprite[]} */
   sprites = [];
+  /** @type {WeakMap<Sprite, Element>} */
+  #elements = new WeakMap();
 
   /** @param {SVGSVGElement} svg @param {Take} take @param {Plan} plan */
   constructor(svg, take, plan) {
     this.take = take;
     this.plan = plan;
     svg.replaceChildren();
-    setAll(svg, { viewBox: `0 0 ${WIDTH} ${plan.height}` });
+    setAll(svg, { viewBox: `0 0 ${plan.width} ${plan.height}` });
     this.lanes = take.lanes.map((lane, i) => new LaneView(svg, take, lane, plan.lanes[i]));
     this.buffers = new Layer(svg, "rect");
     this.nodes = take.nodes.map((node, i) => new NodeView(svg, node, plan.nodes[i]));
@@ -55,6 +56,22 @@ export class Stage {
     return this.sprites.find(({ lane, item }) => lane === old.lane && sameItem(item, old.item));
   }
 
+  /** Whether something that was clicked is still in the picture. @param {Target} target @param {Frame} frame */
+  shows(target, frame) {
+    if (target.kind === "item") return this.follow(target.sprite) !== undefined;
+    return target.kind !== "chunk" || target.index < frame.chunks;
+  }
+
+  /** It is false if the element is not one of this stage's items. @param {Element} element @param {1 | -1} way */
+  focusAlong(element, way) {
+    const target = this.targets.get(element);
+    if (target?.kind !== "item") return false;
+    const queue = this.sprites.filter(({ lane }) => lane === target.sprite.lane);
+    const next = this.#elements.get(queue[queue.indexOf(target.sprite) + way]);
+    if (next instanceof SVGElement) next.focus();
+    return true;
+  }
+
   /** @param {Item} item */
   #isOurs(item) {
     return item.marker === "barrier" && item.checkpoint === this.take.checkpoint.id;
@@ -66,12 +83,21 @@ export class Stage {
     const classes = item.marker
       ? ["marker", this.#isOurs(item) ? "barrier" : "foreign"]
       : ["buffer", item.later && "later", item.persisted && "persisted", item.open && "open"];
-    const look = { opacity, class: [...classes, picked && "picked"].filter(Boolean).join(" ") };
+    // Tab stops at each barrier and at the first buffer of a channel. The arrow keys reach the rest.
+    const first = this.sprites.find((other) => other.lane === sprite.lane && !other.item.marker);
+    const look = {
+      opacity,
+      class: [...classes, picked && "picked"].filter(Boolean).join(" "),
+      tabindex: item.marker || sprite === first ? 0 : -1,
+      role: "button",
+      "aria-label": `${itemName(item)}, ${laneName(this.take, this.take.lanes[sprite.lane])}`,
+    };
     const gap = Math.min(2, sprite.h / 3);
     const element = item.marker
       ? this.markers.draw({ ...look, d: barrierShape(sprite) })
       : this.buffers.draw({ ...look, ...rectOf({ ...sprite, y: sprite.y + gap / 2, h: sprite.h - gap }), rx: 1.5 });
     this.targets.set(element, { kind: "item", sprite });
+    this.#elements.set(sprite, element);
   }
 
   /** Says what each barrier has jumped or waits behind; in a crowd, only the most. @param {Step | undefined} step */

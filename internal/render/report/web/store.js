@@ -26,7 +26,12 @@ export class StoreView {
     });
     targets.set(this.group, { kind: "store" });
     addShape(this.group, "rect", { ...rectOf(plan.store), rx: 6, class: "body" });
-    addShape(this.group, "text", { x: x + 10, y: y + 18, class: "name" }, "Persisted in-flight data");
+    addShape(
+      this.group,
+      "text",
+      { x: x + 10, y: y + 18, class: "name" },
+      w < 280 ? "In-flight data" : "Persisted in-flight data",
+    );
     this.total = addShape(this.group, "text", { x: x + w - 10, y: y + 18, class: "total" });
     this.note = addShape(this.group, "text", { x: x + 10, y: y + 37, class: "note" });
     this.undrawn = addShape(this.group, "text", { x: x + 10, y: y + h - 9, class: "note undrawn" });
@@ -35,7 +40,7 @@ export class StoreView {
 
   /** @param {Shot} shot @param {Sprite[]} sprites */
   show({ from, to, share, frame, fresh }, sprites) {
-    const { chunks, checkpoint, undrawn } = this.take;
+    const { chunks, checkpoint, undrawn, uncounted } = this.take;
     const flight = fresh && from !== to ? eased((share - 0.5) * 2) : 1;
     for (const [i, chunk] of chunks.slice(0, frame.chunks).entries()) {
       const origin = i >= from.chunks && sprites.find(({ lane, item }) => lane === chunk.lane && overlap(item, chunk));
@@ -44,7 +49,7 @@ export class StoreView {
       const element = this.chunks.draw({
         ...rectOf(box),
         rx: 1.5,
-        class: `chunk buffer ${lost ? "later" : "persisted"}`,
+        class: `chunk buffer ${lost ? "lost" : "persisted"}`,
         "data-bytes": frame.ended ? chunk.stored : chunk.bytes,
       });
       this.targets.set(element, { kind: "chunk", index: i });
@@ -53,12 +58,14 @@ export class StoreView {
 
     setText(this.total, formatSize(persistedBy(this.take, frame)));
     const onlyState = checkpoint.status === "completed" && checkpoint.size_bytes > 0;
-    const none = onlyState ? `None: it holds only ${formatSize(checkpoint.size_bytes)} of operator state.` : "None.";
+    const none = onlyState ? `None: only ${formatSize(checkpoint.size_bytes)} of state.` : "None.";
     const empty = frame.ended ? none : "None so far.";
     setText(this.note, frame.chunks + frame.undrawnChunks > 0 ? "" : empty);
     const rest = frame.ended ? undrawn : frame.undrawnBytes;
     setAll(this.undrawn, { "data-bytes": rest });
     const more = `+ ${formatSize(rest)} in ${counted(frame.undrawnChunks, "buffer")} not drawn`;
-    setText(this.undrawn, frame.undrawnChunks > 0 ? more : "");
+    const dropped = `${formatSize(uncounted)} more was never acknowledged`;
+    if (frame.ended && uncounted > 0) setText(this.undrawn, dropped);
+    else setText(this.undrawn, frame.undrawnChunks > 0 ? more : "");
   }
 }

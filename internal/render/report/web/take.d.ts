@@ -1,4 +1,4 @@
-// What internal/replay records. Its take.go says what each field means.
+// What internal/render/replay records. Its take.go says what each field means.
 
 interface Take {
   checkpoint: Checkpoint;
@@ -10,6 +10,7 @@ interface Take {
   frames: Frame[];
   chunks: Chunk[];
   undrawn: number;
+  uncounted: number;
 }
 
 interface Checkpoint {
@@ -80,7 +81,20 @@ interface Step {
 
 interface NodeState {
   doing?: string;
-  phase?: "waiting" | "aligning" | "sync" | "upload" | "file" | "sent" | "acked" | "declined";
+  held?: number;
+  slowdown?: number;
+  phase?:
+    | "waiting"
+    | "aligning"
+    | "flush"
+    | "sync"
+    | "upload"
+    | "file"
+    | "sent"
+    | "acked"
+    | "declined"
+    | "late"
+    | "restarted";
   barriers?: number;
   acked?: number;
 }
@@ -125,7 +139,21 @@ interface Box {
 /** Where a lane's parts lie. Each queue empties at its bottom. */
 type LanePlan = Record<Zone, Box> & { roomy: boolean; pitch: number };
 
+/** The room that a panel's drawing has. */
+interface Room {
+  pixels: number;
+  /** The replay fills the screen. */
+  presenting: boolean;
+}
+
+/** A moment of the replay. Steps count from 1; 0 and "" leave the choice to the player. */
+interface Place {
+  checkpoint: string;
+  step: number;
+}
+
 interface Plan {
+  width: number;
   height: number;
   /** Pixels for each byte of a queue. */
   scale: number;
