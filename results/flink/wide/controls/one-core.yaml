@@ -1,0 +1,11 @@
+name: one-core
+description: The same job as base. Record it under taskset -c 0.
+duration: 20s
+cluster: {taskmanagers: 2}
+config:
+  execution.checkpointing.interval: 2s
+  execution.checkpointing.unaligned.enabled: true
+  taskmanager.memory.segment-size: 4kb
+vertices:
+- {name: events, parallelism: 64, record-size: 2kb}
+- {name: count, parallelism: 64, cost: 20ms, inputs: [{from: events, partition: hash}]}
