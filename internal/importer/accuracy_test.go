@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/dev/accuracy"
+	"github.com/ckptsim/ckptsim/internal/dev/generated"
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
@@ -57,10 +58,10 @@ func TestImportPredictsOtherVariants(t *testing.T) {
 		cases   []prediction
 		hasGoal bool
 	}{
-		{"Steady jobs of `runs`, from the aligned dump", only(recorded, steady), true},
-		{"First batch of new jobs", heldOut("first"), true},
-		{"Second batch of new jobs", heldOut("second"), true},
-		{"Jobs of `runs` that are not steady, or from another dump", only(recorded, func(p prediction) bool { return !steady(p) }), false},
+		{"`runs`: steady jobs, aligned dumps", only(recorded, steady), true},
+		{"`held-out/first`", heldOut("first"), true},
+		{"`held-out/second`", heldOut("second"), true},
+		{"`runs`: the other dumps", only(recorded, func(p prediction) bool { return !steady(p) }), false},
 	}
 	score := "| Dumps | Cases | Within tolerance |\n| --- | ---: | ---: |"
 	all := "| Job | Dump | Predicted variant | Duration | Flink's | Persisted | Flink's | |\n| --- | --- | --- | ---: | ---: | ---: | ---: | --- |"
@@ -78,18 +79,15 @@ func TestImportPredictsOtherVariants(t *testing.T) {
 				units.Size(model.Bytes(p.persisted[0])), units.Size(model.Bytes(p.persisted[1])), map[bool]string{false: "**miss**"}[p.within()])
 		}
 	}
-	t.Log("\n" + score + "\n" + all)
-
-	page := string(must(os.ReadFile(accuracyPage))(t))
-	want := must(accuracy.FillBlock(must(accuracy.FillBlock(page, "import-score", score))(t), "import-cases", all))(t)
-	if os.Getenv("UPDATE") != "" {
-		if err := os.WriteFile(accuracyPage, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	} else if page != want {
-		t.Error("docs/accuracy.md is out of date; run UPDATE=1 go test ./internal/importer")
-	}
+	generated.Block(t, accuracyPage, "import-score", score+"\n")
+	generated.File(t, flinkResults+"/import.md", casesIntroduction+all+"\n")
 }
+
+const casesIntroduction = `# Imported jobs against Flink, case by case
+
+The importer's tests generate this page. [Accuracy](../../docs/accuracy.md#imported-jobs) has the method, and the causes of the misses.
+
+`
 
 func only(all []prediction, keep func(prediction) bool) []prediction {
 	return slices.DeleteFunc(slices.Clone(all), func(p prediction) bool { return !keep(p) })

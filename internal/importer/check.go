@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -25,6 +27,8 @@ const (
 type Check struct {
 	Rows    []Row
 	Verdict string
+	// Reduction says how far to trust a reduced run. It is empty for a full one.
+	Reduction string
 }
 
 // Row is one figure. Only one that is judged can be off.
@@ -38,7 +42,7 @@ func (c Check) Agrees() bool {
 	return len(c.Rows) > 0 && !slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Off })
 }
 
-// Report is what the user reads: the check, and then the notes.
+// Report is what the user reads: the check, and then the notes and warnings.
 func (i *Imported) Report() string {
 	var b strings.Builder
 	if len(i.Check.Rows) > 0 {
@@ -49,8 +53,17 @@ func (i *Imported) Report() string {
 		b.WriteString(table.String() + "\n")
 	}
 	b.WriteString(layout.Paragraph("", i.Check.Verdict))
+	if i.Check.Reduction != "" {
+		b.WriteString(layout.Paragraph("", i.Check.Reduction))
+	}
+	for _, d := range i.Doubts {
+		b.WriteString(layout.Paragraph("unsure: ", d.Text))
+	}
 	for _, note := range i.Notes {
 		b.WriteString(layout.Paragraph("note: ", note))
+	}
+	for _, warning := range i.Warnings {
+		b.WriteString(layout.Paragraph("warning: ", warning))
 	}
 	return b.String()
 }
@@ -60,6 +73,7 @@ type outcome struct {
 	expired         bool
 	took            seconds
 	size, persisted float64
+	seed            uint64
 }
 
 func (j *job) check(ctx context.Context) (Check, error) {
@@ -72,30 +86,35 @@ func (j *job) check(ctx context.Context) (Check, error) {
 		return Check{}, err
 	}
 	observed := mapped(j.present(), func(c dump.Checkpoint) outcome {
-		return outcome{expired(c), durationOf(c), float64(c.Size), float64(c.Persisted)}
+		return outcome{expired(c), durationOf(c), float64(c.Size), float64(c.Persisted), 0}
 	})
 	if len(result.Restarts) > 0 { // Flink's counters leave out the time that the job is down
 		job.Checkpointing.TolerableFailures = math.MaxInt32
-		if result, err = simulate(ctx, job); err != nil {
+		if result, err = j.runner.run(ctx, job, j.runner.Detail); err != nil {
 			return Check{}, err
 		}
 	}
 	check := Check{Rows: slices.Concat(j.checkpointRows(observed, predicted), j.vertexRows(result))}
 	check.Verdict = j.verdict(check, len(observed))
+	check.Reduction = runs.ReductionNote(result.Reduction)
 	return check, nil
 }
 
-// predict pools a few seeds, if they are cheap. The result is the first one's.
+// seeds is a few, if they are cheap.
+func (j *job) seeds() uint64 {
+	return uint64(clamp(ratio(wantedWork, j.work(inFull)*j.duration.value.Seconds()), 1, 3))
+}
+
+// predict pools the seeds. The result is the first one's.
 func (j *job) predict(ctx context.Context, job model.Job) (all []outcome, first *model.Result, err error) {
-	seeds := uint64(clamp(ratio(wantedWork, j.work()*job.Duration.Seconds()), 1, 3))
-	for job.Seed = seeds; job.Seed >= 1; job.Seed-- {
-		if first, err = simulate(ctx, job); err != nil {
+	for job.Seed = j.seeds(); job.Seed >= 1; job.Seed-- {
+		if first, err = j.runner.run(ctx, job, j.runner.Detail); err != nil {
 			return nil, nil, err
 		}
 		for _, c := range first.Checkpoints {
 			late := c.FailureReason == model.ReasonExpired
 			if late || c.Status == model.Completed && c.Trigger.Duration() >= job.Warmup {
-				all = append(all, outcome{late, c.Duration.Duration().Seconds(), float64(c.SizeBytes), float64(c.PersistedBytes)})
+				all = append(all, outcome{late, c.Duration.Duration().Seconds(), float64(c.SizeBytes), float64(c.PersistedBytes), job.Seed})
 			}
 		}
 	}
@@ -105,29 +124,32 @@ func (j *job) predict(ctx context.Context, job model.Job) (all []outcome, first 
 func (j *job) checkpointRows(observed, predicted []outcome) (rows []Row) {
 	done := func(o outcome) bool { return !o.expired }
 	seen, got := filtered(observed, done), filtered(predicted, done)
-	add := func(figure string, of func(outcome) float64, pick func([]float64) float64, spell func(float64) string, floor float64) {
-		row := Row{Figure: figure, Observed: layout.None, Predicted: layout.None}
+	typical, which := stats.Median[float64], "median"
+	if j.bursty() { // the median depends on whether most checkpoints meet a burst
+		typical, which = meanOf, "mean"
+	}
+	add := func(figure string, of func(outcome) float64, spell func(float64) string, floor float64) {
+		row := Row{Figure: figure + ", " + which, Observed: layout.None, Predicted: layout.None}
+		want, have := typical(mapped(seen, of)), typical(mapped(got, of))
 		if len(seen) > 0 {
-			row.Observed = spell(pick(mapped(seen, of)))
+			row.Observed = spell(want)
 		}
 		if len(got) > 0 {
-			row.Predicted = spell(pick(mapped(got, of)))
+			row.Predicted = spell(have)
 		}
-		row.Off = len(seen) > 0 && len(got) > 0 && !near(pick(mapped(got, of)), pick(mapped(seen, of)), Tolerance, floor)
+		if j.bursty() {
+			floor = max(floor, 2*ratio(max(deviation(mapped(seen, of)), deviation(mapped(got, of))), math.Sqrt(float64(len(seen)))))
+		}
+		// The job's run is one draw of chance too, so it need only be like one of ours.
+		like := slices.ContainsFunc(bySeed(got), func(run []outcome) bool { return near(typical(mapped(run, of)), want, Tolerance, floor) })
+		row.Off = len(seen) > 0 && len(got) > 0 && !near(have, want, Tolerance, floor) && !like
 		if len(seen)+len(got) > 0 {
 			rows = append(rows, row)
 		}
 	}
-	asTime := func(s seconds) string { return units.Duration(toDuration(s)) }
-	asSize := func(b float64) string { return units.Size(model.Bytes(b)) }
-	pick, which, timeFloor := median, "median", TimeFloor
-	if every := j.windowPeriod(); every > 0 {
-		// The median depends on how many meet a burst, and the largest on how early one does.
-		pick, which, timeFloor = slices.Max[[]float64], "largest", every/4
-	}
-	add("Checkpoint duration, "+which, func(o outcome) float64 { return o.took }, pick, asTime, timeFloor)
-	add("Checkpoint size, "+which, func(o outcome) float64 { return o.size }, pick, asSize, SizeFloor)
-	add("Persisted in-flight data, "+which, func(o outcome) float64 { return o.persisted }, pick, asSize, SizeFloor)
+	add("Checkpoint duration", func(o outcome) float64 { return o.took }, asTime, TimeFloor)
+	add("Checkpoint size", func(o outcome) float64 { return o.size }, asSize, SizeFloor)
+	add("Persisted in-flight data", func(o outcome) float64 { return o.persisted }, asSize, SizeFloor)
 
 	if len(observed) > 0 {
 		want, have := 1-float64(len(seen))/float64(len(observed)), 1-ratio(float64(len(got)), float64(len(predicted)))
@@ -140,14 +162,34 @@ func (j *job) checkpointRows(observed, predicted []outcome) (rows []Row) {
 	return rows
 }
 
+func bySeed(all []outcome) (runs [][]outcome) {
+	for i, o := range all {
+		if i == 0 || o.seed != all[i-1].seed {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], o)
+	}
+	return runs
+}
+
+func asTime(s seconds) string { return units.Duration(toDuration(s)) }
+func asSize(b float64) string { return units.Size(model.Bytes(b)) }
+
+// throughput is as the model counts it: what a source emits, and what the others read.
+func (v *vertex) throughput() float64 {
+	return pick(v.isSource() && len(v.outputs) > 0, v.emits, v.total(handled))
+}
+
+// hasSteadyRate is false for means over another load, or over little more than the
+// filling of the buffers. They prove nothing.
+func (j *job) hasSteadyRate(v *vertex) bool {
+	return v.counted && j.trend == steady && (j.sampled || v.mean(span) > 5*j.drainTime())
+}
+
 func (j *job) vertexRows(result *model.Result) (rows []Row) {
 	for _, v := range filtered(j.vertices, func(v *vertex) bool { return v.counted }) {
-		seen, got := v.total(v.handled), float64(result.Throughput[v.name])*v.share
-		if v.isSource() {
-			seen = v.emits
-		}
-		// Means over another load, or over little more than the filling of the buffers, prove nothing.
-		if j.trend == steady && (j.sampled || v.mean(span) > 5*j.drainTime()) {
+		seen, got := v.throughput(), float64(result.Throughput[v.name])
+		if j.hasSteadyRate(v) {
 			rows = append(rows, Row{v.name + ", records", units.Rate(model.Rate(seen)), units.Rate(model.Rate(got)), !near(got, seen, Tolerance, 1)})
 		}
 		if blocked := result.Vertices[v.name].Backpressured; j.trend == steady && v.subtasks[0].backpressured.Known && max(blocked, v.mean(backpressured)) >= loaded {
@@ -162,15 +204,21 @@ func (j *job) verdict(c Check, checkpoints int) string {
 	switch {
 	case len(off) > 0:
 		mend := "Correct the values that are marked as guessed"
-		if !j.sampled {
+		if j.Job.Ended() {
+			mend = "The counters of a job that has ended are means over its whole life. " + mend
+		} else if !j.sampled {
 			mend = "Import with --sample 30s for current rates, or correct the values that are marked as guessed"
 		}
 		return fmt.Sprintf("The simulation DISAGREES with the job in %d of %d figures, so do not trust its predictions yet. %s.", len(off), len(c.Rows), mend)
+	case j.Checkpoints == nil && !j.checkpointingOff():
+		return "The job's checkpoints were not read, so the predicted ones are NOT checked."
 	case checkpoints == 0:
 		return "No checkpoint of the job has completed or expired, so the predicted checkpoints are NOT checked."
 	case !slices.ContainsFunc(j.present(), completed):
 		return "The simulation agrees with the job that checkpoints expire. How long they would take is not checked."
-	case j.windowPeriod() > 0:
+	case len(j.doubts) > 0:
+		return "The simulation agrees with the job, but so does another scenario, which leaves some what-ifs unsure."
+	case j.bursty():
 		return "The simulation agrees with the job, as far as a few checkpoints among bursts can show."
 	case j.fitted:
 		return "The simulation agrees with the job, but a guessed value was fitted to make it so."

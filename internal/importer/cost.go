@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -13,12 +14,14 @@ const (
 	overhead = 0.015
 	// loaded is the busy share from which the work outweighs the overhead.
 	loaded = 0.05
+	// nearlyAll is the most of the busy time that is taken from the records.
+	nearlyAll = 0.98
 )
 
 // inferCost finds the time that a record takes: busy time, less the snapshots',
 // over records.
 func (j *job) inferCost(v *vertex) {
-	if v.total(v.handled) == 0 || !v.timed() {
+	if !v.counted || !v.timed() {
 		j.guessCost(v)
 		return
 	}
@@ -30,20 +33,40 @@ func (j *job) inferCost(v *vertex) {
 		if shares[i] = v.busyShare(s); v.scalesCost {
 			shares[i] = s.busyNow.Value
 		}
-		syncing := j.snapshotRate(s) * v.syncOf(i)
+		syncing := j.snapshotRate(s) * meanOf(mapped(v.acksOf(i), syncOf))
+		v.syncShare += min(syncing, shares[i])
 		shares[i] = max(shares[i]-float64(syncing), shares[i]/50)
+	}
+	if v.busyShares = shares; v.total(handled) == 0 {
+		j.guessCost(v)
+		return
 	}
 	switch busiest := slices.Max(shares); {
 	case v.scalesCost:
 		mark = guessed("the last minute's busy time, over records at a rate fitted to the checkpoints")
-	case v.share < 1:
-		mark = guessed("busy time over all the records that its inputs write")
 	case !v.subtasks[0].busy.Known:
 		mark = guessed("it has no busy time; this is from its other times")
 	case busiest < loaded:
 		mark = guessed("an upper bound, as it is only %s%% busy, much of it overhead", units.Number(units.Round(100*busiest, 1)))
 	}
-	v.cost.set(mapped(costsOf(v, shares), func(cost seconds) seconds { return cost * v.share }), mark)
+	v.cost.set(costsOf(v, shares), mark)
+}
+
+// work is a vertex's busy time that is still counted as its records' cost, in threads.
+func (v *vertex) work() float64 { return sum(v.busyShares) * (1 - v.claimed) }
+
+// claim takes a part of that time from the records, for an operator that spends it
+// in another way, and returns it.
+func (v *vertex) claim(part float64) float64 {
+	taken := v.work() * part
+	v.claimed += (1 - v.claimed) * part
+	if records := v.total(handled); records > 0 && taken > 0 {
+		v.cost.value = []seconds{v.work() / records}
+		if part == nearlyAll {
+			v.cost.mark = guessed("what is left of the busy time")
+		}
+	}
+	return taken
 }
 
 // timed reports whether there is a way to tell how busy a vertex is.
@@ -78,16 +101,16 @@ func costsOf(v *vertex, shares []float64) []seconds {
 	costs := make([]seconds, len(shares))
 	var time, records float64
 	for i, s := range v.subtasks {
-		if costs[i] = ratio(shares[i], v.handled(s)); shares[i] >= busiest/2 {
-			time, records = time+shares[i], records+v.handled(s)
+		if costs[i] = ratio(shares[i], s.handled); shares[i] >= busiest/2 {
+			time, records = time+shares[i], records+s.handled
 		}
 	}
 	alike := func(i int, cost seconds) bool {
 		s := v.subtasks[i]
-		noise := 0.03 + ratio(overhead, shares[i]) + ratio(2, v.handled(s)*s.span)
+		noise := 0.03 + ratio(overhead, shares[i]) + ratio(2, s.handled*s.span)
 		return costs[i] == 0 || shares[i] < loaded && costs[i] > cost || math.Abs(costs[i]-cost) <= noise*cost
 	}
-	pooled, usual := ratio(time, records), median(filtered(costs, func(c seconds) bool { return c > 0 }))
+	pooled, usual := ratio(time, records), stats.Median(filtered(costs, func(c seconds) bool { return c > 0 }))
 	each, differ := slices.Clone(costs), false
 	for i := range costs {
 		if differ = differ || !alike(i, pooled); alike(i, usual) {
@@ -103,15 +126,15 @@ func costsOf(v *vertex, shares []float64) []seconds {
 // guessCost does without busy time. Only the bottleneck's cost matters much, and
 // the checkpoints show which vertex that is.
 func (j *job) guessCost(v *vertex) {
-	switch hottest := v.most(v.handled); {
+	switch hottest := v.most(handled); {
 	case v.counted && hottest == 0:
 		v.cost.set([]seconds{defaultCost}, byDefault("it has had no records"))
 	case v != j.slowest():
 		v.cost.set([]seconds{defaultCost}, guessed("it has no busy time, and no barrier queues for it"))
 	case hottest > 0:
-		v.cost.set([]seconds{v.share / hottest}, guessed("it has no busy time, but barriers queue for it, so it is saturated"))
+		v.cost.set([]seconds{1 / hottest}, guessed("it has no busy time, but barriers queue for it, so it is saturated"))
 	default:
-		records := sum(mapped(v.inputs, func(e *edge) float64 { return j.capacity(e) / 2 / e.from.recordSize.value }))
+		records := sum(mapped(v.inputs, func(e *edge) float64 { return j.capacity(e) / 2 / e.size }))
 		v.scalesCost = true
 		v.cost.set([]seconds{ratio(slices.Max(j.waits(v))*v.parallelism(), records)}, guessed("it has no counters; fitted to the checkpoints"))
 	}

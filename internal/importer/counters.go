@@ -110,13 +110,6 @@ func (v *vertex) readCounters(now, earlier *dump.Reading, index int) {
 		v.subtasks[i].taskManager = s.TaskManager
 	}
 	v.readLastMinute(now.Vertices[index].Backpressure)
-
-	v.lag = lagOf(now.Vertices[index])
-	if earlier != nil {
-		if before := lagOf(earlier.Vertices[index]); before.Known && v.lag.Known {
-			v.lagGrowth = known(ratio(v.lag.Value-before.Value, v.mean(span)))
-		}
-	}
 }
 
 func ratesOf(reply dump.Subtask) subtask {
@@ -140,11 +133,4 @@ func (v *vertex) readLastMinute(reply *dump.Backpressure) {
 			v.subtasks[s.Index].busyNow, v.subtasks[s.Index].backpressuredNow = s.Busy, s.Backpressured
 		}
 	}
-}
-
-func lagOf(v dump.Vertex) (lag dump.Optional) {
-	for _, m := range v.Lag {
-		lag = known(lag.Value + m.Sum.Value)
-	}
-	return lag
 }

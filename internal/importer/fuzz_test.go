@@ -13,10 +13,19 @@ import (
 
 // seed is a recorded dump as it would be saved, cut to its last few checkpoints.
 func seed(f *testing.F, name string, checkpoints int) []byte {
-	replies := dumptest.Load(f, name)
+	return saved(f, checkpoints, dumptest.Load(f, name))
+}
+
+// fieldSeed is one with a sample and with metrics.
+func fieldSeed(f *testing.F, job, variant string) []byte {
+	now, earlier := dumptest.Field(f, job, variant)
+	return saved(f, 3, now, earlier)
+}
+
+func saved(f *testing.F, checkpoints int, replies dumptest.Replies, earlier ...dumptest.Replies) []byte {
 	stats := replies.Job("/checkpoints")
 	stats["history"] = stats["history"].([]any)[:checkpoints]
-	d, err := dump.Read(f.Context(), replies.JSON(), "")
+	d, err := dump.Read(f.Context(), replies.JSON(earlier...), "")
 	var b bytes.Buffer
 	if err != nil || d.Write(&b) != nil {
 		f.Fatal(err)
@@ -46,9 +55,20 @@ func tryDump(t *testing.T, data []byte) {
 	if again, _ := scenario(saved); again == nil || !bytes.Equal(again.write(), j.write()) {
 		t.Fatalf("the saved dump imports differently:\n%s", saved)
 	}
-	if _, err := j.load(); err != nil && !refusedByFlink.MatchString(err.Error()) {
-		t.Fatalf("%v\n%s", err, j.write())
+	loads := func() {
+		if _, err := j.load(); err != nil && !refusedByFlink.MatchString(err.Error()) {
+			t.Fatalf("%v\n%s", err, j.write())
+		}
 	}
+	loads()
+	for _, c := range j.choices { // whichever a simulation would choose
+		for _, cause := range c.causes {
+			j.supposing(cause.apply, loads)
+		}
+	}
+	j.each(j.silenceLeadingInput)
+	j.inferProcessors()
+	loads()
 }
 
 var refusedByFlink = regexp.MustCompile(`execution\.|taskmanager\.|restart-strategy|channels are past|limit of 32768`)
@@ -65,6 +85,9 @@ func FuzzDump(f *testing.F) {
 func FuzzFigures(f *testing.F) {
 	figure := regexp.MustCompile(`:[\d.]+\b`)
 	dumps := [][]byte{seed(f, "join.aligned", 2), seed(f, "window-burst.aligned", 8), seed(f, "catch-up.aligned", 4), seed(f, "hot-key.unaligned", 2)}
+	for _, job := range strings.Fields("async-enrich batching-sink slow-commit sql-mini-batch sql-tumble sql-group uneven-partitions window-catch-up") {
+		dumps = append(dumps, fieldSeed(f, "jobs/"+job, "aligned"))
+	}
 	odd := strings.Fields(`0 1 2 -1 1e-9 0.5 300 99999 1e12 9e16 1e300 "NaN" null`)
 	places := mapped(dumps, func(data []byte) [][]int { return figure.FindAllIndex(data, -1) })
 	for i := range dumps {

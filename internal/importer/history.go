@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/stats"
 )
 
 // queued is the least wait of a barrier that tells of a queue, and not of noise.
@@ -33,7 +34,16 @@ func (j *job) triggerGap() seconds {
 	for i := 1; i < len(j.history); i++ {
 		gaps = append(gaps, max(0, fromMillis(j.history[i].Trigger-j.history[i-1].Trigger)))
 	}
-	return median(gaps)
+	return stats.Median(gaps)
+}
+
+// longestGap is the longest time from one completed checkpoint to the next.
+func (j *job) longestGap() (longest seconds) {
+	ends := mapped(filtered(j.history, completed), func(c dump.Checkpoint) seconds { return fromMillis(c.Trigger + c.Duration) })
+	for i := 1; i < len(ends); i++ {
+		longest = max(longest, ends[i]-ends[i-1])
+	}
+	return longest
 }
 
 // arrivals is when each of a vertex's subtasks had all of a checkpoint's

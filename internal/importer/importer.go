@@ -1,9 +1,10 @@
 // Package importer turns what Flink says of a job into a commented scenario, and
-// holds that scenario's simulation against the job.
+// compares that scenario's simulation with the job.
 //
 // An import first arranges the replies into a graph of vertices (observe.go).
 // Each later step reads one kind of input off them and marks how well it is
-// known. Inputs that the counters do not give are then fitted by simulation.
+// known. Inputs that the counters do not give are then fitted by simulation (fit.go),
+// which also shows where another scenario would fit as well (doubt.go).
 package importer
 
 import (
@@ -21,23 +22,40 @@ import (
 type Imported struct {
 	Scenario []byte
 	Check    Check
+	// Doubts are the what-ifs whose answer rests on something that the job did not show.
+	Doubts []guesses.Doubt
 	// Notes say what the job has that the model lacks, and what could not be read.
 	Notes []string
+	// Warnings are of settings that are unsafe for this job, or that Flink ignores.
+	Warnings []string
+}
+
+// Options say how an import runs its simulations.
+type Options struct {
+	Detail model.Detail
+	// Progress, if set, hears about what share of them is done.
+	Progress func(share float64)
+}
+
+// Import is [Options.Import] with the detail that suits the job.
+func Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
+	return Options{Detail: model.Auto}.Import(ctx, d)
 }
 
 // Import makes the scenario of a dump's job. Its errors are the dump's fault,
 // or the context's.
-func Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
+func (o Options) Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
 	j, err := infer(d)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := j.load(); err != nil {
+	j.runner = &runner{Options: o, expected: j.expectedRuns()}
+	warnings, err := j.warnings()
+	if err != nil {
 		return nil, fmt.Errorf("the simulator cannot run this job:\n%w", err)
 	}
-	err = j.fit(ctx)
 	var check Check
-	if err == nil {
+	if err = j.fit(ctx); err == nil {
 		check, err = j.check(ctx)
 	}
 	if errors.Is(err, model.ErrLimit) {
@@ -45,7 +63,12 @@ func Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &Imported{j.write(), check, j.notes}, nil
+	imported := &Imported{Check: check, Doubts: j.doubts, Notes: j.notes, Warnings: warnings}
+	if !check.Agrees() || len(j.present()) == 0 { // whoever reads only the file must hear of it too
+		j.doubts = append([]guesses.Doubt{{Text: check.Verdict}}, j.doubts...)
+	}
+	imported.Scenario = j.write()
+	return imported, nil
 }
 
 // infer does all that needs no simulation. Each step may use the ones before it.
@@ -57,20 +80,25 @@ func infer(d *dump.Dump) (*job, error) {
 	j.noteCondition()
 	j.inferOptions()
 	j.inferPlacement()
-	for _, step := range []func(*vertex){j.inferOutput, j.inferSelectivity, j.inferSkew, j.inferState, j.inferSync} {
-		for _, v := range j.vertices {
-			step(v)
-		}
-	}
+	j.each(j.inferSinkEdges)
+	j.inferFlows()
+	j.each(j.inferSelectivity, j.inferSkew, j.inferState, j.inferSync, j.inferRocksDB)
 	j.inferRates()
-	for _, v := range j.vertices {
-		j.inferCost(v)
-	}
-	j.inferWindow()
+	j.each(j.inferCost, j.inferWindow, j.inferBundle, j.inferAsync, j.inferBlocking, j.inferInputCosts)
+	j.inferUnnamedWindow()
 	j.inferStorage()
 	j.chooseLength()
 	j.noteLacks()
 	return j, nil
+}
+
+// each takes every vertex through one step, before any goes on to the next.
+func (j *job) each(steps ...func(*vertex)) {
+	for _, step := range steps {
+		for _, v := range j.vertices {
+			step(v)
+		}
+	}
 }
 
 // mark is the comment that says how well a value is known. A value without one
@@ -79,6 +107,7 @@ type mark string
 
 func measured(format string, args ...any) mark { return newMark("measured", format, args) }
 func guessed(format string, args ...any) mark  { return newMark(guesses.Mark, format, args) }
+func unknown(format string, args ...any) mark  { return newMark("unknown", format, args) }
 func byDefault(format string, args ...any) mark {
 	return newMark("default", format, args)
 }

@@ -2,6 +2,8 @@ package importer_test
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -297,7 +299,8 @@ func TestSideOutputKeepsItsLoad(t *testing.T) {
 		dumptest.Scale(s["metrics"].(object), 0.505, "write-bytes")
 	}
 	imported := importData(t, replies.JSON())
-	expectReport(t, imported, "metrics reads only 1%", "simulation agrees")
+	expectReport(t, imported, "simulation agrees")
+	expectNear(t, "the side output's share", *jobOf(t, imported).Vertices[1].Inputs[0].Selectivity, 0.01, 0.05)
 	expectNear(t, "the record size", jobOf(t, imported).Vertices[0].RecordSize, 208, 0)
 }
 
@@ -323,6 +326,9 @@ func TestIncrementalStateAndUploadsOfTwoSizes(t *testing.T) {
 	expectNear(t, "the state", job.Vertices[1].State.Total, 2*model.GiB, 0)
 	expectNear(t, "its change", *job.Vertices[1].State.Changed, model.BytesPerSecond(4*model.MiB), 0.01)
 	expectReport(t, imported, "DISAGREES") // the checkpoints' own durations were left as they were
+	if doubts := guesses.Doubts(imported.Scenario); len(doubts) == 0 || !strings.Contains(doubts[0].Text, "DISAGREES") {
+		t.Errorf("the scenario's doubts are %q", doubts)
+	}
 }
 
 func TestBusyMachineSlowsItsLocalDisk(t *testing.T) {
@@ -348,33 +354,24 @@ func TestStorageOfUnalignedJobIsFitted(t *testing.T) {
 	expectNear(t, "the bandwidth", jobOf(t, imported).Cluster.Storage.Bandwidth, 650_000, 0.2)
 }
 
-func TestPlacementIsFittedOnlyWhereItMatters(t *testing.T) {
-	// Both jobs have two TaskManagers, and a vertex of two subtasks that lies on both.
-	for name, taskManagers := range map[string]int{"first/splitter": 4, "second/narrowing": 2} {
-		imported := importData(t, must(os.ReadFile(flinkResults+"/held-out/"+name+".aligned.json.gz"))(t))
-		if got := jobOf(t, imported).Cluster.TaskManagers; got != taskManagers || !imported.Check.Agrees() {
-			t.Errorf("%s has %d TaskManagers, want %d:\n%s", name, got, taskManagers, imported.Report())
-		}
+func TestPlacementIsPinned(t *testing.T) {
+	// The job has two TaskManagers, and a vertex of two subtasks that lies on both.
+	imported := importData(t, must(os.ReadFile(flinkResults+"/held-out/first/splitter.aligned.json.gz"))(t))
+	job := jobOf(t, imported)
+	if pins := job.Vertices[0].TaskManagers; job.Cluster.TaskManagers != 2 || len(pins) != 2 || pins[0] == pins[1] || !imported.Check.Agrees() {
+		t.Errorf("got\n%s%s", imported.Scenario, imported.Report())
 	}
 }
 
 func TestSaysWhatTheModelLacks(t *testing.T) {
 	replies := dumptest.Load(t, "slow-sink.aligned")
-	replies.Vertex(1)["name"], replies.Vertex(2)["name"], replies.Vertex(3)["name"] = "async wait operator", "TumblingEventTimeWindows", "Sink: Committer"
-	replies.Vertex(3)["slotSharingGroupId"] = "other"
+	replies.Vertex(1)["name"], replies.Vertex(2)["name"] = "IterationSource-5", "TumblingEventTimeWindows"
 	replies.Job("/checkpoints/config")["state_changelog_enabled"] = true
-	replies.Each("ship_strategy", func(o object) { o["ship_strategy"] = strings.Replace(o["ship_strategy"].(string), "HASH", "CUSTOM", 1) })
-	imported := importData(t, replies.JSON())
-	expectReport(t, imported, "asynchronous calls", "window whose bursts", "slot sharing groups", "changelog", "custom partitioner")
-	if !jobOf(t, imported).Vertices[3].Inputs[0].ForceAligned {
-		t.Error("the committer's edge may be unaligned")
-	}
+	expectReport(t, importData(t, replies.JSON()), "no feedback edges", "window that was not seen to fire", "changelog")
 }
 
-// large is a recorded job with 300 subtasks, a million records a second and
-// checkpoints every ten minutes.
-func large(t testing.TB, name string, faster float64) []byte {
-	const parallelism = 100
+// large is a recorded job with wider and faster vertices, and checkpoints every ten minutes.
+func large(t testing.TB, name string, parallelism int, faster float64) []byte {
 	replies := dumptest.Load(t, name)
 	replies.Drop("/details/")
 	replies.Job("/checkpoints/config")["interval"] = 600_000
@@ -390,22 +387,33 @@ func large(t testing.TB, name string, faster float64) []byte {
 	return replies.JSON()
 }
 
-func TestLargeJobGetsAShortRun(t *testing.T) {
-	imported := importData(t, large(t, "slow-sync.aligned", 13))
+func TestFastJobGetsAShortRun(t *testing.T) {
+	imported := importData(t, large(t, "slow-sync.aligned", 4, 500))
 	expectReport(t, imported, "in place of every 10 min")
-	if job := jobOf(t, imported); job.Duration > 30*time.Second || job.Duration < 3*job.Checkpointing.Interval {
+	if job := jobOf(t, imported); job.Duration > time.Minute || job.Duration < 3*job.Checkpointing.Interval {
 		t.Errorf("it runs for %v, with a checkpoint every %v", job.Duration, job.Checkpointing.Interval)
 	}
 }
 
-func BenchmarkRunImportedLargeJob(b *testing.B) {
-	for name, data := range map[string][]byte{"healthy": large(b, "slow-sync.aligned", 13), "backpressured": large(b, "remote-deep.aligned", 10)} {
+func TestWideJobIsCheckedByAReducedRun(t *testing.T) {
+	d := must(dump.Read(t.Context(), large(t, "slow-keyed.aligned", 5000, 0.1), ""))(t)
+	var progress float64
+	imported := must(importer.Options{Detail: model.Auto, Progress: func(share float64) { progress = share }}.Import(t.Context(), d))(t)
+	expectReport(t, imported, "Reduced run:", "stood for the job's 10,000")
+	if job := jobOf(t, imported); job.Checkpointing.Interval != 10*time.Minute || job.Vertices[1].Parallelism != 5000 || progress == 0 {
+		t.Errorf("got the progress %v, and\n%s", progress, imported.Scenario)
+	}
+	expectReport(t, must(importer.Options{Detail: model.Full}.Import(t.Context(), d))(t), "NOT checked")
+}
+
+func BenchmarkImportLargeJob(b *testing.B) {
+	for name, data := range map[string][]byte{
+		"healthy": large(b, "slow-sync.aligned", 100, 13), "backpressured": large(b, "remote-deep.aligned", 100, 10), "widest": large(b, "slow-keyed.aligned", 5000, 1),
+	} {
 		b.Run(name, func(b *testing.B) {
-			job := must(scenarios.Load(name, importData(b, data).Scenario, scenarios.Options{}))(b).Variants[0].Job
 			for b.Loop() {
-				must(model.Run(b.Context(), job, model.Options{}))(b)
+				importData(b, data)
 			}
-			b.ReportMetric(job.Duration.Seconds(), "simulated-s")
 		})
 	}
 }
@@ -418,8 +426,17 @@ func TestFormat1StillOpens(t *testing.T) {
 	} {
 		frozen := must(os.ReadFile("testdata/" + file))(t)
 		var again bytes.Buffer
-		if err := must(dump.Read(t.Context(), frozen, ""))(t).Write(&again); err != nil || !bytes.Equal(again.Bytes(), frozen) {
-			t.Errorf("some of %s is lost in reading: %v", file, err)
+		if err := must(dump.Read(t.Context(), frozen, ""))(t).Write(&again); err != nil {
+			t.Fatal(err)
+		}
+		var before, after struct{ Rest map[string]json.RawMessage }
+		if err := errors.Join(json.Unmarshal(frozen, &before), json.Unmarshal(again.Bytes(), &after)); err != nil {
+			t.Fatal(err)
+		}
+		for path, reply := range before.Rest {
+			if path, _, _ = strings.Cut(path, "?"); !bytes.Equal(after.Rest[path], reply) {
+				t.Errorf("%s: some of %s is lost in reading", file, path)
+			}
 		}
 		imported := importData(t, frozen)
 		expectReport(t, imported, phrase)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -25,7 +26,8 @@ type job struct {
 	*dump.Reading
 	vertices []*vertex // each after its inputs
 	history  []dump.Checkpoint
-	sampled  bool // the counters are the difference of two readings
+	earlier  *dump.Reading // nil without a sample
+	sampled  bool          // the counters are the difference of two readings
 	trend    trend
 
 	version      marked[flinkconf.Version]
@@ -35,12 +37,20 @@ type job struct {
 	latency      marked[seconds] // of the storage
 	bandwidth    marked[float64]
 	duration     marked[time.Duration]
+	cores        marked[float64]
+	bufferCost   marked[seconds]
 	// squeeze is how many times shorter the scenario's interval is than the job's.
 	squeeze float64
 	// costScale multiplies the costs that are only known up to a factor.
-	costScale float64
-	fitted    bool // some value was chosen to make the checkpoints agree
-	notes     []string
+	costScale         float64
+	fitted            bool // some value was chosen to make the checkpoints agree
+	guessedBundleSize bool
+
+	runner  *runner
+	choices []choice
+	rivals  []rival
+	doubts  []guesses.Doubt
+	notes   []string
 }
 
 // trend is how the job's present differs from the time that its counters cover.
@@ -55,37 +65,64 @@ const (
 type vertex struct {
 	name, label     string
 	finished        bool
+	age             seconds // since its subtasks started
 	inputs, outputs []*edge
 	subtasks        []subtask
 	listed          bool // Flink gave its subtasks one by one
 	counted         bool // its subtasks have counters
 	// acks are by checkpoint, as job.history, and then by subtask; nil for one
 	// that did not acknowledge. A checkpoint without details has none.
-	acks [][]*dump.Ack
-	// lag is a source's pending records, and lagGrowth their rise a second.
-	lag, lagGrowth dump.Optional
+	acks                 [][]*dump.Ack
+	description          string // the plan's, of which the dump keeps a few phrases
+	groupID              string // of its slot sharing group
+	operators            []operator
+	metrics, eachSubtask metrics
 
-	emits float64 // records a second, on each outgoing edge
-	// share is how much it really reads of all that the model sends it.
-	share      float64
-	backlogged bool
-	scalesCost bool // by job.costScale
+	// emits is the records a second that the model's vertex offers each outgoing edge.
+	emits float64
+	// busyShares are each subtask's busy time without its sync phases, and syncShare
+	// is the sum of those. claimed is the part of the first that is not the records' cost.
+	busyShares         []float64
+	syncShare, claimed float64
+	backlogged         bool
+	awaitsChoice       bool // a simulation has yet to tell why it blocks
+	scalesCost         bool // by job.costScale
 
 	rate        marked[float64] // +Inf is unlimited
 	backlog     marked[float64]
+	splits      marked[[]split]
+	legacy      marked[bool]
+	firstRead   marked[float64]
 	cost, sync  marked[[]seconds]
+	waiting     marked[float64]
 	recordSize  marked[float64]
 	selectivity marked[float64]
 	state       marked[float64]
 	changed     marked[float64]
-	window      *window
+	rocksDB     marked[float64] // how fast it flushes
+	window      window
+	bundle      bundle
+	async       async
+	batch       batch
+	stall       stall
+	commit      marked[seconds]
+	committer   marked[bool]
+	group       marked[string]
+	pins        marked[[]int]
 }
 
 type edge struct {
-	from, to  *vertex
+	from, to *vertex
+	flow     float64 // records a second, each counted once
+	size     float64 // of a record
+
 	partition marked[model.Partition]
 	weights   marked[[]float64]
-	unaligned marked[bool]
+	inSink    marked[bool]
+	silent    marked[bool]
+	// These are set where they differ from the vertex's.
+	recordSize, selectivity marked[float64]
+	cost                    marked[seconds]
 }
 
 // subtask has rates and shares over the span of its counters.
@@ -93,6 +130,7 @@ type subtask struct {
 	taskManager                         string
 	span                                seconds
 	read, written, readBytes, sentBytes float64
+	handled                             float64 // the records that its cost is for
 	busy, backpressured, idle           dump.Optional
 	busyNow, backpressuredNow           dump.Optional // over the last minute
 }
@@ -100,22 +138,25 @@ type subtask struct {
 func (v *vertex) isSource() bool       { return len(v.inputs) == 0 }
 func (v *vertex) parallelism() float64 { return float64(len(v.subtasks)) }
 
+func (v *vertex) keyed() bool {
+	return slices.ContainsFunc(v.inputs, func(e *edge) bool { return e.partition.value == model.Hash })
+}
+
 func (v *vertex) total(of func(subtask) float64) float64 { return sum(mapped(v.subtasks, of)) }
 func (v *vertex) mean(of func(subtask) float64) float64  { return v.total(of) / v.parallelism() }
 func (v *vertex) most(of func(subtask) float64) float64  { return slices.Max(mapped(v.subtasks, of)) }
 
 func span(s subtask) float64          { return s.span }
 func read(s subtask) float64          { return s.read }
+func readBytes(s subtask) float64     { return s.readBytes }
+func handled(s subtask) float64       { return s.handled }
 func written(s subtask) float64       { return s.written }
 func busy(s subtask) float64          { return s.busy.Value }
 func backpressured(s subtask) float64 { return s.backpressured.Value }
 
-// handled is the records that a vertex's cost is for.
-func (v *vertex) handled(s subtask) float64 {
-	if v.isSource() {
-		return s.written
-	}
-	return s.read
+// weighted reports whether the edge may give its consumers uneven shares.
+func (e *edge) weighted() bool {
+	return e.partition.value == model.Hash || e.partition.value == model.Custom
 }
 
 // copies is how many consumers get each record.
@@ -155,6 +196,14 @@ func (j *job) downstream(v *vertex) (all []*vertex) {
 		}
 	}
 	return all
+}
+
+func (j *job) sourcesOf(v *vertex) []*vertex {
+	return filtered(j.vertices, func(s *vertex) bool { return s.isSource() && slices.Contains(j.downstream(s), v) })
+}
+
+func (j *job) fedByBacklog(v *vertex) bool {
+	return slices.ContainsFunc(j.sourcesOf(v), func(s *vertex) bool { return s.backlogged })
 }
 
 // utilisation is the busy share of the busiest subtask of some vertices.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -16,20 +18,25 @@ const (
 	workPerAck     seconds = 1e-6 // and for each channel's barrier
 
 	wantedWork    seconds = 1
-	tolerableWork seconds = 3
+	tolerableWork seconds = 10
+
+	// The subtasks of one vertex that a run simulates, at most.
+	inFull      = math.MaxInt32
+	whenReduced = 4
 )
 
 // chooseLength picks a duration that holds a dozen checkpoints, or as few as
 // three if the job is large. If even those take long, the interval is shortened:
-// the time between checkpoints costs the most and tells the least.
+// the time between checkpoints costs the most and tells the least. That is not so
+// where a flush or a commit follows the interval.
 func (j *job) chooseLength() {
 	c := j.config.Checkpointing
 	interval, pause := c.Interval.Seconds(), c.MinPause.Seconds()
-	took := median(mapped(j.present(), durationOf))
+	took := stats.Median(mapped(j.present(), durationOf))
 	// The run must also do for aligned checkpoints, which wait out the queues.
 	slowest := max(took, j.drainTime(), j.windowPeriod(), 1)
-	affordable := wantedWork / j.work()
-	if short := roundUp(max(slowest, affordable/3)); 3*max(interval, pause) > affordable*tolerableWork && short < interval/1.5 {
+	affordable := wantedWork / j.work(whenReduced)
+	if short := roundUp(max(slowest, affordable/3)); 3*max(interval, pause) > affordable*tolerableWork && !j.bursty() && short < interval/1.5 {
 		j.squeezeInterval(short)
 		interval, pause = short, pause/j.squeeze
 	}
@@ -49,8 +56,8 @@ func (j *job) squeezeInterval(to seconds) {
 		short := toDuration(d.Seconds() / j.squeeze).Round(time.Millisecond)
 		j.setOption(key, units.ExactDuration(short), byDefault("the job's is %s; shortened so that a run is quick", units.ExactDuration(d)))
 	}
-	shorten(keyInterval, c.Interval)
-	shorten(keyMinPause, c.MinPause)
+	shorten(flinkconf.KeyInterval, c.Interval)
+	shorten(flinkconf.KeyMinPause, c.MinPause)
 	for _, v := range j.vertices {
 		if v.changed.mark != "" {
 			v.changed.set(min(v.changed.value*j.squeeze, 1e12), measured("%s times the job's, so that the shorter interval uploads as much", units.Number(j.squeeze)))
@@ -76,7 +83,7 @@ func (j *job) drainTime() (longest seconds) {
 		for _, e := range v.inputs {
 			wait := 0.0
 			if e.from.backlogged || e.from.mean(backpressured) > 0.2 {
-				wait = min(3600, ratio(j.capacity(e), e.from.emits*e.copies()*e.from.recordSize.value))
+				wait = min(3600, ratio(j.capacity(e), e.delivered()*e.size))
 			}
 			upTo[v] = max(upTo[v], upTo[e.from]+wait)
 		}
@@ -86,21 +93,22 @@ func (j *job) drainTime() (longest seconds) {
 }
 
 // work is the time that one simulated second takes.
-func (j *job) work() (total seconds) {
+func (j *job) work(subtasks float64) (total seconds) {
 	b := j.config.Buffers
 	checkpoints := ratio(1, j.config.Checkpointing.Interval.Seconds())
 	for _, v := range j.vertices {
-		records := v.total(v.handled)
+		records := v.total(handled)
 		if !v.counted && v.scalesCost {
 			records = ratio(v.parallelism(), v.cost.value[0]) * float64(len(j.vertices))
 		}
-		total += float64(records*workPerRecord) + float64(v.parallelism()*(workPerSubtask+float64(checkpoints*workPerAck)))
+		kept := func(v *vertex) float64 { return min(1, subtasks/v.parallelism()) }
+		total += float64(kept(v) * (float64(records*workPerRecord) + float64(v.parallelism()*(workPerSubtask+float64(checkpoints*workPerAck)))))
 		for _, e := range v.outputs {
-			sent := v.emits * e.copies()
+			sent, channels := e.delivered()*kept(v), e.channels()*kept(v)*kept(e.to)
 			// A flush sends a slice on each channel that has a new record and is not backed up.
-			flushes := ratio(e.channels(), max(b.Timeout.Seconds(), 1e-6)) * (1 - v.mean(backpressured)/2)
-			buffers := float64(sent*v.recordSize.value/float64(b.SegmentSize)) + min(sent, flushes)
-			total += float64(sent*workPerRecord) + float64(buffers*workPerBuffer) + float64(e.channels()*checkpoints*workPerAck)
+			flushes := ratio(channels, max(b.Timeout.Seconds(), 1e-6)) * (1 - v.mean(backpressured)/2)
+			buffers := float64(sent*e.size/float64(b.SegmentSize)) + min(sent, flushes)
+			total += float64(sent*workPerRecord) + float64(buffers*workPerBuffer) + float64(channels*checkpoints*workPerAck)
 		}
 	}
 	return total

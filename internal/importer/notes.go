@@ -6,8 +6,21 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
+
+// noteReading names the files that were of no use, and the requests that failed.
+func (j *job) noteReading(d *dump.Dump) {
+	j.notes = slices.Clone(d.Notes)
+	failed := d.Now.Failed
+	if d.Earlier != nil {
+		failed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(failed, d.Earlier.Failed))))
+	}
+	if len(failed) > 0 {
+		j.notef("These requests failed, so what they hold is unknown: GET %s. Import again to have it.", firstFew(failed))
+	}
+}
 
 // noteCondition says what state the job is in, and what Flink did not tell.
 func (j *job) noteCondition() {
@@ -16,18 +29,20 @@ func (j *job) noteCondition() {
 	}
 	j.noteFailures()
 	switch {
-	case j.Checkpoints == nil && j.CheckpointConfig == nil:
-		j.notef("Flink gave no checkpoint statistics, as when checkpointing is off. State, sync times and storage are unknown.")
+	case j.checkpointingOff():
+		j.notef("The job takes no periodic checkpoints, so its state and its checkpointing mode are unknown. To try some, add --set %s=10s.", flinkconf.KeyInterval)
+	case j.Checkpoints == nil:
+		j.notef("There is no reply to /jobs/ID/checkpoints, so state, sync times and storage are unknown.")
 	case !slices.ContainsFunc(j.history, completed):
 		j.notef("There is no completed checkpoint in the history. State and sync times come from any subtasks that acknowledged.")
 	}
 	if names := j.namesOf(func(v *vertex) bool { return !v.counted && !v.finished }); names != "" {
-		j.notef("Flink has no metrics for %s, so rates, sizes and costs are guesses. Import again once the job has run for a minute.", names)
+		j.notef("There are no metrics for %s, so rates, sizes and costs are guesses. Flink has them once a job has run for a minute.", names)
 	}
 	if names := j.namesOf(func(v *vertex) bool { return v.counted && v.mean(span) < 10 && !j.sampled && !v.finished }); names != "" {
 		j.notef("The counters of %s cover under 10 s, in which buffers were still filling, so the skew is rough.", names)
 	}
-	j.noteNames("Flink did not list the subtasks of %s, so their skew and placement are unknown.", func(v *vertex) bool { return !v.listed })
+	j.noteNames("There is no list of the subtasks of %s, so their skew and placement are unknown.", func(v *vertex) bool { return !v.listed })
 }
 
 func (j *job) noteFailures() {
@@ -45,34 +60,14 @@ func (j *job) noteFailures() {
 	}
 }
 
-// lacks are the operators that the model has no part for, by a word in their names.
-var lacks = []struct{ word, note string }{
-	{"async", "asynchronous calls: the model has no requests in flight, which hold up barriers and add to the state"},
-	{"minibatch", "mini-batches: the model emits nothing just before a barrier"},
-	{"iteration", "an iteration: the model has no feedback edges"},
-}
-
-// noteLacks says what the job has that the model lacks.
+// noteLacks says what the job has that the scenario lacks.
 func (j *job) noteLacks() {
-	for _, lack := range lacks {
-		if names := j.namesOf(func(v *vertex) bool { return strings.Contains(strings.ToLower(v.label), lack.word) }); names != "" {
-			j.notef("By its name, %s has %s.", names, lack.note)
-		}
-	}
-	j.noteNames("%s has a window whose bursts do not show in the checkpoints, so its output is modelled as steady. If it fires in bursts, give it a `window`.",
-		func(v *vertex) bool { return v.window == nil && len(v.outputs) > 0 && windowName.MatchString(v.label) })
-	j.noteNames("%s reads through a custom partitioner, which the model lacks. Its records are routed at random, in the measured shares.",
-		func(v *vertex) bool {
-			return slices.ContainsFunc(v.inputs, func(e *edge) bool { return e.partition.mark != measured("") && e.partition.value == "hash" })
-		})
+	j.noteNames("By its name, %s has an iteration. The model has no feedback edges.",
+		func(v *vertex) bool { return strings.Contains(strings.ToLower(v.label), "iteration") })
+	j.noteNames("%s has a window that was not seen to fire, so its output is modelled as steady. Import with a --sample that "+
+		"is longer than the window, or give it a `window`.",
+		func(v *vertex) bool { return !v.bursts() && !v.isSource() && windowName.MatchString(v.head().name) })
 	j.noteNames("%s has finished. In the model it stays, idle, and takes part in checkpoints.", func(v *vertex) bool { return v.finished })
-	j.noteNames("The subtasks of %s have very uneven input, as with fewer partitions than subtasks. The model splits a source's log evenly.",
-		func(v *vertex) bool {
-			return v.isSource() && slices.ContainsFunc(v.subtasks, func(s subtask) bool { return !s.behind() && s.written < v.mean(written)/2 })
-		})
-	if slices.ContainsFunc(j.Job.Vertices, func(v dump.JobVertex) bool { return v.SlotSharingGroup != j.Job.Vertices[0].SlotSharingGroup }) {
-		j.notef("The job has several slot sharing groups. The model has one, so it takes more channels to be local than are.")
-	}
 	if j.CheckpointConfig != nil && j.CheckpointConfig.Changelog {
 		j.notef("The job uses the state changelog, which the model lacks.")
 	}
@@ -85,9 +80,26 @@ func (j *job) noteLacks() {
 	if n := len(filtered(j.history, func(c dump.Checkpoint) bool { return c.Status == "FAILED" && !expired(c) })); n > 0 {
 		j.notef("%d of the last %d checkpoints failed for another reason than their timeout. The scenario leaves that out; see Flink's checkpoint history.", n, len(j.history))
 	}
-	if !j.hasOption(keyInterval) {
-		j.notef("The job takes no periodic checkpoints. To try some, add --set %s=10s.", keyInterval)
+}
+
+// warnings loads the scenario, and finds the hazards of its settings and of the
+// gaps between the job's checkpoints.
+func (j *job) warnings() (all []string, err error) {
+	job, err := j.load()
+	if err != nil {
+		return nil, err
 	}
+	if caveat := j.version.value.Caveat(); caveat != "" {
+		all = append(all, caveat)
+	}
+	gap := toDuration(j.longestGap())
+	for _, h := range slices.Concat(hazard.Find(job, j.version.value), hazard.OfGap(job, j.version.value, gap)) {
+		if h.Needs != "" && j.hasOption(h.Needs) {
+			h = h.Forced()
+		}
+		all = append(all, h.String())
+	}
+	return all, nil
 }
 
 func (j *job) noteNames(format string, has func(*vertex) bool) {
@@ -98,10 +110,13 @@ func (j *job) noteNames(format string, has func(*vertex) bool) {
 
 // namesOf lists the first few vertices that have something.
 func (j *job) namesOf(has func(*vertex) bool) string {
+	return firstFew(mapped(filtered(j.vertices, has), func(v *vertex) string { return v.name }))
+}
+
+func firstFew(names []string) string {
 	const most = 5
-	names := mapped(filtered(j.vertices, has), func(v *vertex) string { return v.name })
 	if len(names) > most {
-		names = append(names[:most], "and "+units.Count(int64(len(names)-most))+" more")
+		names = append(names[:most:most], "and "+units.Count(int64(len(names)-most))+" more")
 	}
 	return strings.Join(names, ", ")
 }

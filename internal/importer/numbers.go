@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 )
 
@@ -31,14 +29,6 @@ func sum(values []float64) (total float64) {
 	return total
 }
 
-// median is 0 for no values.
-func median(values []float64) float64 {
-	if len(values) == 0 {
-		return 0
-	}
-	return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
-}
-
 // ratio is 0 where there is nothing to divide by.
 func ratio(a, b float64) float64 {
 	if b < 1e-12 {
@@ -62,4 +52,25 @@ func firstKnown(a, b dump.Optional) dump.Optional {
 		return a
 	}
 	return b
+}
+
+// meanOf is 0 for no values.
+func meanOf(values []float64) float64 { return ratio(sum(values), float64(len(values))) }
+
+func pick[T any](first bool, a, b T) T {
+	if first {
+		return a
+	}
+	return b
+}
+
+// deviation is the standard deviation of some values.
+func deviation(values []float64) float64 {
+	mean := meanOf(values)
+	return math.Sqrt(meanOf(mapped(values, func(x float64) float64 { return float64((x - mean) * (x - mean)) })))
+}
+
+// standardError is by how much the mean of so few values is off by chance.
+func standardError(values []float64) float64 {
+	return ratio(deviation(values), math.Sqrt(float64(len(values))))
 }

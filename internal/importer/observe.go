@@ -18,6 +18,7 @@ func observe(d *dump.Dump) (*job, error) {
 	if j.Checkpoints != nil {
 		j.history = j.Checkpoints.History
 	}
+	j.noteReading(d)
 	earlier := d.Earlier
 	if earlier != nil {
 		if why := whyNoSample(earlier, d.Now); why != "" {
@@ -25,15 +26,17 @@ func observe(d *dump.Dump) (*job, error) {
 			earlier = nil
 		}
 	}
-	j.sampled = earlier != nil
+	j.earlier, j.sampled = earlier, earlier != nil
 
 	byID, names := map[string]*vertex{}, namer{}
 	for i, reply := range j.Job.Vertices {
 		if byID[reply.ID] != nil {
 			return nil, fmt.Errorf("two vertices have the ID %s", reply.ID)
 		}
-		v := &vertex{name: names.name(reply.Name), label: reply.Name, finished: reply.Status == "FINISHED", share: 1}
+		v := &vertex{name: names.name(reply.Name), label: reply.Name, finished: finishedEarly(&j.Job, reply), groupID: reply.SlotSharingGroup}
+		v.age = fromMillis(reply.Duration)
 		v.readCounters(d.Now, earlier, i)
+		v.readChain(d.Now, earlier, i)
 		v.readAcks(j.Vertices[i].Acks)
 		byID[reply.ID], j.vertices = v, append(j.vertices, v)
 	}
@@ -42,6 +45,9 @@ func observe(d *dump.Dump) (*job, error) {
 	}
 	if err := j.sortVertices(); err != nil {
 		return nil, err
+	}
+	for _, v := range j.vertices {
+		v.countHandled()
 	}
 	return j, nil
 }
@@ -54,7 +60,7 @@ func connect(plan dump.Plan, byID map[string]*vertex) error {
 		if to == nil || planned[to] {
 			return fmt.Errorf("the plan's node %s is repeated, or is none of the job's vertices", units.Quote(node.ID))
 		}
-		planned[to] = true
+		planned[to], to.description = true, node.Description
 		if edges += len(node.Inputs); edges > maxEdges {
 			return fmt.Errorf("the job is past the limit of %s edges", units.Count(maxEdges))
 		}
@@ -78,13 +84,10 @@ func (e *edge) readPartitioner(strategy string) {
 	switch p := model.Partition(name); {
 	case p == model.Forward && len(e.from.subtasks) != len(e.to.subtasks):
 		e.partition.set(model.Rescale, measured("FORWARD between different parallelisms"))
-	case slices.Contains([]model.Partition{model.Hash, model.Rebalance, model.Shuffle, model.Rescale, model.Forward, model.Broadcast, model.Global}, p):
+	case slices.Contains([]model.Partition{model.Hash, model.Rebalance, model.Shuffle, model.Rescale, model.Forward, model.Broadcast, model.Global, model.Custom}, p):
 		e.partition.set(p, measured(""))
 	default:
-		e.partition.set(model.Hash, byDefault("stands for the partitioner %s, which the model lacks", units.Quote(strategy)))
-	}
-	if head, _, _ := strings.Cut(e.to.label, " -> "); strings.HasSuffix(head, ": Committer") || strings.HasSuffix(head, ": Global Committer") {
-		e.unaligned.set(false, guessed("Flink keeps the edge before a sink's committer aligned"))
+		e.partition.set(model.Custom, guessed("stands for the partitioner %s", units.Quote(strategy)))
 	}
 }
 
@@ -129,4 +132,15 @@ func (v *vertex) acksOf(index int) (acks []*dump.Ack) {
 		}
 	}
 	return acks
+}
+
+func (v *vertex) allAcks() []*dump.Ack {
+	return filtered(slices.Concat(v.acks...), func(ack *dump.Ack) bool { return ack != nil })
+}
+
+// finishedEarly reports whether a vertex ended while the job ran on. When a job is
+// stopped with a savepoint, all of them finish, and their counters still hold.
+func finishedEarly(job *dump.Job, v dump.JobVertex) bool {
+	outlives := func(other dump.JobVertex) bool { return 0.9*other.Duration > v.Duration }
+	return v.Status == "FINISHED" && (!job.Ended() || slices.ContainsFunc(job.Vertices, outlives))
 }

@@ -11,36 +11,41 @@ import (
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 )
 
-const (
-	checkpointing  = "execution.checkpointing."
-	keyInterval    = checkpointing + "interval"
-	keyMinPause    = checkpointing + "min-pause"
-	keyIncremental = checkpointing + "incremental"
-	keyUnaligned   = checkpointing + "unaligned.enabled"
-	keyRestart     = "restart-strategy.type"
-)
+const checkpointing = "execution.checkpointing."
 
 // dropped are the cluster's options that the scenario says in another way.
-var dropped = []string{"taskmanager.numberOfTaskSlots", "pipeline.max-parallelism", keyIncremental}
+var dropped = []string{"taskmanager.numberOfTaskSlots", "pipeline.max-parallelism", flinkconf.KeyIncremental}
+
+// ofOperators matches the options that matter only to some operators. The step that
+// finds such an operator adopts them.
+var ofOperators = regexp.MustCompile(`^(table\.|state\.backend\.rocksdb\.|pipeline\.auto-watermark)`)
 
 // dormant matches the options that wake when unaligned checkpoints or debloating
 // are turned on. The scenario keeps them, since they would then apply to the job.
 var dormant = regexp.MustCompile(`aligned-checkpoint-timeout|channel-state-file|buffer-debloat|-segment-size`)
 
-var versionNumber = regexp.MustCompile(`^\d+\.\d+`)
+var versionNumber = regexp.MustCompile(`^\d+\.\d+(\.\d+)?`)
 
 func (j *job) inferVersion() {
-	j.version.set(flinkconf.V2, byDefault("Flink did not give its version"))
-	if j.Cluster == nil {
-		return
+	j.version.set(flinkconf.V2, unknown("Flink's version was not read"))
+	if j.Cluster != nil {
+		if v, err := flinkconf.ParseVersion(versionNumber.FindString(j.Cluster.Version)); err == nil {
+			j.version.set(v, measured(""))
+			return
+		}
 	}
-	if v, err := flinkconf.ParseVersion(versionNumber.FindString(j.Cluster.Version)); err == nil && v == v.Recorded() {
-		j.version.set(v, measured(""))
-	} else if err == nil {
-		j.version.set(v.Recorded(), measured("the job's is %s, and this is the nearer of the modelled versions", v))
+	j.notef("No reply to /config gives Flink's version, so %s is assumed. Set flink-version: the keys, the defaults and the buffers differ.", flinkconf.V2)
+}
+
+// spellVersion leaves an unknown version unset, so that advice says which one it assumes.
+func (j *job) spellVersion(v flinkconf.Version) string {
+	if j.version.mark != measured("") {
+		return "null"
 	}
+	return strconv.Quote(v.Release())
 }
 
 // inferOptions takes the cluster's options, and over them the job's.
@@ -48,22 +53,34 @@ func (j *job) inferOptions() {
 	j.inferVersion()
 	j.options = map[*flinkconf.Option]marked[flinkconf.Value]{}
 	if j.Settings == nil {
-		j.notef("The cluster's configuration could not be read, so the buffer, debloating and restart options are Flink's defaults.")
+		j.notef("There is no reply to /jobmanager/config, so the buffer, debloating and restart options are unknown. The scenario has Flink's defaults.")
 	}
 	for o, s := range j.clusterOptions() {
-		if !slices.Contains(dropped, o.Key) {
+		if !slices.Contains(dropped, o.Key) && !ofOperators.MatchString(o.Key) {
 			j.setOption(o.Key, s.Value.Text, measured("the cluster's"))
 		}
 	}
 	if j.CheckpointConfig != nil {
 		j.takeCheckpointConfig(j.CheckpointConfig)
-	} else if gap := j.triggerGap(); gap > 0 && !j.hasOption(keyInterval) {
-		j.setOption(keyInterval, units.ExactDuration(toDuration(clamp(units.Round(gap, 2), 0.01, 3600))), guessed("the time between triggers"))
+	} else {
+		j.guessCheckpointConfig()
 	}
 	if j.JobConfig != nil {
 		j.takeRestartStrategy(j.JobConfig.Execution.RestartStrategy)
 	}
 	j.dropIdleOptions()
+	j.inferForced()
+}
+
+// inferForced finds the option that Flink hides, but without which it would not have started the job.
+func (j *job) inferForced() {
+	custom := func(e *edge) bool { return e.partition.value == model.Custom }
+	if !slices.ContainsFunc(j.vertices, func(v *vertex) bool { return slices.ContainsFunc(v.inputs, custom) }) {
+		return
+	}
+	if j.adopt(flinkconf.KeyForced); j.unaligned() && !j.hasOption(flinkconf.KeyForced) {
+		j.setOption(flinkconf.KeyForced, "true", measured("the job runs unaligned, with a custom partitioner"))
+	}
 }
 
 // clusterOptions applies Flink's rule for a key that is set under two names.
@@ -71,10 +88,10 @@ func (j *job) clusterOptions() flinkconf.Layer {
 	if j.Settings == nil {
 		return nil
 	}
-	return flinkconf.NewLayer(mapped(*j.Settings, func(s dump.Setting) flinkconf.Setting { return setting(s.Key, s.Value) }), &problem.List{})
+	return flinkconf.NewLayer(mapped(*j.Settings, func(s dump.Setting) flinkconf.Setting { return flinkSetting(s.Key, s.Value) }), &problem.List{})
 }
 
-func setting(key, text string) flinkconf.Setting {
+func flinkSetting(key, text string) flinkconf.Setting {
 	return flinkconf.Setting{Key: key, Value: &yamlfile.Node{Kind: yamlfile.Scalar, Text: text}}
 }
 
@@ -86,7 +103,7 @@ func (j *job) takeCheckpointConfig(c *dump.CheckpointConfig) {
 		}
 	}
 	if !c.Interval.Known { // Flink writes "never" as the largest long
-		j.setOption(keyInterval, "", mark)
+		j.setOption(flinkconf.KeyInterval, "", mark)
 	}
 	number("interval", c.Interval, "ms")
 	number("timeout", c.Timeout, "ms")
@@ -94,11 +111,29 @@ func (j *job) takeCheckpointConfig(c *dump.CheckpointConfig) {
 	number("max-concurrent-checkpoints", c.MaxConcurrent, "")
 	number("tolerable-failed-checkpoints", c.TolerableFailures, "")
 	number("aligned-checkpoint-timeout", c.AlignedTimeout, "ms")
-	if c.Mode != "" {
+	if c.Mode != "" && !j.checkpointingOff() { // then Flink always says at_least_once
 		j.setOption(checkpointing+"mode", strings.ToUpper(c.Mode), mark)
 	}
 	if c.Unaligned != nil {
-		j.setOption(keyUnaligned, strconv.FormatBool(*c.Unaligned), mark)
+		j.setOption(flinkconf.KeyUnaligned, strconv.FormatBool(*c.Unaligned), mark)
+	}
+}
+
+// checkpointingOff reports whether Flink has said that the job takes no periodic checkpoints.
+func (j *job) checkpointingOff() bool {
+	return j.CheckpointConfig != nil && !j.CheckpointConfig.Interval.Known
+}
+
+// guessCheckpointConfig does without the job's settings, from what its checkpoints show.
+func (j *job) guessCheckpointConfig() {
+	j.notef("There is no reply to /jobs/ID/checkpoints/config, so the job's checkpoint settings are unknown. Correct those in the scenario.")
+	if gap := j.triggerGap(); gap > 0 && !j.hasOption(flinkconf.KeyInterval) {
+		j.setOption(flinkconf.KeyInterval, units.ExactDuration(toDuration(clamp(units.Round(gap, 2), 0.01, 3600))), guessed("the time between triggers"))
+	} else if !j.hasOption(flinkconf.KeyInterval) {
+		j.setOption(flinkconf.KeyInterval, "10s", unknown("the job's checkpoint settings were not read"))
+	}
+	if !j.unaligned() && slices.ContainsFunc(j.history, func(c dump.Checkpoint) bool { return c.Persisted > 0 }) {
+		j.setOption(flinkconf.KeyUnaligned, "true", measured("its checkpoints persist in-flight data"))
 	}
 }
 
@@ -110,9 +145,9 @@ func (j *job) takeRestartStrategy(description string) {
 	switch found := fixedDelay.FindStringSubmatch(description); {
 	case description == "" || strings.Contains(strings.ToLower(description), "default"):
 	case strings.HasPrefix(description, "Restart deactivated"):
-		j.setOption(keyRestart, "none", mark)
+		j.setOption(flinkconf.KeyRestart, "none", mark)
 	case found != nil:
-		j.setOption(keyRestart, "fixed-delay", mark)
+		j.setOption(flinkconf.KeyRestart, "fixed-delay", mark)
 		j.setOption("restart-strategy.fixed-delay.delay", found[1], mark)
 		j.setOption("restart-strategy.fixed-delay.attempts", found[2], mark)
 	default:
@@ -134,14 +169,30 @@ func (j *job) hasOption(key string) bool {
 	return j.options[o].mark != ""
 }
 
-// dropIdleOptions spares the user warnings about options that do nothing.
-func (j *job) dropIdleOptions() {
+// adopt takes some of the cluster's options, unless they are set already.
+func (j *job) adopt(keys ...string) {
+	cluster := j.clusterOptions()
+	for _, key := range keys {
+		if o, _ := flinkconf.Lookup(key); cluster[o].Value != nil && !j.hasOption(key) {
+			j.setOption(key, cluster[o].Value.Text, measured("the cluster's"))
+		}
+	}
+}
+
+// resolveOptions brings j.config up to date with j.options.
+func (j *job) resolveOptions() *flinkconf.Config {
 	layer := flinkconf.Layer{}
 	for o, option := range j.options {
-		layer[o] = setting(o.Key, option.value.String())
+		layer[o] = flinkSetting(o.Key, option.value.String())
 	}
 	config := flinkconf.Resolve(j.version.value, []flinkconf.Layer{layer}, &problem.List{})
 	j.config = config.NewJob()
+	return config
+}
+
+// dropIdleOptions spares the user warnings about options that do nothing.
+func (j *job) dropIdleOptions() {
+	config := j.resolveOptions()
 	for _, e := range config.Effective(j.config) {
 		if e.Idle && !dormant.MatchString(e.Key) {
 			j.setOption(e.Key, "", "")
@@ -150,4 +201,4 @@ func (j *job) dropIdleOptions() {
 }
 
 // unaligned reports whether barriers may overtake.
-func (j *job) unaligned() bool { return j.hasOption(keyUnaligned) }
+func (j *job) unaligned() bool { return j.hasOption(flinkconf.KeyUnaligned) }

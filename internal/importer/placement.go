@@ -2,76 +2,100 @@ package importer
 
 import (
 	"cmp"
-	"context"
-	"math"
+	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 )
 
-// slots is how many the job takes, in one slot sharing group.
-func (j *job) slots() int {
-	return slices.Max(mapped(j.vertices, func(v *vertex) int { return len(v.subtasks) }))
+// mostPinned is the largest job whose placement is written down. In a larger one
+// nearly all channels are remote, wherever its subtasks are.
+const mostPinned = 1_000
+
+// slots is how many the job takes: in each slot sharing group, as its widest vertex.
+func (j *job) slots() (total int) {
+	widest := map[string]int{}
+	for _, v := range j.vertices {
+		total += max(0, len(v.subtasks)-widest[v.groupID])
+		widest[v.groupID] = max(widest[v.groupID], len(v.subtasks))
+	}
+	return total
 }
 
-// hostsOf counts the TaskManagers that hold the subtasks of some vertices.
-func hostsOf(vertices ...*vertex) int {
-	hosts := map[string]bool{}
-	for _, v := range vertices {
+// slotsOn is the most slots that the job can hold on each TaskManager.
+func (j *job) slotsOn() map[string]int {
+	type place struct{ group, taskManager string }
+	slots, widest := map[string]int{}, map[place]int{}
+	for _, v := range j.vertices {
+		own := map[place]int{}
 		for _, s := range v.subtasks {
-			if s.taskManager != "" && s.taskManager != "(unassigned)" {
-				hosts[s.taskManager] = true
+			p := place{v.groupID, s.taskManager}
+			if own[p]++; own[p] > widest[p] {
+				widest[p]++
+				slots[s.taskManager]++
 			}
 		}
 	}
-	return len(hosts)
+	return slots
 }
+
+func (s subtask) placed() bool { return s.taskManager != "" && s.taskManager != "(unassigned)" }
 
 func (j *job) inferPlacement() {
-	slots := j.slots()
-	if hosts := hostsOf(j.vertices...); hosts > 0 {
-		j.taskManagers.set(min(hosts, slots), measured("those that hold its subtasks"))
-		return
-	}
-	o, _ := flinkconf.Lookup("taskmanager.numberOfTaskSlots")
-	each, _ := strconv.Atoi(j.clusterOptions()[o].Value.String()) // unset is 1, as in Flink
-	each = min(cmp.Or(max(0, each), 1), slots)
-	j.taskManagers.set((slots+each-1)/each, guessed("no subtask is placed; this many hold it if each has room for %d", each))
-}
-
-// spreadOut is the fewest TaskManagers at which the model spreads every vertex
-// as widely as Flink has. The model fills them in order, so a narrow vertex lies
-// on the first few, where Flink gives out slots in no order.
-func (j *job) spreadOut() int {
-	slots, needed := j.slots(), j.taskManagers.value
+	j.nameGroups()
+	numbers, complete, subtasks := map[string]int{}, true, 0
 	for _, v := range j.vertices {
-		if gaps := len(v.subtasks) - 1; gaps > 0 {
-			needed = max(needed, ((hostsOf(v)-1)*slots+gaps-1)/gaps)
+		subtasks += len(v.subtasks)
+		for _, s := range v.subtasks {
+			if _, seen := numbers[s.taskManager]; !s.placed() {
+				complete = false
+			} else if !seen {
+				numbers[s.taskManager] = len(numbers)
+			}
 		}
 	}
-	return min(needed, slots)
+	slots := j.slots()
+	if len(numbers) == 0 {
+		o, _ := flinkconf.Lookup("taskmanager.numberOfTaskSlots")
+		each, _ := strconv.Atoi(j.clusterOptions()[o].Value.String()) // unset is 1, as in Flink
+		each = min(cmp.Or(max(0, each), 1), slots)
+		j.taskManagers.set((slots+each-1)/each, guessed("no subtask is placed; this many hold it if each has room for %d", each))
+		return
+	}
+	j.taskManagers.set(min(len(numbers), slots), measured("those that hold its subtasks"))
+	if complete && len(numbers) > 1 && len(numbers) <= slots && subtasks <= mostPinned {
+		j.pin(numbers)
+	}
 }
 
-// fitPlacement adds TaskManagers if the job's vertices are spread more widely
-// than the model's, and the checkpoints show that it matters: a remote channel
-// holds more than a local one.
-func (j *job) fitPlacement(ctx context.Context, target seconds) error {
-	actual, spread := j.taskManagers, j.spreadOut()
-	if spread == actual.value {
-		return nil
+// nameGroups numbers the slot sharing groups, of which Flink shows only IDs.
+func (j *job) nameGroups() {
+	var ids []string
+	for _, v := range j.vertices {
+		if !slices.Contains(ids, v.groupID) {
+			ids = append(ids, v.groupID)
+		}
+		if n := slices.Index(ids, v.groupID); n > 0 {
+			v.group.set(fmt.Sprint("group-", n+1), measured(""))
+		}
 	}
-	packedTook, err := j.typicalDuration(ctx)
-	if err != nil || near(packedTook, target, Tolerance/2, TimeFloor) {
-		return err
+}
+
+// pin writes down where each subtask is, unless the model would place them so anyway.
+func (j *job) pin(numbers map[string]int) {
+	slots := j.slots()
+	places := mapped(j.vertices, func(v *vertex) []int {
+		return mapped(v.subtasks, func(s subtask) int { return numbers[s.taskManager] })
+	})
+	inOrder := make([]int, slots)
+	for i := range inOrder {
+		inOrder[i] = i * len(numbers) / slots
 	}
-	j.taskManagers.set(spread, guessed("the job has %d, but with this many the model spreads its subtasks as Flink has", actual.value))
-	spreadTook, err := j.typicalDuration(ctx)
-	if err != nil || math.Abs(spreadTook-target) > math.Abs(packedTook-target)/2 {
-		j.taskManagers = actual
-		return err
+	if slots%len(numbers) == 0 && !slices.ContainsFunc(places, func(p []int) bool { return !slices.Equal(p, inOrder) }) {
+		return
 	}
-	j.fitted = true
-	j.notef("The checkpoints depend on which subtasks share a TaskManager. Flink may place them otherwise when the job is submitted again.")
-	return nil
+	for i, v := range j.vertices {
+		v.pins.set(places[i], measured("another submission may place them otherwise"))
+	}
 }

@@ -4,12 +4,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/model"
 )
 
 // inferSkew finds the weights of a vertex's keyed inputs.
 func (j *job) inferSkew(v *vertex) {
-	keyed := filtered(v.inputs, func(e *edge) bool { return e.partition.value == model.Hash })
+	keyed := filtered(v.inputs, (*edge).weighted)
 	if len(keyed) == 0 || len(v.subtasks) == 1 || v.total(read) == 0 {
 		return
 	}
@@ -18,20 +19,49 @@ func (j *job) inferSkew(v *vertex) {
 		// A subtask's share is what it has read and what is still queued for it.
 		// Without the queue, two saturated subtasks would look equally loaded.
 		queue := 0.0
-		if !j.sampled && v.share == 1 {
-			queue = clamp(e.from.emits-sum(reads[i]), 0, j.inFlight(e))
+		if !j.sampled {
+			queue = clamp(e.flow-sum(reads[i]), 0, j.inFlight(e))
 		}
 		sent := slices.Clone(reads[i])
 		for k, share := range j.queueShares(v) {
 			sent[k] += float64(queue * share)
 		}
 		mean := sum(sent) / v.parallelism()
-		chance := 3.5 * math.Sqrt(ratio(mean, v.mean(span))) // of random routing
+		chance := pick(v.starves(), 1.5, 3.5) * math.Sqrt(ratio(mean, v.mean(span))) // of random routing
 		noise := float64(chance) + doubt + float64(0.2*queue/v.parallelism())
+		if drift := j.drift(v); j.sampled && len(keyed) == 1 && drift != nil && !v.starves() {
+			sent, noise = mapped(drift, func(d float64) float64 { return max(0, mean+d) }), 0
+		}
 		if mean > 0 && (!near(slices.Max(sent), mean, 0.002, noise) || !near(slices.Min(sent), mean, 0.002, noise)) {
 			e.weights.set(mapped(sent, func(x float64) float64 { return 100 * x / mean }), mark)
 		}
 	}
+}
+
+// starves reports whether one subtask runs out of records while another never does.
+// Even a slight skew does that, and then all full buffers queue for the one subtask.
+func (v *vertex) starves() bool {
+	idle := mapped(v.subtasks, func(s subtask) float64 { return s.idle.Value })
+	return v.most(busy) > saturated && slices.Min(idle) < 0.003 && slices.Max(idle) > 0.009
+}
+
+// drift is how many more records a second than the mean each subtask has been sent, or nil
+// if chance explains it. While all subtasks are saturated, they read equally fast,
+// and a slight skew shows only in queues that grow apart.
+func (j *job) drift(v *vertex) []float64 {
+	if j.unaligned() || slices.ContainsFunc(v.subtasks, func(s subtask) bool { return s.idle.Value > 0.003 || s.busy.Value < saturated }) {
+		return nil
+	}
+	queues := make([]float64, len(v.subtasks))
+	for i, s := range v.subtasks {
+		queues[i] = s.read * meanOf(mapped(v.acksOf(i), func(ack *dump.Ack) seconds { return fromMillis(ack.StartDelay + ack.Alignment.Duration) }))
+	}
+	// The history's checkpoints are on average half of its length old.
+	mean, age := meanOf(queues), v.age-float64(j.triggerGap()*float64(len(j.history))/2)
+	if age < 10 || slices.Max(queues)-mean < 1.5*math.Sqrt(v.mean(read)*age) {
+		return nil
+	}
+	return mapped(queues, func(q float64) float64 { return (q - mean) / age })
 }
 
 // queueShares splits the records in front of a vertex among its subtasks.
@@ -50,20 +80,20 @@ func (j *job) queueShares(v *vertex) []float64 {
 // splitReads tells how fast each subtask reads each keyed input, and by how much
 // that may be off. Flink counts all of a subtask's inputs together.
 func (j *job) splitReads(v *vertex, keyed []*edge) (reads [][]float64, doubt float64, _ mark) {
-	records, bytes := mapped(v.subtasks, read), mapped(v.subtasks, func(s subtask) float64 { return s.readBytes })
+	records, bytes := mapped(v.subtasks, read), mapped(v.subtasks, readBytes)
 	for _, e := range v.inputs {
-		if e.partition.value != model.Hash {
+		if !e.weighted() {
 			for i := range records {
 				records[i] = max(0, records[i]-e.sendsTo(i))
-				bytes[i] -= float64(e.sendsTo(i) * e.from.recordSize.value)
+				bytes[i] -= float64(e.sendsTo(i) * e.size)
 			}
-			doubt += min(j.inFlight(e), e.from.emits*e.copies()) / v.parallelism()
+			doubt += min(j.inFlight(e), e.delivered()) / v.parallelism()
 		}
 	}
 	if len(keyed) == 1 {
 		return [][]float64{records}, doubt, measured("records for each subtask, where 100 is the mean")
 	}
-	if a, b := keyed[0].from.recordSize.value, keyed[1].from.recordSize.value; len(keyed) == 2 && v.share == 1 && !near(a, b, 0.25, 8) {
+	if a, b := keyed[0].size, keyed[1].size; len(keyed) == 2 && !near(a, b, 0.25, 8) {
 		// Records and bytes are two equations for the two inputs.
 		reads = [][]float64{make([]float64, len(records)), make([]float64, len(records))}
 		for i := range records {
@@ -73,9 +103,9 @@ func (j *job) splitReads(v *vertex, keyed []*edge) (reads [][]float64, doubt flo
 		bytesOff := ratio(float64(j.config.Buffers.SegmentSize), v.mean(span)) + float64(0.003*slices.Max(bytes))
 		return reads, doubt + bytesOff/math.Abs(a-b), measured("from each subtask's records and bytes, where 100 is the mean")
 	}
-	all := sum(mapped(keyed, func(e *edge) float64 { return e.from.emits }))
+	all := sum(mapped(keyed, func(e *edge) float64 { return e.flow }))
 	for _, e := range keyed {
-		reads = append(reads, mapped(records, func(n float64) float64 { return n * ratio(e.from.emits, all) }))
+		reads = append(reads, mapped(records, func(n float64) float64 { return n * ratio(e.flow, all) }))
 	}
 	return reads, doubt, guessed("the skew of all keyed inputs together, which the counters do not tell apart")
 }
@@ -84,11 +114,25 @@ func (j *job) splitReads(v *vertex, keyed []*edge) (reads [][]float64, doubt flo
 func (e *edge) sendsTo(index int) float64 {
 	switch {
 	case e.partition.value == model.Forward:
-		return e.from.subtasks[index].written
+		return e.flow * ratio(e.from.subtasks[index].written, e.from.total(written))
 	case e.partition.value == model.Global && index == 0:
-		return e.from.emits
+		return e.flow
 	case e.partition.value == model.Global:
 		return 0
 	}
-	return e.from.emits * e.copies() / e.to.parallelism()
+	return e.delivered() / e.to.parallelism()
+}
+
+// readsOf is how fast each subtask reads one of its inputs.
+func (j *job) readsOf(e *edge) []float64 {
+	keyed := filtered(e.to.inputs, (*edge).weighted)
+	if i := slices.Index(keyed, e); i >= 0 {
+		reads, _, _ := j.splitReads(e.to, keyed)
+		return reads[i]
+	}
+	reads := make([]float64, len(e.to.subtasks))
+	for i := range reads {
+		reads[i] = e.sendsTo(i)
+	}
+	return reads
 }

@@ -3,7 +3,9 @@ package importer
 import (
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -35,21 +37,49 @@ func (j *job) inferRates() {
 			v.backlogged = slices.Contains(j.downstream(v), j.slowest())
 		}
 	}
+	// A SourceFunction has a thread of its own, so Flink gives no busy time for it.
+	untimed := func(v *vertex) bool { return v.counted && !v.subtasks[0].busy.Known }
+	timesOthers := !slices.ContainsFunc(j.vertices, func(v *vertex) bool { return !v.isSource() && untimed(v) })
 	for _, v := range sources {
-		if len(v.outputs) == 0 {
-			v.emits = v.total(written)
+		if timesOthers && untimed(v) && v.subtasks[0].backpressured.Known {
+			v.legacy.set(true, measured("its busy time is NaN"))
+			j.inferFirstRead(v)
 		}
 		j.inferRate(v, sources)
+		j.inferSplits(v)
+		j.doubtSplits(v)
 	}
+}
+
+// inferFirstRead recognises a legacy source that reads but has never let go of the checkpoint lock.
+func (j *job) inferFirstRead(v *vertex) {
+	acknowledged := slices.ContainsFunc(v.acks, func(acks []*dump.Ack) bool {
+		return acks == nil || slices.ContainsFunc(acks, func(ack *dump.Ack) bool { return ack != nil })
+	})
+	if slices.ContainsFunc(j.history, expired) && j.Checkpoints.Counts.Completed == 0 && !acknowledged && v.total(handled) > 0 {
+		timeout := j.config.Checkpointing.Timeout.Seconds()
+		v.firstRead.set(min(2*timeout*v.total(handled), 1e15), guessed("it has acknowledged no checkpoint, so its first read outlasts the timeout; set the table's size"))
+	}
+}
+
+// lag is a source's pending records, and growth their rise a second.
+func (v *vertex) lag() (lag, growth dump.Optional) {
+	for _, m := range v.metrics.now {
+		if strings.HasSuffix("."+m.ID, ".pendingRecords") {
+			change := v.metrics.change(m.ID)
+			lag, growth = known(lag.Value+m.Sum.Value), dump.Optional{Value: growth.Value + change.Value, Known: change.Known}
+		}
+	}
+	return lag, growth
 }
 
 func (j *job) inferRate(v *vertex, sources []*vertex) {
 	keepingUp := filtered(v.subtasks, func(s subtask) bool { return !s.behind() })
-	ahead := ratio(sum(mapped(keepingUp, written)), float64(len(keepingUp))) * v.parallelism() * ratio(v.emits, v.total(written))
-	switch {
+	ahead := ratio(sum(mapped(keepingUp, handled)), float64(len(keepingUp))) * v.parallelism()
+	switch lag, _ := v.lag(); {
 	case v.finished:
 		v.rate.set(0, measured("it has finished"))
-	case v.backlogged && !v.lag.Known && len(keepingUp) < len(v.subtasks) && ahead > 1.02*v.emits:
+	case v.backlogged && !lag.Known && len(keepingUp) < len(v.subtasks) && ahead > 1.02*v.total(handled):
 		v.rate.set(ahead, guessed("that of the subtasks that keep up, for all"))
 	case v.backlogged:
 		j.inferBacklog(v, "it never waits for records")
@@ -65,32 +95,54 @@ func (j *job) inferRate(v *vertex, sources []*vertex) {
 	case j.caughtUp(v):
 		j.inferRateAfterCatchUp(v)
 	default:
-		v.rate.set(v.emits, measured("it keeps up, so it writes what arrives"))
+		v.rate.set(v.arrivals(), measured("it keeps up, so it reads what arrives"))
 	}
 }
 
 func (j *job) inferBacklog(v *vertex, why string) {
 	const lasting seconds = 10 // a smaller lag at a guessed rate might be worked off in the run
 	v.backlogged = true
-	switch {
-	case v.lagGrowth.Known:
-		v.rate.set(max(0, v.emits+v.lagGrowth.Value), measured("records written, and the growth of pendingRecords"))
-	case v.lag.Known && v.emits > 0 && v.lag.Value > lasting*v.emits && j.trend == steady:
+	lag, growth := v.lag()
+	before, now, advances := v.watermarks(v.head(), "currentOutputWatermark")
+	behind := fromMillis(j.Job.Now) - now
+	switch records := v.total(handled); {
+	case growth.Known:
+		v.rate.set(v.arrivals(), measured("records read, and the growth of pendingRecords"))
+	case advances && behind > lasting && records > 0:
+		v.rate.set(records*v.metrics.span/(now-before), measured("records read, over the advance of its watermark"))
+		v.backlog.set(min(behind*v.rate.value, 1e15), measured("by how far its watermark is behind"))
+		return
+	case lag.Known && records > 0 && lag.Value > lasting*records && j.trend == steady:
 		v.rate.set(v.sustained(), guessed("as fast as the job reads it; --sample would tell if its lag grows"))
 	default:
 		v.rate.set(math.Inf(1), guessed("%s, so it has a backlog, and its arrival rate cannot be read", why))
 		return
 	}
-	v.backlog.set(min(v.lag.Value, 1e15), measured("pendingRecords"))
+	v.backlog.set(min(lag.Value, 1e15), measured("pendingRecords"))
 }
 
-// sustained is the rate of a vertex's output, without what only filled the
+// arrivals is the records a second that reach a source's log. Both counts are of
+// one moment, if the source's own operator has them.
+func (v *vertex) arrivals() float64 {
+	records := v.total(handled)
+	_, growth := v.lag()
+	if own := v.head().out; growth.Known && own.Value > 0 {
+		records = own.Value
+	}
+	return max(0, records+growth.Value)
+}
+
+// sustained is the rate at which a source reads, without what only filled the
 // buffers. Soon after a restart that is most of it.
 func (v *vertex) sustained() float64 {
 	if len(v.outputs) == 0 {
-		return v.emits
+		return v.total(handled)
 	}
-	return min(v.emits, slices.MaxFunc(v.outputs, byFlow).carriesAtMost())
+	e := slices.MaxFunc(v.outputs, byFlow)
+	if !e.to.counted {
+		return v.total(handled)
+	}
+	return v.total(handled) * min(1, ratio(e.to.total(read), e.delivered()))
 }
 
 // overloadsAlone reports whether a source, and no backlog beside it, saturates a
@@ -140,12 +192,12 @@ func (j *job) caughtUp(v *vertex) bool {
 
 // inferRateAfterCatchUp takes out of the mean rate the time at full speed.
 func (j *job) inferRateAfterCatchUp(v *vertex) {
-	blocked := v.mean(backpressured)
+	mean, blocked := v.total(handled), v.mean(backpressured)
 	catchingUp := min(0.95, ratio(blocked, blocked+v.mean(func(s subtask) float64 { return s.idle.Value })))
-	fullSpeed := ratio(v.emits, utilisation(j.downstream(v)))
-	rate := clamp((v.emits-float64(fullSpeed*catchingUp))/(1-catchingUp), v.emits/20, v.emits)
+	fullSpeed := ratio(mean, utilisation(j.downstream(v)))
+	rate := clamp((mean-float64(fullSpeed*catchingUp))/(1-catchingUp), mean/20, mean)
 	j.trend = caughtUp
-	v.rate.set(rate, guessed("its mean of %s a second, less the catching up that is over", units.Number(v.emits)))
+	v.rate.set(rate, guessed("its mean of %s a second, less the catching up that is over", units.Number(mean)))
 	j.notef("%s was backpressured earlier and has caught up. The scenario is the job as it runs now; "+
 		"--set vertices.%[1]s.rate=unlimited shows it behind again.", v.name)
 }

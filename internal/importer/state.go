@@ -4,9 +4,13 @@ import (
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
+
+const mostState = float64(model.GiB << 19)
 
 // stateOf is a subtask's own state: Flink's sizes include the in-flight data.
 func stateOf(ack *dump.Ack) float64 { return max(0, float64(ack.Size-ack.Alignment.Persisted)) }
@@ -19,20 +23,20 @@ func uploadOf(ack *dump.Ack) float64 {
 	return max(0, ack.Checkpointed.Value-float64(ack.Alignment.Persisted))
 }
 
-// inferState takes the sizes of the last few checkpoints, since state grows.
+// inferState takes the usual size of the checkpoints that the storage is measured on.
 func (j *job) inferState(v *vertex) {
 	var sizes []float64 // of the subtasks that have acknowledged
 	for i := range v.subtasks {
 		if acks := v.acksOf(i); len(acks) > 0 {
-			sizes = append(sizes, median(mapped(last(acks, 3), stateOf)))
+			sizes = append(sizes, stats.Median(mapped(last(acks, 10), stateOf)))
 		}
 	}
 	if len(sizes) == 0 {
-		v.state.set(0, byDefault("no subtask has acknowledged a checkpoint"))
+		j.guessState(v)
 		return
 	}
 	forAll := v.parallelism() / float64(len(sizes))
-	total := min(sum(sizes)*forAll, float64(model.GiB<<19))
+	total := min(sum(sizes)*forAll, mostState)
 	switch {
 	case total == 0:
 		return
@@ -46,6 +50,21 @@ func (j *job) inferState(v *vertex) {
 			v.name, units.Size(model.Bytes(most)), units.Size(model.Bytes(mean)))
 	}
 	j.inferChange(v)
+}
+
+// guessState does without the subtasks' statistics. The size of a whole checkpoint
+// is shared among the keyed vertices, or among all if none is keyed.
+func (j *job) guessState(v *vertex) {
+	sizes := mapped(filtered(j.history, completed), func(c dump.Checkpoint) float64 { return float64(c.Size - c.Persisted) })
+	holders := filtered(j.vertices, (*vertex).keyed)
+	if len(holders) == 0 {
+		holders = j.vertices
+	}
+	if len(sizes) == 0 || !slices.Contains(holders, v) {
+		v.state.set(0, unknown("no subtask's checkpoint statistics were read"))
+		return
+	}
+	v.state.set(clamp(stats.Median(sizes)/float64(len(holders)), 0, mostState), guessed("a share of a whole checkpoint; no subtask's statistics were read"))
 }
 
 // inferChange finds how fast state changes, if checkpoints upload only a part.
@@ -65,10 +84,35 @@ func (j *job) inferChange(v *vertex) {
 		}
 		previous = c
 	}
-	if uploaded < 0.9*held && j.hasOption(keyInterval) {
-		v.changed.set(clamp(median(rates), 1, 1e12), measured("bytes uploaded over the time between checkpoints"))
-		j.setOption(keyIncremental, "true", measured("checkpoints upload less than the state"))
+	if uploaded < 0.9*held && j.hasOption(flinkconf.KeyInterval) {
+		v.changed.set(clamp(stats.Median(rates), 1, 1e12), measured("bytes uploaded over the time between checkpoints"))
+		j.setOption(flinkconf.KeyIncremental, "true", measured("checkpoints upload less than the state"))
 	}
+}
+
+// inferRocksDB turns a keyed vertex's sync phase into the flush of its memtables,
+// which follows the bytes that have changed since the last checkpoint.
+func (j *job) inferRocksDB(v *vertex) {
+	// A flush slower than this is something else, such as a chained sink's.
+	const slowest = float64(2 * model.MiB)
+	sync := stats.Median(v.sync.value)
+	if j.CheckpointConfig == nil || j.CheckpointConfig.StateBackend != dump.RocksDB || !v.keyed() || sync == 0 || j.triggerGap() == 0 {
+		return
+	}
+	if v.changed.mark == "" { // full checkpoints do not show what has changed
+		return
+	}
+	speed := v.changed.value * j.triggerGap() / v.parallelism() / sync
+	if speed < slowest {
+		return
+	}
+	v.rocksDB.set(speed, measured("a checkpoint's new bytes over its sync phase"))
+	j.adopt(flinkconf.KeyWriteBuffer, flinkconf.KeyTransferThreads)
+	// The model adds the newest files, of which one to four wait for a compaction.
+	const waitingFiles = 2.5
+	// None of them is larger than the state.
+	v.state.set(max(v.state.value/(1+waitingFiles), v.state.value-float64(waitingFiles*v.changed.value*j.triggerGap())),
+		measured("the last checkpoints, less in-flight data and the files that wait for a compaction"))
 }
 
 // inferSync gives one time for all subtasks, unless they clearly differ.
@@ -78,11 +122,11 @@ func (j *job) inferSync(v *vertex) {
 	for i := range each {
 		each[i] = -1
 		if acks := v.acksOf(i); len(acks) > 0 {
-			each[i] = median(mapped(acks, func(ack *dump.Ack) seconds { return fromMillis(ack.Phases.Sync) }))
+			each[i] = stats.Median(mapped(acks, syncOf))
 			seen = append(seen, each[i])
 		}
 	}
-	usual := median(seen)
+	usual := stats.Median(seen)
 	for i, sync := range each {
 		if sync < 0 || near(sync, usual, 0.25, 0.02) {
 			each[i] = usual
@@ -94,11 +138,17 @@ func (j *job) inferSync(v *vertex) {
 	if slices.Max(each) > 0 {
 		v.sync.set(each, measured("the median sync phase"))
 	}
+	if records := j.triggerGap() * v.most(handled); usual > 2*leastFlush && records >= 1 {
+		j.doubt("the sync phase of "+v.name+" may be fixed, or a flush of the records since the last checkpoint",
+			"Its time at another checkpoint interval would tell", func() {
+				if v.sync.mark != "" && v.rocksDB.mark == "" && v.batch == (batch{}) {
+					v.sync = marked[[]seconds]{}
+					v.startBatch()
+					v.batch.cost.set(usual/records, guessed(""))
+					v.batch.inSync.set(true, guessed(""))
+				}
+			})
+	}
 }
 
-func (v *vertex) syncOf(index int) seconds {
-	if len(v.sync.value) == 0 {
-		return 0
-	}
-	return v.sync.value[index%len(v.sync.value)]
-}
+func syncOf(ack *dump.Ack) seconds { return fromMillis(ack.Phases.Sync) }

@@ -2,11 +2,13 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -62,7 +64,7 @@ func (j *job) uploads() (small, large upload, ok bool) {
 	slices.SortStableFunc(all, func(a, b upload) int { return cmp.Compare(a.bytes, b.bytes) })
 	around := func(u upload) upload {
 		like := filtered(all, func(other upload) bool { return near(other.bytes, u.bytes, 0.25, 0) })
-		return upload{median(mapped(like, func(u upload) float64 { return u.bytes })), median(mapped(like, func(u upload) float64 { return u.time }))}
+		return upload{stats.Median(mapped(like, func(u upload) float64 { return u.bytes })), stats.Median(mapped(like, func(u upload) float64 { return u.time }))}
 	}
 	return around(all[len(all)/10]), around(all[len(all)-1-len(all)/10]), true
 }
@@ -93,8 +95,10 @@ func (j *job) inferStorage() {
 		if latency < latencyShare*large.time/2 {
 			j.bandwidth.mark = measured("the rest of that upload")
 		} else if large.time > 2*tooQuick {
-			j.notef("The uploads are all about %s, which does not tell the storage's latency from its bandwidth. If you know one, "+
-				"correct both: the time of an unaligned checkpoint depends on them.", large)
+			j.doubt(fmt.Sprintf("the uploads are all about %s, which does not tell the storage's latency from its bandwidth", large),
+				"Set either one, if you know it", func() {
+					j.latency.value, j.bandwidth.value = 0.8*large.time, large.bytes/(0.2*large.time)
+				})
 		}
 	}
 }
@@ -127,7 +131,7 @@ func (j *job) handOff() seconds {
 		var times []seconds
 		for _, v := range j.vertices {
 			for _, ack := range v.acks[c] {
-				if ack != nil && uploadOf(ack) <= float64(j.config.Checkpointing.InlineThreshold) {
+				if ack != nil && !v.mayFlush() && uploadOf(ack) <= float64(j.config.Checkpointing.InlineThreshold) {
 					times = append(times, fromMillis(ack.Duration-ack.StartDelay-ack.Alignment.Duration-ack.Phases.Sync))
 				}
 			}
@@ -136,5 +140,5 @@ func (j *job) handOff() seconds {
 			slowest = append(slowest, slices.Max(times))
 		}
 	}
-	return min(median(slowest), mostHandOff)
+	return min(stats.Median(slowest), mostHandOff)
 }

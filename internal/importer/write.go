@@ -15,23 +15,58 @@ import (
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
-	"github.com/ckptsim/ckptsim/model"
 )
 
 const legend = `# Imported from Flink. The comment after a value says how well it is known:
 #   measured  read from Flink, or worked out from its counters
 #   guessed   Flink does not tell; correct it if you know better
+#   unknown   not in what was read; the value only holds its place
 #   default   not from the job
 `
+
+// field is a key of the scenario, with a value or with fields of its own. One with
+// no mark, and no field that has one, is left out.
+type field struct {
+	key, value string
+	mark       mark
+	fields     []field
+}
+
+func fieldOf[T any](key string, m marked[T], spell func(T) string) field {
+	if m.mark == "" {
+		return field{key: key}
+	}
+	return field{key: key, value: spell(m.value), mark: m.mark}
+}
+
+func mapping(key string, fields ...field) field {
+	return field{key: key, fields: filtered(fields, field.isSet)}
+}
+
+func (f field) isSet() bool { return f.mark != "" || len(f.fields) > 0 }
+
+// flow is the value on one line, as an override takes it.
+func (f field) flow() string {
+	if !f.isSet() {
+		return "null"
+	} else if f.mark != "" {
+		return f.value
+	}
+	return "{" + strings.Join(mapped(f.fields, func(part field) string { return part.key + ": " + part.flow() }), ", ") + "}"
+}
 
 // page is a scenario's text. It is written by hand, as no encoder lines comments up.
 type page struct{ bytes.Buffer }
 
-// line writes a key and its value, if it has a mark.
-func (p *page) line(key, value string, mark mark) {
+func (p *page) write(indent string, fields ...field) {
 	const commentColumn = 30
-	if mark != "" {
-		fmt.Fprintf(p, "%-*s  # %s\n", commentColumn, key+": "+value, plain.Text(string(mark)))
+	for _, f := range fields {
+		if f.mark != "" {
+			fmt.Fprintf(p, "%-*s  # %s\n", commentColumn, indent+f.key+": "+f.value, plain.Text(string(f.mark)))
+		} else if len(f.fields) > 0 {
+			fmt.Fprintf(p, "%s%s:\n", indent, f.key)
+			p.write(indent+"  ", f.fields...)
+		}
 	}
 }
 
@@ -44,23 +79,19 @@ func (j *job) write() []byte {
 			p.WriteString("# " + strings.TrimLeft(line, " "))
 		}
 	}
+	for _, d := range j.doubts {
+		p.WriteString("#\n" + d.Comment())
+	}
 	fmt.Fprintf(&p, "format: 1\nname: %s\n", text(cmp.Or(slug(j.Job.Name), "imported")))
 	fmt.Fprintf(&p, "description: %s\n", text(fmt.Sprintf("Flink job %s, %.200s", j.Job.ID, j.Job.Name)))
-	p.line("flink-version", strconv.Quote(j.version.value.String()), j.version.mark)
-	p.line("duration", units.ExactDuration(j.duration.value), j.duration.mark)
-
+	p.write("",
+		fieldOf("flink-version", j.version, j.spellVersion),
+		fieldOf("duration", j.duration, units.ExactDuration))
 	p.WriteString("\ncluster:\n")
-	p.line("  taskmanagers", strconv.Itoa(j.taskManagers.value), j.taskManagers.mark)
-	if j.taskManagers.value > 1 {
-		p.line("  network", "{bandwidth: unlimited}", byDefault("Flink does not measure its network"))
-	}
-	p.WriteString("  storage:\n")
-	p.line("    latency", duration(j.latency.value), j.latency.mark)
-	p.line("    bandwidth", bandwidth(j.bandwidth.value), j.bandwidth.mark)
-
+	p.write("  ", j.clusterFields()...)
 	p.WriteString("\n# The other options are at Flink's defaults, unless the job's code sets them, which Flink hides.\nconfig:\n")
 	for _, o := range flinkconf.Options() {
-		p.line("  "+o.Key, j.options[o].value.String(), j.options[o].mark)
+		p.write("  ", fieldOf(o.KeyIn(j.version.value), j.options[o], flinkconf.Value.String))
 	}
 	p.WriteString("\nvertices:")
 	for _, v := range j.vertices {
@@ -79,40 +110,42 @@ func (j *job) writeVertex(p *page, v *vertex) {
 		}
 		fmt.Fprintf(p, "    label: %s\n", text(label))
 	}
-	p.line("    parallelism", strconv.Itoa(len(v.subtasks)), measured(""))
-	p.line("    rate", rate(v.rate.value), v.rate.mark)
-	p.line("    backlog", number(math.Round(v.backlog.value), 3), v.backlog.mark)
-	p.line("    cost", perSubtask(v.cost.value, func(cost seconds) string {
-		if v.scalesCost {
-			cost *= j.costScale
-		}
-		return duration(max(cost, 1e-9))
-	}), v.cost.mark)
-	p.line("    selectivity", number(v.selectivity.value, 3), v.selectivity.mark)
-	if w := v.window; w != nil {
-		p.WriteString("    window:\n")
-		p.line("      every", duration(w.every), measured("the slow checkpoints end at this period, as behind a burst"))
-		p.line("      records", number(math.Round(w.records), 3), guessed("all of a period's output"))
-		p.line("      interruptible", strconv.FormatBool(w.interruptible), guessed("by its name: SQL's windows are, and others are not"))
-	}
-	p.line("    record-size", units.ExactSize(model.Bytes(v.recordSize.value)), v.recordSize.mark)
-	if v.changed.mark == "" {
-		p.line("    state", size(v.state.value), v.state.mark)
-	} else {
-		p.WriteString("    state:\n")
-		p.line("      total", size(v.state.value), v.state.mark)
-		p.line("      changed", bandwidth(v.changed.value), v.changed.mark)
-	}
-	p.line("    sync", perSubtask(v.sync.value, duration), v.sync.mark)
+	p.write("    ", j.vertexFields(v)...)
 	if !v.isSource() {
 		p.WriteString("    inputs:\n")
 	}
 	for _, e := range v.inputs {
 		fmt.Fprintf(p, "      - from: %s\n", text(e.from.name))
-		p.line("        partition", string(e.partition.value), e.partition.mark)
-		p.line("        weights", perSubtask(e.weights.value, func(w float64) string { return number(math.Round(10*w)/10, 4) }), e.weights.mark)
-		p.line("        unaligned", strconv.FormatBool(e.unaligned.value), e.unaligned.mark)
+		p.write("        ", e.fields()...)
 	}
+}
+
+// setting is a field under the path that an override gives it.
+type setting struct{ path, value string }
+
+// settings lists every field that a rival may change, set or not, always in one order.
+func (j *job) settings() (all []setting) {
+	add := func(path string, fields []field) {
+		all = append(all, mapped(fields, func(f field) setting { return setting{path + f.key, f.flow()} })...)
+	}
+	add("cluster.", j.clusterFields())
+	for _, v := range j.vertices {
+		add("vertices."+v.name+".", j.vertexFields(v))
+		for _, e := range v.inputs {
+			add("vertices."+v.name+".inputs."+e.from.name+".", e.fields())
+		}
+	}
+	return all
+}
+
+// overrides turn one scenario into another.
+func overrides(from, to []setting) (sets []string) {
+	for i, s := range to {
+		if s != from[i] {
+			sets = append(sets, s.path+"="+s.value)
+		}
+	}
+	return sets
 }
 
 var (
@@ -128,12 +161,21 @@ func text(s string) string {
 	return strconv.Quote(s)
 }
 
-func perSubtask(values []float64, spell func(float64) string) string {
-	if len(values) == 1 {
-		return spell(values[0])
-	}
+func list[T any](values []T, spell func(T) string) string {
 	return "[" + strings.Join(mapped(values, spell), ", ") + "]"
 }
+
+func perSubtask(spell func(float64) string) func([]float64) string {
+	return func(values []float64) string {
+		if len(values) == 1 {
+			return spell(values[0])
+		}
+		return list(values, spell)
+	}
+}
+
+func count(x float64) string    { return number(math.Round(x), 3) }
+func fraction(x float64) string { return number(x, 3) }
 
 func number(x float64, digits int) string {
 	return strconv.FormatFloat(units.Round(x, digits), 'f', -1, 64)

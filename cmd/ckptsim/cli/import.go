@@ -109,7 +109,7 @@ func (f importFlags) fromCluster(ctx context.Context, env *env, url string) (str
 	if *f.sample > 0 {
 		env.note("Sampling for at least %s.", units.Duration(*f.sample))
 	}
-	d, err := rest.NewClient(address, header, cmp.Or(*f.timeout, rest.DefaultTimeout)).Read(ctx, *f.job, *f.sample)
+	d, err := rest.NewClient(address, rest.Options{Header: header, Timeout: cmp.Or(*f.timeout, rest.DefaultTimeout)}).Read(ctx, *f.job, *f.sample)
 	if errors.Is(err, dump.ErrWhichJob) {
 		return "", nil, usagef("%s: %w", address, err)
 	} else if err != nil {

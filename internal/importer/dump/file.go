@@ -8,7 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,97 +23,178 @@ const MaxSize = 256 << 20
 
 const format = 1
 
-// replies are a file's replies by request path.
-type replies map[string]json.RawMessage
-
-func (r replies) Get(_ context.Context, path string) ([]byte, error) {
-	if reply, ok := r[path]; ok {
-		return reply, nil
-	}
-	return nil, fmt.Errorf("there is no reply to %s", path)
+// File is a dump, a history server's archive, or one saved reply of Flink's.
+type File struct {
+	Name string
+	Data []byte // plain or gzipped
 }
 
-// Read reads a dump's file, plain or gzipped. job is as for [Choose].
+// Read reads one job from one file's bytes. job is as for [Choose].
 func Read(ctx context.Context, data []byte, job string) (*Dump, error) {
-	now, earlier, err := parse(data)
-	if err != nil {
+	var all collection
+	if err := all.add(File{"the file", data}); err != nil {
 		return nil, err
 	}
-	jobs, err := now.jobs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	id, err := Choose(jobs, job)
-	if err != nil {
-		return nil, err
-	}
-	var d Dump
-	if d.Now, err = Take(ctx, now, id); err != nil {
-		return nil, err
-	}
-	if len(earlier) > 0 {
-		if d.Earlier, err = TakeCounters(ctx, earlier, id); err != nil {
-			return nil, fmt.Errorf(`in its "earlier" sample, %w`, err)
-		}
-	}
-	return &d, nil
+	return all.read(ctx, job)
 }
 
-// jobs are those that the file has, which may be fewer than its cluster listed.
-func (r replies) jobs(ctx context.Context) (jobs []Listed, err error) {
-	for _, path := range slices.Sorted(maps.Keys(r)) {
-		if id, ok := strings.CutPrefix(path, "/jobs/"); ok && path != overviewPath && validID.MatchString(id) {
-			job, err := need[Listed](ctx, r, path)
-			if err != nil {
-				return nil, err
-			}
-			jobs = append(jobs, Listed{id, job.Name, job.State})
+// ReadFiles reads one job from some files, in any order, and names them in its
+// errors. Two readings of the job's counters make a sample.
+func ReadFiles(ctx context.Context, job string, files ...File) (*Dump, error) {
+	var all collection
+	for _, f := range files {
+		if err := all.add(f); err != nil {
+			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
-	if len(jobs) == 0 {
-		return nil, errors.New("it has no job: there is no reply to /jobs/ID")
+	d, err := all.read(ctx, job)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", Names(files), err)
 	}
-	return jobs, nil
+	return d, nil
 }
 
-func parse(data []byte) (now, earlier replies, err error) {
-	if data, err = unpack(data); err != nil {
-		return nil, nil, err
+// Names stands for some files in a message.
+func Names(files []File) string {
+	if len(files) == 1 {
+		return files[0].Name
 	}
-	var top map[string]json.RawMessage
+	return fmt.Sprintf("the %d files", len(files))
+}
+
+// add takes in a file of any kind.
+func (c *collection) add(f File) error {
+	data, err := unpack(f.Data)
+	if err != nil {
+		return err
+	}
+	for _, value := range valuesIn(data) {
+		if err := c.addValue(f.Name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// valuesIn splits the replies that follow each other in one file, as curl writes those
+// to several URLs. Any other text stays whole, so that an error can give its place.
+func valuesIn(data []byte) (values []json.RawMessage) {
+	const most = 10_000
+	several := !json.Valid(data) // a large dump is not copied
+	for d := json.NewDecoder(bytes.NewReader(data)); several && len(values) < most; {
+		var value json.RawMessage
+		if err := d.Decode(&value); errors.Is(err, io.EOF) && len(values) > 0 {
+			return values
+		} else if err != nil {
+			break
+		}
+		values = append(values, value)
+	}
+	return []json.RawMessage{data}
+}
+
+func (c *collection) addValue(file string, data []byte) error {
+	if settings := []Setting(nil); json.Unmarshal(data, &settings) == nil && settings != nil {
+		c.addList(file, data, settings)
+		return nil
+	}
+	var top fields
 	if err := json.Unmarshal(data, &top); err != nil {
-		return nil, nil, fmt.Errorf("it %s; %s", whyNotJSON(data, err), whatADumpIs)
+		return fmt.Errorf("it %s; %s", whyNotJSON(data, err), whatIsRead)
 	}
+	switch {
+	case top.has("runs"):
+		return fmt.Errorf("it is the result of a run; %s", whatIsRead)
+	case top.has("rest") || top.has("format"):
+		return c.addDump(top)
+	case top.has("archive"):
+		return c.addArchive(top["archive"])
+	}
+	return c.addReply(file, data, top)
+}
+
+const whatIsRead = "import reads replies saved from Flink's REST API, a history server's archive, or a dump from `ckptsim import URL --save DUMP`"
+
+// fields are those of a JSON object.
+type fields map[string]json.RawMessage
+
+func (f fields) has(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return f[name] == nil })
+}
+
+// text is empty for a field that is missing, or is no string.
+func (f fields) text(name string) (text string) {
+	_ = json.Unmarshal(f[name], &text)
+	return text
+}
+
+func (c *collection) addDump(top fields) error {
 	if text, ok := top["format"]; ok {
 		var n Number
 		if _ = n.UnmarshalJSON(text); n > format {
-			return nil, nil, fmt.Errorf("it has format %v, and this ckptsim reads format %d; use a newer ckptsim", n, format)
+			return fmt.Errorf("it has format %v, and this ckptsim reads format %d; use a newer ckptsim", n, format)
 		} else if n != format {
-			return nil, nil, fmt.Errorf("its format is %s, where a whole number from 1 belongs", units.Quote(string(text)))
+			return fmt.Errorf("its format is %s, where a whole number from 1 belongs", units.Quote(string(text)))
 		}
 	}
-	if json.Unmarshal(top["rest"], &now) != nil || now == nil {
-		return nil, nil, fmt.Errorf("it is %s; %s", foreign(top), whatADumpIs)
+	now, ok := repliesOf(top)
+	if !ok {
+		return fmt.Errorf(`it is JSON with no "rest" mapping; %s`, whatIsRead)
 	}
-	if text, ok := top["earlier"]; ok {
-		// The sample is {"rest": {PATH: REPLY}}, or just the inner mapping.
-		if json.Unmarshal(text, &earlier) != nil || earlier["rest"] != nil && json.Unmarshal(earlier["rest"], &earlier) != nil {
-			return nil, nil, errors.New(`its "earlier" sample is not a mapping from paths to replies`)
-		}
+	// The sample is {"rest": {PATH: REPLY}}, or just the inner mapping.
+	var sample fields
+	var earlier replies
+	if top.has("earlier") && json.Unmarshal(top["earlier"], &sample) != nil {
+		ok = false
+	} else if earlier = replies(sample); sample.has("rest") {
+		earlier, ok = repliesOf(sample)
 	}
-	return now, earlier, nil
+	if !ok {
+		return errors.New(`its "earlier" sample is not a mapping from paths to replies`)
+	}
+	c.bundles = append(c.bundles, bundle{now.withMetricsJoined(), earlier.withMetricsJoined()})
+	return nil
 }
 
-const whatADumpIs = `a dump is JSON, {"rest": {PATH: REPLY}}, as ` + "`ckptsim import URL --save DUMP`" + ` writes it`
-
-func foreign(top map[string]json.RawMessage) string {
-	switch {
-	case top["runs"] != nil:
-		return "the result of a run"
-	case top["jid"] != nil || top["jobs"] != nil || top["history"] != nil || top["plan"] != nil:
-		return "a single reply of Flink's"
+// repliesOf reads {"rest": {PATH: REPLY}, "failed": [PATH]}.
+func repliesOf(reading fields) (all replies, ok bool) {
+	if json.Unmarshal(reading["rest"], &all) != nil || all == nil {
+		return nil, false
 	}
-	return `JSON with no "rest" mapping`
+	var failed []string
+	_ = json.Unmarshal(reading["failed"], &failed) // most dumps have none
+	for _, path := range failed {
+		all[path+failedSuffix] = json.RawMessage("true")
+	}
+	return all, true
+}
+
+// flinkJar gives the version, which an archive has only in the JobManager's class path.
+var flinkJar = regexp.MustCompile(`flink-dist(?:_[\d.]+)?-(\d+\.\d+(?:\.\d+)?)`)
+
+// addArchive reads the file that a JobManager leaves for the history server.
+func (c *collection) addArchive(list json.RawMessage) error {
+	var entries []struct{ Path, JSON string }
+	if json.Unmarshal(list, &entries) != nil {
+		return errors.New(`its "archive" is not a list of paths with their replies, as a history server's is`)
+	}
+	all := replies{}
+	for _, e := range entries {
+		all[e.Path] = json.RawMessage(e.JSON)
+		if !strings.HasSuffix(e.Path, "/jobmanager/environment") {
+			continue
+		}
+		if found := flinkJar.FindStringSubmatch(e.JSON); found != nil {
+			all["/config"] = encode(Cluster{found[1]})
+		}
+	}
+	c.bundles = append(c.bundles, bundle{now: all})
+	return nil
+}
+
+func encode[T any](reply T) json.RawMessage {
+	data, _ := json.Marshal(reply) // the package's own types cannot fail
+	return data
 }
 
 // unpack undoes gzip, and the byte order mark or UTF-16 of an editor or a shell.

@@ -9,9 +9,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,44 +23,64 @@ type Source interface {
 	Get(ctx context.Context, path string) ([]byte, error)
 }
 
+// A Source's error wraps one of these if the request itself went well.
+var (
+	// ErrAbsent is for a path that the server or the files do not have.
+	ErrAbsent = errors.New("there is no reply")
+	// ErrNoCheckpointing is Flink's own word that the job takes no checkpoints.
+	ErrNoCheckpointing = errors.New("checkpointing is not enabled")
+)
+
 // Dump is one job, read once or twice.
 type Dump struct {
 	Now     *Reading
 	Earlier *Reading // nil without a sample; it has only counters
+	// Notes say which of the user's files were of no use. They are not saved.
+	Notes []string
 }
 
 // Reading is the replies about a job at one time. All but Job may be missing.
 type Reading struct {
 	Job              Job
 	Vertices         []Vertex // as Job.Vertices
+	TaskManagers     *TaskManagers
 	Cluster          *Cluster
 	Settings         *[]Setting
 	JobConfig        *JobConfig
 	CheckpointConfig *CheckpointConfig
 	Exceptions       *Exceptions
 	Checkpoints      *Checkpoints // the newest of the history, by rising ID
+
+	// Failed has the paths whose request failed, so that what they hold is unknown.
+	Failed []string
+	mu     sync.Mutex // guards Failed while requests are under way
 }
 
 // Vertex is the replies about one vertex.
 type Vertex struct {
 	Subtasks     *Subtasks
 	Backpressure *Backpressure
-	Lag          []Metric // a source's pendingRecords
-	Acks         []*Acks  // as Checkpoints.History
+	Metrics      Metrics // of the task and its operators, over all subtasks
+	EachSubtask  Metrics // a source's, with IDs that begin with the subtask's index
+	Acks         []*Acks // as Checkpoints.History
 }
 
 // The limits bound the requests and the memory of an import.
 const (
 	maxVertices    = 1_000
 	maxSubtasks    = 100_000
-	maxHistory     = 20
-	maxLagMetrics  = 8
 	requestsAtOnce = 4
+
+	// The history is read for as many checkpoints as these allow.
+	minHistory, maxHistory = 3, 20
+	maxAckRequests         = 1_000
+	maxAcks                = 100_000
 )
 
 const (
-	overviewPath = "/jobs/overview"
-	settingsPath = "/jobmanager/config"
+	overviewPath     = "/jobs/overview"
+	settingsPath     = "/jobmanager/config"
+	taskManagersPath = "/taskmanagers"
 )
 
 func (r *Reading) path(rest string) string { return "/jobs/" + r.Job.ID + rest }
@@ -73,17 +93,8 @@ func (r *Reading) acksPath(v, c int) string {
 	return r.path(fmt.Sprintf("/checkpoints/details/%d/subtasks/%s", r.Checkpoints.History[c].ID, r.Job.Vertices[v].ID))
 }
 
-// metricsPath lists a vertex's metrics, or gives the figures of those named.
-func (r *Reading) metricsPath(v int, metrics ...Metric) string {
-	path := r.vertexPath(v, "/subtasks/metrics")
-	for i, m := range metrics {
-		path += []string{"?get=", ","}[min(i, 1)] + url.QueryEscape(m.ID)
-	}
-	return path
-}
-
-// TakeCounters reads a job's graph, and its subtasks' counters.
-func TakeCounters(ctx context.Context, source Source, id string) (*Reading, error) {
+// TakeJob reads a job's graph, with the sums of its counters.
+func TakeJob(ctx context.Context, source Source, id string) (*Reading, error) {
 	job, err := need[Job](ctx, source, "/jobs/"+id)
 	if err != nil {
 		return nil, err
@@ -91,58 +102,83 @@ func TakeCounters(ctx context.Context, source Source, id string) (*Reading, erro
 	job.ID = id
 	r := &Reading{Job: *job}
 	if len(r.Job.Plan.Nodes) == 0 {
-		if reply := try[struct{ Plan Plan }](ctx, source, r.path("/plan")); reply != nil {
+		reply, err := need[struct{ Plan Plan }](ctx, source, r.path("/plan"))
+		if err == nil {
 			r.Job.Plan = reply.Plan
+		} else if !errors.Is(err, ErrAbsent) {
+			return nil, err
 		}
 	}
 	if err := r.Job.check(); err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
+		return nil, err
 	}
-	r.Vertices = make([]Vertex, len(job.Vertices))
-	each(len(r.Vertices), func(v int) {
-		r.Vertices[v].Subtasks = try[Subtasks](ctx, source, r.vertexPath(v, ""))
-		r.Vertices[v].Backpressure = try[Backpressure](ctx, source, r.vertexPath(v, "/backpressure"))
-		if r.isSource(v) {
-			r.Vertices[v].Lag = r.takeLag(ctx, source, v)
-		}
-	})
-	return r, ctx.Err()
+	for i, node := range r.Job.Plan.Nodes {
+		r.Job.Plan.Nodes[i].Description = scrubDescription(node.Description)
+	}
+	return r, nil
 }
 
-// TakeRest adds the options and the checkpoints to a reading of the counters.
-func (r *Reading) TakeRest(ctx context.Context, source Source) error {
-	r.Cluster = try[Cluster](ctx, source, "/config")
-	r.JobConfig = try[JobConfig](ctx, source, r.path("/config"))
-	if r.Settings = try[[]Setting](ctx, source, settingsPath); r.Settings != nil {
-		*r.Settings = scrubSettings(*r.Settings)
-	}
-	if c := try[CheckpointConfig](ctx, source, r.path("/checkpoints/config")); c != nil && (c.Mode != "" || c.Interval.Known) {
-		r.CheckpointConfig = c
-	}
-	if r.Exceptions = try[Exceptions](ctx, source, r.path("/exceptions")); r.Exceptions != nil {
-		for i, e := range r.Exceptions.History.Entries {
-			r.Exceptions.History.Entries[i].Trace = phraseIn(e.Trace, TooManyFailures)
+// TakeCounters adds the counters and metrics of the job's subtasks and TaskManagers.
+func (r *Reading) TakeCounters(ctx context.Context, source Source) error {
+	r.Vertices, r.Failed = make([]Vertex, len(r.Job.Vertices)), nil
+	each(len(r.Vertices), func(v int) {
+		r.Vertices[v].Subtasks = try[Subtasks](ctx, r, source, r.vertexPath(v, ""))
+		if !r.Job.Ended() {
+			r.Vertices[v].Backpressure = try[Backpressure](ctx, r, source, r.vertexPath(v, "/backpressure"))
+			r.takeMetrics(ctx, source, v)
 		}
-	}
-	if r.Checkpoints = try[Checkpoints](ctx, source, r.path("/checkpoints")); r.Checkpoints != nil {
-		r.takeHistory(ctx, source)
+	})
+	if !r.Job.Ended() {
+		r.takeTaskManagers(ctx, source)
 	}
 	return ctx.Err()
 }
 
-// Take reads all that the import needs of a job.
-func Take(ctx context.Context, source Source, id string) (*Reading, error) {
-	r, err := TakeCounters(ctx, source, id)
-	if err != nil {
-		return nil, err
+// TakeRest adds the options and the checkpoints to a reading of the counters.
+func (r *Reading) TakeRest(ctx context.Context, source Source) error {
+	r.Cluster = try[Cluster](ctx, r, source, "/config")
+	r.JobConfig = try[JobConfig](ctx, r, source, r.path("/config"))
+	if r.Settings = try[[]Setting](ctx, r, source, settingsPath); r.Settings == nil {
+		r.Settings = try[[]Setting](ctx, r, source, r.path(settingsPath)) // where a history server has it
 	}
-	return r, r.TakeRest(ctx, source)
+	if r.Settings != nil {
+		*r.Settings = scrubSettings(*r.Settings)
+	}
+	if r.Exceptions = try[Exceptions](ctx, r, source, r.path("/exceptions")); r.Exceptions != nil {
+		for i, e := range r.Exceptions.History.Entries {
+			r.Exceptions.History.Entries[i].Trace = phraseIn(e.Trace, TooManyFailures)
+		}
+	}
+	return cmp.Or(r.takeCheckpoints(ctx, source), ctx.Err())
+}
+
+// takeCheckpoints fails if the request for the settings or the history does: a
+// scenario without them would only mislead.
+func (r *Reading) takeCheckpoints(ctx context.Context, source Source) error {
+	switch c, err := need[CheckpointConfig](ctx, source, r.path("/checkpoints/config")); {
+	case errors.Is(err, ErrNoCheckpointing):
+		r.CheckpointConfig = &CheckpointConfig{Mode: "at_least_once"} // as the versions that do answer put it
+		return nil
+	case errors.Is(err, ErrAbsent):
+	case err != nil:
+		return err
+	case c.Mode != "" || c.Interval.Known:
+		c.StateBackend = phraseIn(c.StateBackend, RocksDB)
+		r.CheckpointConfig = c
+	}
+	var err error
+	if r.Checkpoints, err = need[Checkpoints](ctx, source, r.path("/checkpoints")); err == nil {
+		r.takeHistory(ctx, source)
+	} else if !errors.Is(err, ErrAbsent) && !errors.Is(err, ErrNoCheckpointing) {
+		return err
+	}
+	return nil
 }
 
 func (r *Reading) takeHistory(ctx context.Context, source Source) {
 	history := slices.DeleteFunc(r.Checkpoints.History, func(c Checkpoint) bool { return c.Savepoint })
 	slices.SortStableFunc(history, func(a, b Checkpoint) int { return cmp.Compare(a.ID, b.ID) })
-	history = history[max(0, len(history)-maxHistory):]
+	history = history[max(0, len(history)-r.historyLength()):]
 	for i, c := range history {
 		history[i].Failure = phraseIn(c.Failure, Expired)
 	}
@@ -152,29 +188,24 @@ func (r *Reading) takeHistory(ctx context.Context, source Source) {
 	}
 	each(len(history)*len(r.Vertices), func(i int) { // the oldest first, as they leave the history first
 		c, v := i/len(r.Vertices), i%len(r.Vertices)
-		r.Vertices[v].Acks[c] = try[Acks](ctx, source, r.acksPath(v, c))
+		r.Vertices[v].Acks[c] = try[Acks](ctx, r, source, r.acksPath(v, c))
 	})
 }
 
-func (r *Reading) takeLag(ctx context.Context, source Source, v int) []Metric {
-	notLag := func(m Metric) bool { return !strings.HasSuffix("."+m.ID, ".pendingRecords") }
-	metrics := try[[]Metric](ctx, source, r.metricsPath(v))
-	if metrics == nil {
-		return nil
+// historyLength is how many checkpoints are read in detail: fewer for a large job.
+func (r *Reading) historyLength() int {
+	subtasks := 0
+	for _, v := range r.Job.Vertices {
+		subtasks += v.Parallelism
 	}
-	wanted := sortedMetrics(slices.DeleteFunc(*metrics, notLag))
-	if len(wanted) == 0 || len(wanted) > maxLagMetrics {
-		return nil
-	}
-	if metrics = try[[]Metric](ctx, source, r.metricsPath(v, wanted...)); metrics == nil {
-		return nil
-	}
-	return sortedMetrics(slices.DeleteFunc(*metrics, func(m Metric) bool { return notLag(m) || !m.Sum.Known }))
+	return max(minHistory, min(maxHistory, maxAckRequests/len(r.Job.Vertices), maxAcks/subtasks))
 }
 
-func sortedMetrics(metrics []Metric) []Metric {
-	slices.SortStableFunc(metrics, func(a, b Metric) int { return strings.Compare(a.ID, b.ID) })
-	return metrics
+// Requests is about how many requests TakeCounters and TakeRest send.
+func (r *Reading) Requests() (counters, rest int) {
+	const forEachVertex, forTheJob, flinksHistory = 4, 6, 10
+	vertices := len(r.Job.Vertices)
+	return forEachVertex*vertices + maxTaskManagers, forTheJob + min(r.historyLength(), flinksHistory)*vertices
 }
 
 func (r *Reading) isSource(v int) bool {
@@ -220,9 +251,18 @@ func need[T any](ctx context.Context, source Source, path string) (*T, error) {
 	return &reply, nil
 }
 
-// try gets a reply that the import can do without, or nil.
-func try[T any](ctx context.Context, source Source, path string) *T {
-	reply, _ := need[T](ctx, source, path) // the import says what is missing
+// try gets a reply that the import can do without, or nil. It adds a request
+// that fails to r.Failed.
+func try[T any](ctx context.Context, r *Reading, source Source, path string) *T {
+	reply, err := need[T](ctx, source, path)
+	if err != nil && !errors.Is(err, ErrAbsent) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		path, _, _ = strings.Cut(path, "?")
+		if at, found := slices.BinarySearch(r.Failed, path); !found {
+			r.Failed = slices.Insert(r.Failed, at, path)
+		}
+	}
 	return reply
 }
 

@@ -74,6 +74,7 @@ type Listed struct {
 type Job struct {
 	Listed
 	Type     string      `json:"job-type,omitempty"`
+	Now      Number      `json:"now,omitzero"` // the JobManager's clock
 	Vertices []JobVertex `json:"vertices"`
 	Plan     Plan        `json:"plan"`
 }
@@ -114,10 +115,12 @@ type Plan struct {
 	Nodes []Node `json:"nodes"`
 }
 
-// Node is a vertex of the plan.
+// Node is a vertex of the plan. Of its Description only a few phrases are kept,
+// such as a window's length: see [scrubDescription].
 type Node struct {
-	ID     string  `json:"id"`
-	Inputs []Input `json:"inputs,omitempty"`
+	ID          string  `json:"id"`
+	Description string  `json:"description,omitempty"`
+	Inputs      []Input `json:"inputs,omitempty"`
 }
 
 // Input is an edge into a node.
@@ -145,6 +148,7 @@ type CheckpointConfig struct {
 	Unaligned         *bool    `json:"unaligned_checkpoints,omitempty"`
 	AlignedTimeout    Optional `json:"aligned_checkpoint_timeout"`
 	Changelog         bool     `json:"state_changelog_enabled"`
+	StateBackend      string   `json:"state_backend,omitempty"` // [RocksDB] or empty
 }
 
 // Exceptions is /jobs/ID/exceptions.
@@ -229,8 +233,30 @@ type Backpressure struct {
 	} `json:"subtasks"`
 }
 
-// Metric is an item of /jobs/ID/vertices/VERTEX/subtasks/metrics.
+// Metric is an item of a reply with metrics. One that sums up a vertex's subtasks
+// has Min, Max and Sum. One of a single subtask or TaskManager has Value.
 type Metric struct {
-	ID  string   `json:"id"`
-	Sum Optional `json:"sum,omitzero"`
+	ID    string   `json:"id"`
+	Min   Optional `json:"min,omitzero"`
+	Max   Optional `json:"max,omitzero"`
+	Sum   Optional `json:"sum,omitzero"`
+	Value Optional `json:"value,omitzero"`
+}
+
+// TaskManagers is /taskmanagers.
+type TaskManagers struct {
+	List []TaskManager `json:"taskmanagers"`
+}
+
+// TaskManager is one of those that hold the job.
+type TaskManager struct {
+	ID string `json:"id"`
+	// Path is its RPC address. It has no host if it runs in the JobManager's process.
+	Path      string `json:"path"`
+	Slots     Number `json:"slotsNumber"`
+	FreeSlots Number `json:"freeSlots"`
+	Hardware  struct {
+		Cores Number `json:"cpuCores"`
+	} `json:"hardware"`
+	Metrics Metrics `json:"-"` // from a reply of their own
 }

@@ -13,6 +13,7 @@ import (
 type saved struct {
 	Format  int            `json:"format,omitempty"`
 	Rest    map[string]any `json:"rest"`
+	Failed  []string       `json:"failed,omitempty"`
 	Earlier *saved         `json:"earlier,omitempty"`
 }
 
@@ -30,9 +31,9 @@ func (d *Dump) Save(path string) error {
 
 // Write writes the dump as JSON.
 func (d *Dump) Write(w io.Writer) error {
-	file := saved{Format: format, Rest: d.Now.replies()}
+	file := saved{Format: format, Rest: d.Now.replies(), Failed: d.Now.Failed}
 	if d.Earlier != nil {
-		file.Earlier = &saved{Rest: d.Earlier.replies()}
+		file.Earlier = &saved{Rest: d.Earlier.replies(), Failed: d.Earlier.Failed}
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
@@ -50,14 +51,24 @@ func (r *Reading) replies() map[string]any {
 	for i, v := range r.Vertices {
 		put(all, r.vertexPath(i, ""), v.Subtasks)
 		put(all, r.vertexPath(i, "/backpressure"), v.Backpressure)
-		if len(v.Lag) > 0 {
-			all[r.metricsPath(i)], all[r.metricsPath(i, v.Lag...)] = v.Lag, v.Lag
-		}
+		putMetrics(all, r.vertexPath(i, summedMetrics), v.Metrics)
+		putMetrics(all, r.vertexPath(i, "/metrics"), v.EachSubtask)
 		for c, acks := range v.Acks {
 			put(all, r.acksPath(i, c), acks)
 		}
 	}
+	if put(all, taskManagersPath, r.TaskManagers); r.TaskManagers != nil {
+		for _, tm := range r.TaskManagers.List {
+			putMetrics(all, tm.metricsPath(), tm.Metrics)
+		}
+	}
 	return all
+}
+
+func putMetrics(all map[string]any, path string, metrics Metrics) {
+	if len(metrics) > 0 {
+		all[path] = metrics
+	}
 }
 
 func put[T any](all map[string]any, path string, reply *T) {

@@ -15,6 +15,9 @@ const (
 	TooManyFailures = "Exceeded checkpoint tolerable failure threshold."
 )
 
+// RocksDB is all that is kept of the state backend's class name.
+const RocksDB = "RocksDB"
+
 // StorageKey is the option whose scheme, and nothing more, is kept.
 const StorageKey = "execution.checkpointing.dir"
 
@@ -56,4 +59,20 @@ func phraseIn(text, phrase string) string {
 		return phrase
 	}
 	return ""
+}
+
+// telling matches the phrases of a plan that the import reads. They hold only
+// Flink's own words and numbers, where the rest can quote a query's literals.
+var telling = regexp.MustCompile(strings.Join([]string{
+	`(?:Tumbling|Sliding)(?:Event|Processing)TimeWindows\(\d+(?:, \d+)?\)`,
+	`(?:Tumbling|Sliding)GroupWindow`, `\b(?:TUMBLE|HOP|CUMULATE)\(`,
+	`\b(?:size|slide|step|interval)=\[\d+ ?(?:ms|s|min|h|d)\]`,
+	`, \d+(?:, \d+)?\)\], (?:properties|select)`,        // the lengths that end a group window
+	`(?i:time_col=\[_?proc)`,                            // the only sign that a SQL window goes by the clock
+	`\basync=\[(?:true|(?:UN)?ORDERED)`, `\d+ms, \d+\]`, // an asynchronous lookup, and its capacity
+}, "|"))
+
+func scrubDescription(description string) string {
+	const most = 64
+	return strings.Join(telling.FindAllString(description, most), " ")
 }

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -21,27 +20,39 @@ type Replies map[string]any
 
 // Dir is the folder of the recorded dumps.
 func Dir() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "../../../results/flink/dumps")
+	const dumps = "results/flink/dumps"
+	// A test runs in its package's folder, somewhere below the module's root.
+	dir, _ := os.Getwd()
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, dumps)); err == nil {
+			break
+		}
+	}
+	return filepath.Join(dir, dumps)
 }
 
 // Load reads a recorded dump, such as slow-keyed.aligned.
 func Load(t testing.TB, name string) Replies {
 	t.Helper()
-	f, err := os.Open(filepath.Join(Dir(), name+".json.gz"))
+	var file struct{ Rest Replies }
+	decode(t, filepath.Join(Dir(), name+".json.gz"), &file)
+	return file.Rest
+}
+
+func decode[T any](t testing.TB, path string, into *T) {
+	t.Helper()
+	f, err := os.Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer f.Close()
-	var file struct{ Rest Replies }
 	r, err := gzip.NewReader(f)
 	if err == nil {
-		err = json.NewDecoder(r).Decode(&file)
+		err = json.NewDecoder(r).Decode(into)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return file.Rest
 }
 
 // JSON is the dump's file, with any earlier sample.

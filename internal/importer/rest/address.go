@@ -85,7 +85,7 @@ func ParseHeaders(lines []string) (http.Header, error) {
 		switch {
 		case !ok || !headerName.MatchString(name):
 			return nil, errors.New("--header takes a name, a colon and a value, as in 'Authorization: Bearer TOKEN'")
-		case value == "" || strings.ContainsFunc(value, func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }):
+		case value == "" || hasControl(value):
 			return nil, fmt.Errorf("--header %s needs a value, on one line", name)
 		}
 		header.Add(name, value)

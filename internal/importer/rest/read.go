@@ -28,56 +28,75 @@ func (c *Client) Read(ctx context.Context, job string, sample time.Duration) (*d
 	if err != nil {
 		return nil, err
 	}
+	// Flink fetches its metrics only when it is asked, and answers from the last
+	// fetch, however old. So this first request only wakes it.
 	var d dump.Dump
-	if d.Now, err = c.counters(ctx, id, askAgain, fetched); err != nil {
+	if d.Now, err = dump.TakeJob(ctx, c, id); err != nil {
 		return nil, err
 	}
-	if sample > 0 && !d.Now.Job.Ended() {
+	running := !d.Now.Job.Ended()
+	sampling := sample > 0 && running
+	counters, others := d.Now.Requests()
+	if sampling {
+		counters *= 2
+	}
+	c.expected.Store(int64(counters + others))
+
+	if running {
+		d.Now, err = c.counters(ctx, id, askAgain, fetched)
+	} else {
+		err = d.Now.TakeCounters(ctx, c)
+	}
+	if err == nil && sampling {
 		d.Earlier = d.Now
-		if err := sleep(ctx, sample); err != nil {
-			return nil, err
-		}
-		moved := func(r *dump.Reading) bool { return fetched(r) && allMoved(d.Earlier, r) }
-		if d.Now, err = c.counters(ctx, id, refreshPauses, moved); err != nil {
-			return nil, err
-		}
+		d.Now, err = c.laterCounters(ctx, d.Earlier, sample)
 	}
-	if err := d.Now.TakeRest(ctx, c); err != nil {
+	if err == nil {
+		err = c.finish(ctx, d.Now)
+	}
+	if err != nil {
 		return nil, err
-	}
-	if err := c.gaveUp.Load(); err != nil {
-		return nil, *err
 	}
 	return &d, nil
 }
 
-// counters reads until they are good, or the tries are spent. Flink fetches its
-// metrics only when it is asked, and answers from the last fetch, however old;
-// so the first request only wakes it.
-func (c *Client) counters(ctx context.Context, id string, tries int, good func(*dump.Reading) bool) (r *dump.Reading, err error) {
-	if _, err := c.Get(ctx, "/jobs/"+id); err != nil {
+// finish reads the rest, and makes sure that the replies that are missing are not
+// missing because the job or the server has gone.
+func (c *Client) finish(ctx context.Context, r *dump.Reading) error {
+	if err := r.TakeRest(ctx, c); err != nil {
+		return err
+	}
+	_, err := c.Get(ctx, "/jobs/"+r.Job.ID)
+	return err
+}
+
+func (c *Client) laterCounters(ctx context.Context, earlier *dump.Reading, after time.Duration) (*dump.Reading, error) {
+	if err := sleep(ctx, after); err != nil {
 		return nil, err
 	}
+	if _, err := c.Get(ctx, "/jobs/"+earlier.Job.ID); err != nil { // wakes the fetching again
+		return nil, err
+	}
+	return c.counters(ctx, earlier.Job.ID, refreshPauses, func(r *dump.Reading) bool { return fetched(r) && allMoved(earlier, r) })
+}
+
+// counters asks for the job's sums until they are good, or the tries are spent,
+// and then reads every subtask's counters.
+func (c *Client) counters(ctx context.Context, id string, tries int, good func(*dump.Reading) bool) (r *dump.Reading, err error) {
 	for ; tries > 0 && (r == nil || !good(r)); tries-- {
 		if err := sleep(ctx, c.pause); err != nil {
 			return nil, err
 		}
-		if r, err = dump.TakeCounters(ctx, c, id); err != nil {
+		if r, err = dump.TakeJob(ctx, c, id); err != nil {
 			return nil, err
 		}
 	}
-	return r, nil
+	return r, r.TakeCounters(ctx, c)
 }
 
-// fetched reports whether asking again would tell no more.
+// fetched reports whether Flink has the counters of every running vertex.
 func fetched(r *dump.Reading) bool {
-	for i, v := range r.Vertices {
-		late := v.Backpressure != nil && v.Backpressure.Status == "deprecated"
-		if r.Job.Vertices[i].Status == "RUNNING" && (late || !r.Job.Vertices[i].Metrics.Fetched()) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(r.Job.Vertices, func(v dump.JobVertex) bool { return v.Status == "RUNNING" && !v.Metrics.Fetched() })
 }
 
 // allMoved reports whether every running vertex has newer counters than before.

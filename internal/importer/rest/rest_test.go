@@ -30,7 +30,7 @@ func client(t *testing.T, url string) *Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := NewClient(address, http.Header{"Authorization": {"Bearer hunter2"}}, time.Minute)
+	c := NewClient(address, Options{Header: http.Header{"Authorization": {"Bearer hunter2"}}, Timeout: time.Minute})
 	c.pause = 0
 	return c
 }
@@ -159,7 +159,7 @@ func TestBadServers(t *testing.T) {
 		"leader election":                   answer(503, `{"errors": ["Service temporarily unavailable due to an ongoing leader election."]}`),
 		"not Flink's REST API":              answer(200, `{"status": "green"}`),
 		"has no job":                        answer(200, `{"jobs": []}`),
-		"JSON ends early":                   answer(200, `{"jobs": [{"jid"`),
+		"cut off, or is not JSON":           answer(200, `{"jobs": [{"jid"`),
 		"redirects in a loop":               func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/again", http.StatusFound) },
 		"the reply is cut off":              func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "99") },
 		"limit of 32 MiB": func(w http.ResponseWriter, _ *http.Request) {
@@ -203,7 +203,7 @@ func TestServerThatBreaksDownIsLeftAlone(t *testing.T) {
 		}
 		replies.ServeHTTP(w, r)
 	})
-	if _, err := client(t, url).Read(t.Context(), "", 0); err == nil || broken.Load() > 2*maxBreakdowns {
+	if _, err := client(t, url).Read(t.Context(), "", 0); err == nil || broken.Load() > tries*(maxFailures+4) {
 		t.Errorf("got %v after %d broken replies", err, broken.Load())
 	}
 }
@@ -229,21 +229,18 @@ func TestRedirects(t *testing.T) {
 }
 
 func TestAsksAgainUntilFlinkHasItsMetrics(t *testing.T) {
-	replies := dumptest.Load(t, "healthy.aligned")
+	early, late := dumptest.Load(t, "healthy.aligned"), dumptest.Load(t, "healthy.aligned")
+	early.Each("read-records", func(o dumptest.Object) { dumptest.Scale(o, 0, dumptest.Counters...) })
 	var asked atomic.Int32
 	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case r.URL.Path == replies.VertexPath(0)+"/backpressure" && asked.Add(1) < 3:
-			fmt.Fprint(w, `{"status": "deprecated"}`)
-		case r.URL.Path == replies.VertexPath(1)+"/backpressure":
-			http.Error(w, `{"errors": ["Internal server error."]}`, http.StatusInternalServerError)
-		default:
-			replies.ServeHTTP(w, r)
+		if asked.Add(1) < 5 {
+			early.ServeHTTP(w, r)
+		} else {
+			late.ServeHTTP(w, r)
 		}
 	})
-	vertices := read(t, client(t, url), "", 0).Now.Vertices
-	if vertices[0].Backpressure.Status != "ok" || vertices[1].Backpressure != nil {
-		t.Errorf("got %+v and %+v", vertices[0].Backpressure, vertices[1].Backpressure)
+	if got := read(t, client(t, url), "", 0).Now.Job.Vertices[0].Metrics; !got.Fetched() {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -269,7 +266,7 @@ func TestSampleWaitsForNewCounters(t *testing.T) {
 		t.Errorf("the readings have %v and %v records", first, second)
 	}
 	again, err := dump.Read(t.Context(), []byte(saved(t, d)), "")
-	if err != nil || saved(t, again) != saved(t, d) || again.Now.Vertices[0].Lag[0].Sum.Value != 12e6 {
+	if err != nil || saved(t, again) != saved(t, d) || again.Now.Vertices[0].Metrics[0].Sum.Value != 12e6 {
 		t.Errorf("the saved sample reads back differently: %v", err)
 	}
 }

@@ -1,0 +1,130 @@
+package dump
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The metrics that the import reads, beside an operator's.
+const (
+	CPUTime = "Status.JVM.CPU.Time" // of a TaskManager's process, in nanoseconds
+	CPULoad = "Status.JVM.CPU.Load" // its share of all cores, just now
+
+	// OutPoolUsage is a task's output buffers in use, over those that its pool may have.
+	OutPoolUsage = "Shuffle.Netty.Output.Buffers.outPoolUsage"
+
+	summedMetrics = "/subtasks/metrics"
+)
+
+// wanted matches a task's metrics, and then those of one of its operators.
+var wanted = regexp.MustCompile(`^(?:accumulate(?:Busy|Idle|BackPressured)TimeMs|hardBackPressuredTimeMsPerSecond|numFiredTimers|` +
+	`mailboxLatencyMs_(?:mean|median|p75|p90|max)|pendingRecords|` + regexp.QuoteMeta(OutPoolUsage) + `|` +
+	`[^.]+\.(?:numRecords(?:In|Out)|pendingRecords|current(?:In|Out)putWatermark|bundleSize))$`)
+
+const (
+	// maxQuery keeps a request's first line under the 4,096 bytes that Flink takes.
+	maxQuery = 3_000
+	// maxMetricRequests is for one list of metrics. The rest of a longer list is not read.
+	maxMetricRequests = 8
+	// maxSourceWidth is the widest source whose subtasks' lags are read one by one.
+	maxSourceWidth = 256
+	// maxTaskManagers is how many have their processor time read.
+	maxTaskManagers = 16
+)
+
+// Metrics are sorted by ID.
+type Metrics []Metric
+
+// Find returns a metric, whose figures are all unknown if there is none.
+func (m Metrics) Find(id string) Metric {
+	if i, found := slices.BinarySearchFunc(m, id, func(m Metric, id string) int { return strings.Compare(m.ID, id) }); found {
+		return m[i]
+	}
+	return Metric{}
+}
+
+// takeMetrics asks only for metrics that Flink lists: if one that a request names
+// is missing, it answers with none.
+func (r *Reading) takeMetrics(ctx context.Context, source Source, v int) {
+	path := r.vertexPath(v, summedMetrics)
+	listed := try[Metrics](ctx, r, source, path)
+	if listed == nil {
+		return
+	}
+	var ids []string
+	for _, m := range *listed {
+		if wanted.MatchString(m.ID) {
+			ids = append(ids, m.ID)
+		}
+	}
+	r.Vertices[v].Metrics = r.takeValues(ctx, source, path, ids)
+
+	// One subtask of a source may lag while the others keep up.
+	width := r.Job.Vertices[v].Parallelism
+	lag := slices.IndexFunc(r.Vertices[v].Metrics, func(m Metric) bool { return strings.HasSuffix(m.ID, ".pendingRecords") })
+	if lag < 0 || !r.isSource(v) || width == 1 || width > maxSourceWidth {
+		return
+	}
+	operator := strings.TrimSuffix(r.Vertices[v].Metrics[lag].ID, ".pendingRecords")
+	ids = nil
+	for i := range width {
+		ids = append(ids, fmt.Sprintf("%d.%s.pendingRecords", i, operator), fmt.Sprintf("%d.%s.numRecordsOut", i, operator))
+	}
+	r.Vertices[v].EachSubtask = r.takeValues(ctx, source, r.vertexPath(v, "/metrics"), ids)
+}
+
+// takeValues gets the figures of some metrics, in as few requests as hold their names.
+func (r *Reading) takeValues(ctx context.Context, source Source, path string, ids []string) (values Metrics) {
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	left := ids
+	for range maxMetricRequests {
+		var names []string
+		for length := 0; len(left) > 0 && length < maxQuery; left = left[1:] {
+			names = append(names, url.QueryEscape(left[0]))
+			length += len(names[len(names)-1]) + 1
+		}
+		if len(names) == 0 {
+			break
+		}
+		if reply := try[Metrics](ctx, r, source, path+"?get="+strings.Join(names, ",")); reply != nil {
+			values = append(values, *reply...)
+		}
+	}
+	values = slices.DeleteFunc(values, func(m Metric) bool {
+		_, asked := slices.BinarySearch(ids, m.ID)
+		return !asked || !m.Sum.Known && !m.Value.Known
+	})
+	slices.SortStableFunc(values, func(a, b Metric) int { return strings.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(values, func(a, b Metric) bool { return a.ID == b.ID })
+}
+
+// validTaskManager is what may go into a request's path. The ID often holds an address.
+var validTaskManager = regexp.MustCompile(`^\w[\w.:-]{0,255}$`)
+
+func (tm TaskManager) metricsPath() string { return taskManagersPath + "/" + tm.ID + "/metrics" }
+
+// takeTaskManagers keeps those that hold the job, and reads the processor time of a few.
+func (r *Reading) takeTaskManagers(ctx context.Context, source Source) {
+	if r.TaskManagers = try[TaskManagers](ctx, r, source, taskManagersPath); r.TaskManagers == nil {
+		return
+	}
+	holdsJob := map[string]bool{}
+	for _, v := range r.Vertices {
+		if v.Subtasks != nil {
+			for _, s := range v.Subtasks.Subtasks {
+				holdsJob[s.TaskManager] = true
+			}
+		}
+	}
+	list := slices.DeleteFunc(r.TaskManagers.List, func(tm TaskManager) bool { return !holdsJob[tm.ID] || !validTaskManager.MatchString(tm.ID) })
+	slices.SortStableFunc(list, func(a, b TaskManager) int { return strings.Compare(a.ID, b.ID) })
+	r.TaskManagers.List = slices.CompactFunc(list, func(a, b TaskManager) bool { return a.ID == b.ID })
+	each(min(len(r.TaskManagers.List), maxTaskManagers), func(i int) {
+		list[i].Metrics = r.takeValues(ctx, source, list[i].metricsPath(), []string{CPUTime, CPULoad})
+	})
+}
