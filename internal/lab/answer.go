@@ -14,7 +14,6 @@ import (
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
-	"github.com/ckptsim/ckptsim/model"
 )
 
 // Answer is what a student gave for a question.
@@ -50,7 +49,7 @@ func (l *Lab) ParseAnswers(texts []string) ([]Answer, error) {
 // or for "" in the question's. Only what cannot be read is an error: a negative
 // number, or a word that is no choice, is just wrong.
 func (q *Question) Parse(text, unit string) (Answer, error) {
-	text = strings.TrimSpace(text)
+	text = q.Unlabelled(text)
 	if text == "" {
 		return Answer{}, errors.New("the answer is empty")
 	}
@@ -58,16 +57,21 @@ func (q *Question) Parse(text, unit string) (Answer, error) {
 		x, err := q.parseNumber(text, unit)
 		return Answer{q, formula.OfNumber(x)}, err
 	}
-	for _, word := range q.words() {
-		if Fold(norm.NFKC.String(word)) == Fold(strings.TrimFunc(norm.NFKC.String(text), isDecoration)) {
-			text = word
-		}
+	if word, ok := q.Choice(text); ok {
+		text = word
 	}
 	return Answer{q, formula.OfWord(text)}, nil
 }
 
-// isDecoration is true of the quotes around a word, and the full stop after it.
-func isDecoration(r rune) bool { return strings.ContainsRune(".!`\"'“”‘’", r) }
+var roughly = regexp.MustCompile(`(?i)^(?:about|around|roughly|approx(?:imately|\.)?|ca\.) *(\d)`)
+
+// Unlabelled takes away what people write before an answer: "about", or the "wait =" of a handout's line.
+func (q *Question) Unlabelled(text string) string {
+	if label, rest, found := strings.Cut(text, "="); found && Words(label) == Words(q.ID) {
+		text = rest
+	}
+	return roughly.ReplaceAllString(strings.TrimSpace(text), "$1")
+}
 
 func (q *Question) parseNumber(text, bareUnit string) (float64, error) {
 	digits, unit := cutUnit(strings.TrimLeft(norm.NFKC.String(text), "~≈ "))
@@ -91,27 +95,6 @@ func (q *Question) parseNumber(text, bareUnit string) (float64, error) {
 		}
 	}
 	return 0, fmt.Errorf("%s is not in a unit that fits; write it as in %s", units.Quote(text), q.Spell(formula.OfNumber(2.5)))
-}
-
-// Converts returns what one of unit is in the question's own, if it is anything.
-func (q *Question) Converts(unit string) (factor float64, ok bool) {
-	if unit == "" || Fold(unit) == Fold(q.Unit) {
-		return 1, true
-	}
-	if factor, ok := ratio(units.ParseDuration, unit, q.Unit); ok {
-		return factor, true
-	}
-	if _, sized := ratio(units.ParseSize[model.Bytes], q.Unit, "b"); !sized && strings.EqualFold(unit, "k") {
-		return 1000, true
-	}
-	return ratio(units.ParseSize[model.Bytes], unit, q.Unit)
-}
-
-func ratio[T ~int64](parse func(string) (T, error), unit, other string) (float64, bool) {
-	a, errA := parse("1 " + unit)
-	b, errB := parse("1 " + other)
-	// A unit has no digits: the rest of 4s400ms would pass for one.
-	return float64(a) / float64(b), errA == nil && errB == nil && unit != "" && other != "" && !strings.ContainsAny(unit, "0123456789")
 }
 
 // Spell writes an answer with its unit.

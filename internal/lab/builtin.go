@@ -2,51 +2,87 @@ package lab
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
-	"strconv"
+	"slices"
 	"strings"
 )
 
 // The files are named NUMBER-NAME.yaml, in the order of the course.
 //
+// A seed's problem never changes, whether the lab is asked for by name or by number.
+// So a corrected lab is a new file, with a letter after its number (07b) and with
+// new ids for its questions. It takes the old lab's place in the list, and the old
+// one still poses and marks.
+//
 //go:embed labs/*.yaml
 var builtin embed.FS
 
-// Names returns the names of the built-in labs, in the order of the course.
-func Names() (names []string) {
+// entry is one of the files.
+type entry struct {
+	file, number, name string
+	replacedBy         string // the name of its newest correction, if it has one
+}
+
+func entries() (all []entry) {
 	files, _ := fs.ReadDir(builtin, "labs") // it is embedded
+	position := func(e entry) string { return strings.TrimRight(e.number, "abcdefgh") }
 	for _, f := range files {
-		_, name, _ := strings.Cut(strings.TrimSuffix(f.Name(), ".yaml"), "-")
-		names = append(names, name)
+		number, name, _ := strings.Cut(strings.TrimSuffix(f.Name(), ".yaml"), "-")
+		e := entry{file: f.Name(), number: strings.TrimLeft(number, "0"), name: name}
+		for i := range all {
+			if position(all[i]) == position(e) {
+				all[i].replacedBy = name
+			}
+		}
+		all = append(all, e)
+	}
+	return all
+}
+
+func listed() []entry {
+	return slices.DeleteFunc(entries(), func(e entry) bool { return e.replacedBy != "" })
+}
+
+func (e entry) read() *Lab {
+	data, _ := builtin.ReadFile("labs/" + e.file)
+	l, err := Read(e.name, data)
+	if err != nil {
+		panic(err) // the tests read every one
+	}
+	l.replacedBy = e.replacedBy
+	return l
+}
+
+func readAll(entries []entry) (labs []*Lab) {
+	for _, e := range entries {
+		labs = append(labs, e.read())
+	}
+	return labs
+}
+
+// Names returns the names of the course's labs, in order.
+func Names() (names []string) {
+	for _, e := range listed() {
+		names = append(names, e.name)
 	}
 	return names
 }
 
-// Builtin finds a built-in lab by its name, or by its number in the course.
+// Builtin finds a built-in lab by its name or its number, also one that has been replaced.
 func Builtin(name string) (*Lab, bool) {
-	for i, known := range Names() {
-		if Fold(name) != known && name != strconv.Itoa(i+1) {
-			continue
+	for _, e := range entries() {
+		if Fold(name) == e.name || Fold(name) == e.number {
+			return e.read(), true
 		}
-		data, _ := builtin.ReadFile(fmt.Sprintf("labs/%02d-%s.yaml", i+1, known))
-		l, err := Read(known, data)
-		if err != nil {
-			panic(err) // the tests read every one
-		}
-		return l, true
 	}
 	return nil, false
 }
 
-// Course returns the built-in labs, in order.
-func Course() (labs []*Lab) {
-	for _, name := range Names() {
-		l, _ := Builtin(name)
-		labs = append(labs, l)
-	}
-	return labs
-}
+// Course returns the labs that are listed, in order.
+func Course() []*Lab { return readAll(listed()) }
+
+// All returns the course, and the labs that were replaced. No two share a question's id.
+func All() []*Lab { return readAll(entries()) }
 
 // Listing describes labs without posing them.
 type Listing struct {
@@ -57,6 +93,7 @@ type Listing struct {
 // Listed is one lab of a [Listing].
 type Listed struct {
 	Name      string   `json:"name"`
+	Number    string   `json:"number"` // such as 3, or 7b
 	Title     string   `json:"title"`
 	Aim       string   `json:"aim"`
 	Minutes   int64    `json:"minutes"`
@@ -67,8 +104,9 @@ type Listed struct {
 // List describes the course.
 func List() *Listing {
 	listing := &Listing{Format: Format}
-	for _, l := range Course() {
-		listing.Labs = append(listing.Labs, Listed{l.Name, l.Title, l.Aim, l.Minutes, l.Tuning(), l.ids()})
+	for _, e := range listed() {
+		l := e.read()
+		listing.Labs = append(listing.Labs, Listed{l.Name, e.number, l.Title, l.Aim, l.Minutes, l.Tuning(), l.ids()})
 	}
 	return listing
 }

@@ -25,6 +25,8 @@ type Report struct {
 	Questions []Tally `json:"questions"`
 	// Faults are lines for the author, each with a seed that shows it.
 	Faults []string `json:"faults"`
+	// Warnings tell of questions that can be guessed. They do not fail the check.
+	Warnings []string `json:"warnings"`
 }
 
 // Tally is how one question fared over the seeds.
@@ -37,6 +39,9 @@ type Tally struct {
 	PaperPasses int `json:"paper_passes"`
 	// WorstMiss is the paper method's largest error, as a share of the simulated figure.
 	WorstMiss float64 `json:"worst_paper_error"`
+	// Guess is the one answer that passes on the most seeds, and GuessPasses counts those.
+	Guess       formula.Value `json:"best_guess"`
+	GuessPasses int           `json:"best_guess_passes"`
 }
 
 // trial is one question under one seed.
@@ -73,7 +78,7 @@ func (l *Lab) check(ctx context.Context, seeds int, options Options, progress fu
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Name: l.Name, Faults: []string{}}
+	r := &Report{Name: l.Name, Faults: []string{}, Warnings: []string{}}
 	for i, q := range l.Questions {
 		r.add(q, trials[i])
 	}
@@ -115,6 +120,14 @@ func (l *Lab) try(ctx context.Context, seed uint64, options Options) ([]trial, e
 	return trials, nil
 }
 
+// accepts reports whether an answer is right. Of settings, it knows only those that were tried.
+func (w Working) accepts(answer formula.Value) bool {
+	if w.question.tuning() {
+		return slices.Contains(w.Passing, answer)
+	}
+	return w.question.agrees(answer, w.Simulated)
+}
+
 // wrong is an answer that a student could give, and that should fail. Where all
 // the settings pass there is none, and it is the solution.
 func (w Working) wrong() formula.Value {
@@ -146,7 +159,11 @@ func (r *Report) add(q *Question, trials []trial) {
 		}
 	}
 	tally.Distinct = len(distinct)
+	tally.Guess, tally.GuessPasses = q.bestGuess(trials)
 	r.Questions = append(r.Questions, tally)
+	if warning := q.guessWarning(tally, len(trials)); warning != "" {
+		r.Warnings = append(r.Warnings, warning)
+	}
 
 	fault := func(shows func(trial) bool, describe func(trial) string) {
 		if i := slices.IndexFunc(trials, shows); i >= 0 {

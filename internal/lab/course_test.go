@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -35,7 +36,7 @@ func TestEveryLabHoldsFor50Seeds(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, report := range checked.Labs {
-		for _, fault := range report.Faults {
+		for _, fault := range slices.Concat(report.Faults, report.Warnings) {
 			t.Error(fault)
 		}
 		for j, tally := range report.Questions {
@@ -53,9 +54,13 @@ func TestEveryLabHoldsFor50Seeds(t *testing.T) {
 func TestCourseFitsTwoHoursAndOneSheet(t *testing.T) {
 	var minutes int64
 	var ids []string
-	for i, l := range Course() {
-		if minutes += l.Minutes; l.Name != Names()[i] || l.Aim == "" {
-			t.Errorf("the file of %s has the name %q and the aim %q", Names()[i], l.Name, l.Aim)
+	for _, e := range entries() {
+		l := e.read()
+		if e.replacedBy == "" {
+			minutes += l.Minutes
+		}
+		if l.Name != e.name || l.Aim == "" {
+			t.Errorf("%s has the name %q and the aim %q", e.file, l.Name, l.Aim)
 		}
 		for _, q := range l.Questions {
 			if slices.Contains(ids, q.ID) {
@@ -172,6 +177,9 @@ func TestASeedGivesTheSameNumbersForever(t *testing.T) {
 		"recovery":       "0513e72347ec",
 		"restart-loop":   "46b8db3774a6",
 		"find-the-fault": "96e9c02f950c",
+		"timeout-b":      "9ea398a07a48",
+		"recovery-b":     "67e27c0506d9",
+		"restart-loop-b": "ee8a2e96fff9",
 	}
 	for name, want := range want {
 		l, ok := Builtin(name)
@@ -186,6 +194,88 @@ func TestASeedGivesTheSameNumbersForever(t *testing.T) {
 		if got := fmt.Sprintf("%x", h.Sum(nil)[:6]); got != want {
 			t.Errorf("%s: its numbers hash to %s, not %s", name, got, want)
 		}
+	}
+}
+
+func TestAReplacedLabKeepsItsNumberAndStillMarks(t *testing.T) {
+	for number, name := range map[string]string{"4": "timeout", "7": "recovery", "8": "restart-loop"} {
+		old, _ := Builtin(number)
+		corrected, _ := Builtin(number + "B")
+		if old.Name != name || corrected.Name != old.replacedBy || slices.Contains(Names(), name) || !slices.Contains(Names(), corrected.Name) {
+			t.Errorf("lab %s is %s, replaced by %s; the course is %s", number, old.Name, corrected.Name, Names())
+		}
+		if checked, err := Check(t.Context(), []*Lab{old}, 3, Options{}, quietly); err != nil || !checked.Passed {
+			t.Errorf("%s: got %+v, %v", name, checked, err)
+		}
+	}
+}
+
+func TestCheckWarnsOfAQuestionThatCanBeGuessed(t *testing.T) {
+	old, _ := Builtin("recovery")
+	checked, err := Check(t.Context(), []*Lab{old}, fewestToJudge, Options{}, quietly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report := checked.Labs[0]
+	if len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "drain can be guessed") || !checked.Passed {
+		t.Fatalf("got %+v", report)
+	}
+	// The count is that of really marking the guess.
+	drain, passes := report.Questions[2], 0
+	for seed := range uint64(fewestToJudge) {
+		marking, err := exercise(t, old, seed+1).Mark(t.Context(), []Answer{{old.Questions[2], drain.Guess}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if marking.Passed {
+			passes++
+		}
+	}
+	if passes != drain.GuessPasses {
+		t.Errorf("%s passes on %d seeds, not %d", drain.Guess, passes, drain.GuessPasses)
+	}
+}
+
+func TestASheetDefinesTheWordsThatItUses(t *testing.T) {
+	l, _ := Builtin("in-flight")
+	sheet, err := exercise(t, l, 1).Pose(t.Context(), false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for word, want := range map[string]bool{"TaskManager": true, "subtask": true, "vertex": true, "debloating": false} {
+		if got := slices.ContainsFunc(sheet.Terms, func(term Term) bool { return term.Word == word }); got != want {
+			t.Errorf("%s is defined: %v, want %v", word, got, want)
+		}
+	}
+}
+
+func TestThePrimerHasTheGlossary(t *testing.T) {
+	primer, err := os.ReadFile("../../docs/primer.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, g := range glossary {
+		if row := "| " + g.Word + " | " + g.Means + " |"; !bytes.Contains(primer, []byte(row)) {
+			t.Errorf("the primer lacks the row\n%s", row)
+		}
+	}
+}
+
+// BenchmarkGuessing takes about a minute of processor time. It reports the share of
+// 200 seeds on which the best constant answer to any question of a lab passes.
+func BenchmarkGuessing(b *testing.B) {
+	const seeds = 200
+	for _, l := range Course() {
+		b.Run(l.Name, func(b *testing.B) {
+			for b.Loop() {
+				checked, err := Check(b.Context(), []*Lab{l}, seeds, Options{}, quietly)
+				if err != nil || !checked.Passed || len(checked.Labs[0].Warnings) > 0 {
+					b.Fatalf("got %+v, %v", checked, err)
+				}
+				easiest := slices.MaxFunc(checked.Labs[0].Questions, func(a, b Tally) int { return a.GuessPasses - b.GuessPasses })
+				b.ReportMetric(100*float64(easiest.GuessPasses)/seeds, "%guessed")
+			}
+		})
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/model/barrier"
 	"github.com/ckptsim/ckptsim/scenarios"
 	"github.com/ckptsim/ckptsim/sim"
@@ -23,6 +24,9 @@ const maxDraws = 1000
 type Options struct {
 	MaxEvents int64
 	Policies  []barrier.Spec
+	Detail    model.Detail
+	// Reduced, if set, hears of each run that was reduced. Several goroutines may call it.
+	Reduced func(*model.Reduction)
 }
 
 // Exercise is a lab with one seed's numbers. It remembers its simulations, and
@@ -78,7 +82,7 @@ func (e *Exercise) load(set []string) (*world, error) {
 	at := e.Lab.scenario.at
 	padded := strings.Repeat("\n", at.Line-1) + e.Scenario
 	scenario, err := scenarios.Load(at.File, []byte(padded), scenarios.Options{Set: set, Policies: e.options.Policies})
-	return &world{scenario, e.options.MaxEvents, map[string]runs.Run{}}, err
+	return &world{scenario, e.options, map[string]runs.Run{}}, err
 }
 
 // frame works formulas out, with some values and in one world. It keeps its

@@ -85,8 +85,8 @@ var errNoFigure = errors.New("has no such figure")
 // world is a loaded scenario. It simulates a variant when a figure first needs it.
 type world struct {
 	*scenarios.Scenario
-	maxEvents int64
-	done      map[string]runs.Run
+	options Options
+	done    map[string]runs.Run
 }
 
 func (w *world) job(variant string) (model.Job, error) {
@@ -108,9 +108,12 @@ func (w *world) run(ctx context.Context, variant string) (runs.Run, error) {
 	if err != nil {
 		return runs.Run{}, err
 	}
-	result, err := model.Run(ctx, job, model.Options{MaxEvents: w.maxEvents})
+	result, err := model.Run(ctx, job, model.Options{MaxEvents: w.options.MaxEvents, Detail: w.options.Detail})
 	if err != nil {
 		return runs.Run{}, fmt.Errorf("variant %s: %w", units.Quote(variant), err)
+	}
+	if result.Reduction != nil && w.options.Reduced != nil {
+		w.options.Reduced(result.Reduction)
 	}
 	w.done[variant] = runs.Run{Variant: variant, Job: job, Result: result}
 	return w.done[variant], nil

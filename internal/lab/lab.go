@@ -35,6 +35,7 @@ type Lab struct {
 	story, lesson *text
 	flinkUI       *text         // the variant whose figures are shown with the story
 	expressions   []*expression // all that read a simulation
+	replacedBy    string        // the built-in lab that corrects this one
 }
 
 // Tuning reports whether some question has many right answers.
@@ -68,8 +69,11 @@ type Question struct {
 
 func (q *Question) tuning() bool { return len(q.goals) > 0 }
 
+// HasChoices reports whether the answer is a word, and not a number.
+func (q *Question) HasChoices() bool { return len(q.choices) > 0 }
+
 func (q *Question) kind() formula.Kind {
-	if len(q.choices) > 0 {
+	if q.HasChoices() {
 		return formula.Word
 	}
 	return formula.Number
@@ -99,11 +103,6 @@ func (s span) count() float64 { return float64(int64(min((s.to-s.from)/s.step+1e
 
 func (s span) at(i int64) formula.Value {
 	return formula.OfNumber(s.from + float64(float64(i)*s.step)).Rounded(12)
-}
-
-type choice struct {
-	word  string
-	means *text
 }
 
 // step is a line of the paper method. The last one gives its answer.

@@ -20,6 +20,9 @@ func TestAnswersAreReadAsTyped(t *testing.T) {
 		{"s", "1e999", math.MaxFloat64}, {"ms", "1.5 s", 1500}, {"KiB", "1.5MiB", 1536}, {"KiB", "2048 b", 2}, {"KiB", "3k", 3},
 		{"records", "12 000", 12000}, {"records", "12\u202f000 Records", 12000}, {"records", "12k", 12000},
 		{"records", "1,200,000", 1.2e6}, {"records", "1,200.5", 1200.5}, {"records", "1.200,5", 1200.5}, {"", "12_000", 12000},
+		{"records", "56250 rides", 56250}, {"records", "12k rides", 12000}, {"records", "1.2 million", 1.2e6}, {"records", "1 record", 1},
+		{"records/s", "500/s", 500}, {"records/s", "500 rides per second", 500}, {"records/s", "500 a second", 500}, {"records/s", "6k/min", 100},
+		{"records/s", "2k", 2000}, {"KiB/s", "2 MiB/s", 2048}, {"KiB", "2 M", 2048}, {"s", "2 m", 120}, {"%", "40 percent", 40},
 	} {
 		got, err := (&Question{Unit: c.unit}).Parse(c.text, "")
 		if err != nil || got.Value.Number != c.want {
@@ -32,6 +35,46 @@ func TestAnswersAreReadAsTyped(t *testing.T) {
 	} {
 		if _, err := (&Question{Unit: "s"}).Parse(text, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v; want %s", text, err, want)
+		}
+	}
+}
+
+func TestAUnitOfAnotherKindIsRefused(t *testing.T) {
+	for _, c := range [][2]string{
+		{"records", "5 s"}, {"records", "5 KiB"}, {"records", "5/s"}, {"records", "5%"}, {"records", "5m"}, {"records", "5 or more"},
+		{"records/s", "5 rides"}, {"records/s", "5 KiB/s"}, {"records/s", "5/ride"}, {"s", "5 rides"}, {"KiB", "5 kbit"},
+	} {
+		if got, err := (&Question{Unit: c[0]}).Parse(c[1], ""); err == nil {
+			t.Errorf("%q passes for %s %s", c[1], got.Value, c[0])
+		}
+	}
+}
+
+func TestAChoiceIsReadAsAFormSendsIt(t *testing.T) {
+	l, _ := Builtin("aligned-time")
+	for text, want := range map[string]string{
+		"code: a check that takes half the time for a record": "code",
+		"storage  storage that is ten times as fast":          "storage",
+		"A `check` that takes half the time for a record.":    "code",
+		"b. Code": "code", "code (it saves more)": "code",
+		"code or storage": "", "code: or storage": "", "not code": "", "?": "",
+	} {
+		if got, _ := l.Questions[2].Choice(text); got != want {
+			t.Errorf("%q is the choice %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestASeedMayBeAStudentsID(t *testing.T) {
+	// Stored marks rely on these numbers.
+	for text, want := range map[string]uint64{"20261234": 20261234, "s101": 495396885, "S101": 495396885, "a@example.edu": 261989452} {
+		if got, err := ParseSeed(text); got != want || err != nil {
+			t.Errorf("%q is seed %d, %v; want %d", text, got, err, want)
+		}
+	}
+	for _, text := range []string{"", "seven", "7.5", "-1", "1e99", "1 or 2"} {
+		if got, err := ParseSeed(text); err == nil {
+			t.Errorf("%q passes for seed %d", text, got)
 		}
 	}
 }

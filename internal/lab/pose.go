@@ -30,6 +30,10 @@ type Sheet struct {
 	Story     string     `json:"story"`
 	FlinkUI   []Evidence `json:"flink_ui"`
 	Questions []Posed    `json:"questions"`
+	// Terms define Flink's words, as far as the sheet uses them.
+	Terms []Term `json:"terms"`
+	// ReplacedBy names the corrected lab that is listed in place of this one, if any.
+	ReplacedBy string `json:"replaced_by,omitempty"`
 }
 
 // Evidence is a table of figures that Flink's web UI would show.
@@ -69,7 +73,7 @@ type Choice struct {
 // Pose returns the problem, with or without its hints.
 func (e *Exercise) Pose(ctx context.Context, hints bool) (*Sheet, error) {
 	f := e.frame(ctx)
-	s := &Sheet{Heading: e.heading(), Story: f.say(e.Lab.story), FlinkUI: []Evidence{}}
+	s := &Sheet{Heading: e.heading(), Story: f.say(e.Lab.story), FlinkUI: []Evidence{}, ReplacedBy: e.Lab.replacedBy}
 	if t := e.Lab.flinkUI; t != nil {
 		if run, err := e.world.run(ctx, f.say(t)); err != nil {
 			f.fail(t.place, err)
@@ -80,6 +84,7 @@ func (e *Exercise) Pose(ctx context.Context, hints bool) (*Sheet, error) {
 	for _, q := range e.Lab.Questions {
 		s.Questions = append(s.Questions, f.pose(q, hints))
 	}
+	s.Terms = s.terms()
 	return s, f.err
 }
 

@@ -73,18 +73,18 @@ func (r *reader) readChoices(q *Question, n *yamlfile.Node) {
 		q.choices = []choice{{}} // it still asks for a word
 		return
 	}
-	add := func(word *yamlfile.Node, means *text) {
+	add := func(word *yamlfile.Node, means *text, written string) {
 		w, ok := yamlfile.Parse(word, "choices", parseWord, &r.problems)
 		if ok && slices.ContainsFunc(q.choices, func(c choice) bool { return Fold(c.word) == Fold(w) }) {
 			r.problems.Errorf(word.Pos, "choices: %s is there twice; keep one", units.Quote(w))
 		}
-		q.choices = append(q.choices, choice{w, means})
+		q.choices = append(q.choices, choice{w, means, written})
 	}
 	for _, item := range n.Items {
-		add(item, nil)
+		add(item, nil, "")
 	}
 	for _, e := range n.Entries {
-		add(scalar(e.Key, e.Pos), r.text(n.Get(e.Key), "choices", r.posed()))
+		add(scalar(e.Key, e.Pos), r.text(n.Get(e.Key), "choices", r.posed()), e.Value.Text)
 	}
 }
 

@@ -58,6 +58,9 @@ func (e *Exercise) Solve(ctx context.Context) (*Solution, error) {
 			w.Paper = &w.Steps[n-1].Value
 			w.PaperPasses = f.mark(ctx, q, *w.Paper).Right
 		}
+		if q.tuning() && q.HasChoices() && w.PaperPasses { // of several right words, name the one that the working arrives at
+			w.Simulated = *w.Paper
+		}
 		w.Because = f.say(q.because)
 		s.Answers[q.ID], s.Working = w.Simulated, append(s.Working, w)
 	}

@@ -52,14 +52,9 @@ func writeLesson(w io.Writer, lesson string) {
 	}
 }
 
-var safeInShell = regexp.MustCompile(`^[\pL\d_./:\\-]+$`)
-
 // command is how the student asks for this exercise again. The lab is named as they named it.
 func (h Heading) command(operand string) string {
-	if !safeInShell.MatchString(operand) {
-		operand = "'" + strings.ReplaceAll(plain.Text(operand), "'", `'\''`) + "'"
-	}
-	return fmt.Sprintf("ckptsim lab %s --seed %d", operand, h.Seed)
+	return fmt.Sprintf("ckptsim lab %s --seed %d", plain.ShellWord(operand), h.Seed)
 }
 
 func (h Heading) writeWaysToRun(w io.Writer, operand string) {
@@ -72,6 +67,9 @@ func (h Heading) writeWaysToRun(w io.Writer, operand string) {
 // Write prints the problem. Its commands name the lab as operand.
 func (s *Sheet) Write(w io.Writer, operand string) {
 	s.write(w)
+	if s.ReplacedBy != "" {
+		fmt.Fprintf(w, "This lab is kept for those who began it. The course now has %s in its place.\n", s.ReplacedBy)
+	}
 	fmt.Fprintln(w)
 	writeProse(w, "", s.Story)
 	for _, e := range s.FlinkUI {
@@ -80,12 +78,31 @@ func (s *Sheet) Write(w io.Writer, operand string) {
 	for _, q := range s.Questions {
 		q.write(w)
 	}
+	if len(s.Terms) > 0 {
+		fmt.Fprint(w, "\nWords (docs/primer.md tells more)\n")
+	}
+	for _, t := range s.Terms {
+		fmt.Fprint(w, layout.Paragraph(indent+t.Word+": ", t.Means))
+	}
 	fmt.Fprint(w, "\nPredict on paper first. Then mark an answer, or several; --hint nudges, and --solve tells:\n")
 	fmt.Fprintf(w, "%s%s --answer %s=...\n", indent, s.command(operand), s.Questions[0].ID)
 	s.writeWaysToRun(w, operand)
 }
 
-func (q Posed) write(w io.Writer) {
+// Described reports whether the choices are listed with their meanings.
+func (q Posed) Described() bool {
+	return slices.ContainsFunc(q.Choices, func(c Choice) bool { return c.Means != "" })
+}
+
+func (q Posed) words() (words []string) {
+	for _, c := range q.Choices {
+		words = append(words, c.Word)
+	}
+	return words
+}
+
+// Heading is the question's id, and the form of its answer: "wait (in s, within 15%)".
+func (q Posed) Heading() string {
 	var terms []string
 	if q.Unit != "" {
 		terms = append(terms, "in "+q.Unit)
@@ -96,20 +113,19 @@ func (q Posed) write(w io.Writer) {
 	if q.Range != nil {
 		terms = append(terms, fmt.Sprintf("from %s to %s", q.Range.From, q.Range.To))
 	}
-	described := slices.ContainsFunc(q.Choices, func(c Choice) bool { return c.Means != "" })
-	var words []string
-	for _, c := range q.Choices {
-		words = append(words, c.Word)
-	}
-	if described {
+	if q.Described() {
 		terms = append(terms, "one word")
-	} else if len(words) > 0 {
-		terms = append(terms, suggest.Or(words))
+	} else if len(q.Choices) > 0 {
+		terms = append(terms, suggest.Or(q.words()))
 	}
-	fmt.Fprint(w, "\n", layout.Paragraph("", q.ID+" ("+strings.Join(terms, ", ")+")"))
+	return q.ID + " (" + strings.Join(terms, ", ") + ")"
+}
+
+func (q Posed) write(w io.Writer) {
+	fmt.Fprint(w, "\n", layout.Paragraph("", q.Heading()))
 	writeProse(w, indent, q.Ask)
 	for _, c := range q.Choices {
-		if width := len(slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })); described {
+		if width := len(slices.MaxFunc(q.words(), func(a, b string) int { return len(a) - len(b) })); q.Described() {
 			fmt.Fprint(w, layout.Paragraph(fmt.Sprintf("%s  %-*s  ", indent, width, c.Word), c.Means))
 		}
 	}
@@ -188,10 +204,13 @@ func (w Working) comparison() string {
 	q := w.question
 	simulated := "Simulated: " + q.Spell(w.Simulated) + "."
 	if q.tuning() {
-		simulated = "Simulated, the goals are met by " + w.spellPassing() + "."
+		simulated = "Simulated, the goals are met by " + w.SpellPassing() + "."
 	}
 	if w.Paper == nil {
 		return simulated
+	}
+	if q.tuning() && q.HasChoices() && w.PaperPasses {
+		simulated = "Simulated, it meets every goal."
 	}
 	line := "On paper: " + q.Spell(*w.Paper) + ". " + simulated
 	if !w.PaperPasses {
@@ -200,7 +219,8 @@ func (w Working) comparison() string {
 	return line
 }
 
-func (w Working) spellPassing() string {
+// SpellPassing lists the settings that met the goals, of which there must be one.
+func (w Working) SpellPassing() string {
 	var words []string
 	for _, v := range w.Passing {
 		words = append(words, v.String())
@@ -215,17 +235,18 @@ func (w Working) spellPassing() string {
 
 // Write prints the course.
 func (l *Listing) Write(w io.Writer) {
-	t := layout.New(layout.Right("#"), layout.Left("Lab"), layout.Right("Minutes"), layout.Left("Aim"))
-	for i, lab := range l.Labs {
-		t.Row(strconv.Itoa(i+1), lab.Name, fmt.Sprint(lab.Minutes), lab.Aim)
+	t := layout.New(layout.Left("#"), layout.Left("Lab"), layout.Right("Minutes"), layout.Left("Aim"))
+	for _, lab := range l.Labs {
+		t.Row(lab.Number, lab.Name, fmt.Sprint(lab.Minutes), lab.Aim)
 	}
-	fmt.Fprint(w, t, "\nStart with `ckptsim lab ", l.Labs[0].Name, " --seed N`, where N is a number of your own.\n")
+	fmt.Fprint(w, t, "\nStart with `ckptsim lab ", l.Labs[0].Name, " --seed N`, where N is your student id, or any number.\n",
+		"If Flink is new to you, first read docs/primer.md.\n")
 }
 
 // Write prints how each question fared, and the faults.
 func (c *Checked) Write(w io.Writer) {
 	t := layout.New(layout.Left("Question"), layout.Right("Different\nanswers"), layout.Right("Paper method\npasses"),
-		layout.Right("Its worst\nerror"), layout.Right("Tolerance"))
+		layout.Right("Its worst\nerror"), layout.Right("Tolerance"), layout.Right("Best guess\npasses"))
 	for _, r := range c.Labs {
 		t.Section(r.Name)
 		for _, q := range r.Questions {
@@ -233,11 +254,15 @@ func (c *Checked) Write(w io.Writer) {
 			if q.Tolerance != "" {
 				miss, tolerance = units.Percent(q.WorstMiss), q.Tolerance
 			}
-			t.Row("  "+q.ID, strconv.Itoa(q.Distinct), fmt.Sprintf("%d/%d", q.PaperPasses, c.Seeds), miss, tolerance)
+			t.Row("  "+q.ID, strconv.Itoa(q.Distinct), fmt.Sprintf("%d/%d", q.PaperPasses, c.Seeds), miss, tolerance,
+				fmt.Sprintf("%d/%d", q.GuessPasses, c.Seeds))
 		}
 		t.Notes = append(t.Notes, r.Faults...)
 	}
-	if c.Passed {
+	switch guessable := slices.ContainsFunc(c.Labs, func(r *Report) bool { return len(r.Warnings) > 0 }); {
+	case c.Passed && guessable:
+		t.Notes = []string{"Fit to hand out for practice, but not for marks: see the warnings."}
+	case c.Passed:
 		t.Notes = []string{"Fit to hand out."}
 	}
 	fmt.Fprint(w, t)

@@ -169,7 +169,7 @@ func (l *labFlags) markClass(ctx context.Context, env *env, labs []*lab.Lab, opt
 	if err != nil {
 		return err
 	}
-	c, err := class.Read(name, data, labs)
+	c, err := class.Read(name, data, labs, nil)
 	if err != nil {
 		return err
 	}

@@ -62,10 +62,7 @@ const (
 
 // Mark simulates each student's exercises, and tells progress of each that is done.
 func (c *Class) Mark(ctx context.Context, options lab.Options, progress func(i, n int, share float64)) (*Marks, error) {
-	m := &Marks{Format: lab.Format, Details: []string{}}
-	for _, col := range c.details {
-		m.Details = append(m.Details, col.heading)
-	}
+	m := &Marks{Format: lab.Format, Details: headings(c.details)}
 	for _, col := range c.answers {
 		m.Questions = append(m.Questions, Question{Lab: col.lab.Name, ID: col.question.ID})
 	}
@@ -86,13 +83,10 @@ func (c *Class) Mark(ctx context.Context, options lab.Options, progress func(i, 
 }
 
 func (c *Class) markStudent(ctx context.Context, s student, options lab.Options) (Student, error) {
-	marked := Student{Line: s.at.Line, Seed: s.seed, Details: []string{}}
-	for _, col := range c.details {
-		marked.Details = append(marked.Details, s.cell(col.index))
-	}
+	marked := Student{Line: s.at.Line, Seed: s.seed, Details: s.pick(c.details)}
 	for _, col := range c.answers {
 		a := Answer{ID: col.question.ID, Given: s.cell(col.index), Outcome: Unreadable}
-		if a.Given == "" {
+		if isBlank(a.Given) {
 			a.Outcome = Missing
 		}
 		marked.Answers = append(marked.Answers, a)
@@ -119,8 +113,12 @@ func (c *Class) markStudent(ctx context.Context, s student, options lab.Options)
 // Write prints each student's score, and how many got each question right.
 func (m *Marks) Write(w io.Writer) {
 	students := layout.New()
-	for _, heading := range m.Details {
-		students.Columns = append(students.Columns, layout.Left(heading))
+	// A quiz's export has many more details than a terminal has room for.
+	var shown []column
+	for i, heading := range m.Details {
+		if namesPerson(heading) || !slices.ContainsFunc(m.Details, namesPerson) {
+			shown, students.Columns = append(shown, column{index: i}), append(students.Columns, layout.Left(heading))
+		}
 	}
 	students.Columns = append(students.Columns, layout.Right("Seed"), layout.Right("Right"), layout.Left("Not right"))
 	for _, s := range m.Students {
@@ -132,7 +130,7 @@ func (m *Marks) Write(w io.Writer) {
 				lost = append(lost, fmt.Sprintf("%s (%s)", a.ID, a.Outcome))
 			}
 		}
-		students.Row(slices.Concat(s.Details, []string{fmt.Sprint(s.Seed), fmt.Sprintf("%d/%d", s.Right, len(s.Answers)), strings.Join(lost, ", ")})...)
+		students.Row(slices.Concat(row{cells: s.Details}.pick(shown), []string{fmt.Sprint(s.Seed), fmt.Sprintf("%d/%d", s.Right, len(s.Answers)), strings.Join(lost, ", ")})...)
 	}
 	questions := layout.New(layout.Left("Lab"), layout.Left("Question"), layout.Right("Right"))
 	for _, q := range m.Questions {
@@ -165,6 +163,19 @@ func (m *Marks) WriteCSV(w io.Writer) error {
 		}
 		rows = append(rows, append(row, strings.Join(feedback, " ")))
 	}
+	return writeRows(w, rows)
+}
+
+func headings(columns []column) []string {
+	all := []string{}
+	for _, col := range columns {
+		all = append(all, col.heading)
+	}
+	return all
+}
+
+// writeRows keeps a spreadsheet from taking any cell for a formula.
+func writeRows(w io.Writer, rows [][]string) error {
 	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = plain.Cell(cell)

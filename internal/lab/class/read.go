@@ -1,7 +1,9 @@
-// Package class marks many students' answers from one CSV file.
+// Package class serves a whole class: it makes a handout for each student on a
+// roster, and marks their answers from one CSV file.
 //
-// The file has a row for each student, with a seed and a column for each
-// question. It is read as spreadsheets and people save it.
+// That file has a row for each student, with a seed and a column for each question.
+// It is read as people and spreadsheets save it, and as Moodle, Canvas and Google
+// Forms export it. Whatever costs a student a mark, but a wrong answer, gets a warning.
 package class
 
 import (
@@ -27,17 +29,10 @@ type Class struct {
 	Warnings []string
 
 	labs     []*lab.Lab // those that have a column
-	details  []column   // name, email: whatever is neither seed nor answer
+	seed     column
+	details  []column // name, email: whatever is neither seed nor answer
 	answers  []column
 	students []student
-}
-
-type column struct {
-	index    int
-	heading  string
-	lab      *lab.Lab
-	question *lab.Question
-	unit     string // if the heading names one
 }
 
 type student struct {
@@ -51,11 +46,12 @@ type student struct {
 // Read reads a class's answers to some of the labs' questions. Its error lists
 // every problem, one a line. An unreadable answer is only a warning, so that one
 // student's typing does not hold up the rest.
-func Read(file string, data []byte, labs []*lab.Lab) (*Class, error) {
+func Read(file string, data []byte, labs []*lab.Lab, mappings []Mapping) (*Class, error) {
 	var problems problem.List
-	c := &Class{}
-	if s, ok := readSheet(file, data, &problems); ok {
-		if c.readHeader(s.header, labs, &problems); !problems.Failed() {
+	c, columns := &Class{}, newChooser(labs, mappings)
+	const noHeader = "no row has a column named seed; start with a header such as student,seed,QUESTION,QUESTION, or add --column seed=HEADING"
+	if s, ok := readSheet(file, data, columns.score, noHeader, &problems); ok {
+		if c.readHeader(s, columns, &problems); !problems.Failed() {
 			c.readStudents(s, &problems)
 		}
 	}
@@ -66,83 +62,55 @@ func Read(file string, data []byte, labs []*lab.Lab) (*Class, error) {
 	return c, nil
 }
 
-func (c *Class) readHeader(header row, labs []*lab.Lab, problems *problem.List) {
-	known, ids := questions(labs)
-	taken := map[*lab.Question]bool{} // nil stands for the seed
-	for i, heading := range header.cells {
-		name, unit := splitHeading(heading)
-		col, isAnswer := known[lab.Fold(name)]
-		col.index, col.heading, col.unit = i, heading, unit
-		switch {
-		case heading == "":
-		case (isSeed(heading) || isAnswer) && taken[col.question]:
-			problems.Errorf(header.at, "there are two columns for %s; keep one", units.Quote(name))
-		case isSeed(heading):
-			taken[nil] = true
-		case isAnswer:
-			if _, ok := col.question.Converts(unit); !ok {
-				problems.Errorf(header.at, "column %s: that unit does not fit the question; write just %s", units.Quote(heading), col.question.ID)
-			}
-			taken[col.question], c.answers = true, append(c.answers, col)
-		default:
-			if near, ok := meantQuestion(name, ids); ok {
-				problems.Warnf(header.at, "column %s is no question, and is not marked; did you mean `%s`?", units.Quote(heading), near)
-			}
-			c.details = append(c.details, col)
+func (c *Class) readHeader(s sheet, columns *chooser, problems *problem.List) {
+	at := s.header.at
+	if c.seed, c.answers = columns.choose(s, problems); len(c.answers) == 0 && !problems.Failed() {
+		if slices.ContainsFunc(s.header.cells, numbered.MatchString) {
+			problems.Errorf(at, "the answers are numbered, and do not fit just one lab; name the lab before --mark, or export the questions' texts too")
+		}
+		problems.Errorf(at, "no column is named after a question; put a question's id in its heading, or add --column ID=HEADING; the ids are %s", suggest.Or(columns.ids))
+	}
+	for i, heading := range s.header.cells {
+		if heading == "" || slices.ContainsFunc(c.answers, func(col column) bool { return col.index == i }) || i == c.seed.index && !namesPerson(heading) {
+			continue
+		}
+		c.details = append(c.details, column{index: i, heading: heading})
+		if _, named := nameIn(heading, columns.names); named || aboutAnswer.MatchString(heading) {
+			continue
+		}
+		if near, ok := meantQuestion(heading, columns.ids); ok {
+			problems.Warnf(at, "column %s is no question, and is not marked; did you mean `%s`?", units.Quote(heading), near)
+		} else if likeAnswer.MatchString(heading) {
+			problems.Warnf(at, "column %s holds no question's id, and is not marked; to mark it, add --column ID=HEADING", units.Quote(heading))
 		}
 	}
-	if len(c.answers) == 0 {
-		problems.Errorf(header.at, "no column is named after a question; name them %s", suggest.Or(ids))
-	}
-	c.labs = slices.DeleteFunc(slices.Clone(labs), func(l *lab.Lab) bool {
-		return !slices.ContainsFunc(c.answers, func(col column) bool { return col.lab == l })
-	})
-}
-
-// meantQuestion finds the id that a heading misspells, shuffles, or runs on from,
-// as wait_ms does. It is strict, since most other headings are a student's details.
-func meantQuestion(heading string, ids []string) (string, bool) {
-	letters := func(s string) string { return string(slices.Sorted(slices.Values([]rune(lab.Fold(s))))) }
-	for _, id := range ids {
-		if letters(id) == letters(heading) || strings.HasPrefix(lab.Fold(heading), lab.Fold(id)+" ") {
-			return id, true
-		}
-	}
-	return suggest.Within(heading, ids, min(2, len(heading)/4))
-}
-
-// questions finds a question by its folded id, with or without LAB. before it.
-func questions(labs []*lab.Lab) (known map[string]column, ids []string) {
-	known = map[string]column{}
-	for _, l := range labs {
+	for _, l := range columns.labs {
+		var lacking []string
 		for _, q := range l.Questions {
-			known[lab.Fold(q.ID)] = column{lab: l, question: q}
-			known[lab.Fold(l.Name+"."+q.ID)] = column{lab: l, question: q}
-			ids = append(ids, q.ID)
+			if !slices.ContainsFunc(c.answers, func(col column) bool { return col.question == q }) {
+				lacking = append(lacking, q.ID)
+			}
+		}
+		if len(lacking) == len(l.Questions) {
+			continue
+		}
+		if c.labs = append(c.labs, l); len(lacking) > 0 {
+			problems.Warnf(at, "lab %s is marked without %s, for which there is no column; if there is, add --column %s=HEADING", l.Name, suggest.Or(lacking), lacking[0])
 		}
 	}
-	return known, ids
 }
 
 func (c *Class) readStudents(s sheet, problems *problem.List) {
-	if len(s.rows) > maxStudents {
-		problems.Errorf(s.rows[maxStudents].at, "there are more rows than the limit of %s; split the file", units.Count(maxStudents))
-		return
-	}
-	seedColumn := slices.IndexFunc(s.header.cells, isSeed)
 	numbers := localeOf(s, c.answers)
 	// Every row may end in a delimiter. If only one is longer, its cells have shifted.
 	width := math.MaxInt
 	for _, r := range s.rows {
 		width = min(width, max(len(r.cells), len(s.header.cells)))
 	}
-	for _, r := range s.rows {
-		seed, err := parseSeed(r.cell(seedColumn))
-		answered := slices.ContainsFunc(c.answers, func(col column) bool { return r.cell(col.index) != "" })
+	for _, r := range s.students(problems) {
+		seed, err := seedIn(r.cell(c.seed.index), namesPerson(c.seed.heading))
+		answered := slices.ContainsFunc(r.pick(c.answers), func(cell string) bool { return !isBlank(cell) })
 		switch {
-		case isSeed(r.cell(seedColumn)) && slices.Equal(r.cells, s.header.cells): // two files, joined
-		case summed.MatchString(r.cell(0)):
-			problems.Warnf(r.at, "%s is taken for a row of sums, and is left out", units.Quote(r.cell(0)))
 		case err != nil && !answered:
 			problems.Warnf(r.at, "this row has neither a seed nor an answer, and is left out")
 		case err != nil:
@@ -153,21 +121,46 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 			c.students = append(c.students, student{r, seed, c.readAnswers(r, numbers, problems)})
 		}
 	}
+	warnOfRepeats(c.students, c.people(), problems)
 	if len(c.students) == 0 && !problems.Failed() {
 		problems.Errorf(s.header.at, "there is no student under this header; add a row for each, with their seed")
 	}
 }
 
-var summed = regexp.MustCompile(`(?i)^(grand )?(totals?|sum|average):?$`)
+// people are the details that say who a student is.
+func (c *Class) people() []column {
+	return slices.DeleteFunc(slices.Clone(c.details), func(col column) bool { return !namesPerson(col.heading) })
+}
+
+// warnOfRepeats tells of a student's second row, and of two students with one seed.
+func warnOfRepeats(students []student, people []column, problems *problem.List) {
+	byName, bySeed := map[string]int{}, map[uint64]int{}
+	for _, s := range students {
+		name := strings.TrimSpace(strings.Join(s.pick(people), " "))
+		if line, again := byName[strings.ToLower(name)]; again && name != "" {
+			problems.Warnf(s.at, "%s already has the row at line %d; both are kept, so remove the one that does not count", units.Quote(name), line)
+			continue
+		}
+		byName[strings.ToLower(name)] = s.at.Line
+		if line, shared := bySeed[s.seed]; shared {
+			problems.Warnf(s.at, "seed %d is also that of line %d, so both have the same problem and the same answers", s.seed, line)
+		} else {
+			bySeed[s.seed] = s.at.Line
+		}
+	}
+}
+
+// isBlank also knows the dash that Moodle writes for no answer.
+func isBlank(cell string) bool { return strings.Trim(cell, "-–—") == "" }
 
 func (c *Class) readAnswers(r row, numbers locale, problems *problem.List) []lab.Answer {
 	given := make([]lab.Answer, len(c.answers))
 	for i, col := range c.answers {
-		if r.cell(col.index) == "" {
+		if isBlank(r.cell(col.index)) {
 			continue
 		}
 		var answer lab.Answer
-		cell, err := numbers.settle(r.cell(col.index))
+		cell, err := numbers.settle(col.question.Unlabelled(r.cell(col.index)))
 		if err == nil {
 			answer, err = col.question.Parse(cell, col.unit)
 		}
@@ -175,19 +168,25 @@ func (c *Class) readAnswers(r row, numbers locale, problems *problem.List) []lab
 			problems.Warnf(r.at, "%s earns no mark: %v", col.question.ID, err)
 			continue
 		}
-		given[i] = answer
+		if given[i] = answer; col.question.HasChoices() && !col.reads(cell) {
+			problems.Warnf(r.at, "%s earns no mark: %s is none of its choices", col.question.ID, units.Quote(cell))
+		}
 	}
 	return given
 }
 
 var (
-	// A seed is whole, so 1,234 and 1.234 are both in groups, and 7.0 is 7.
-	wholeNumber = regexp.MustCompile(`^\+?(\d{1,3}(?:[,.'’ _]\d{3})+|\d+)(?:[.,]0{1,2})?$`)
-	nonDigits   = regexp.MustCompile(`\D`)
-	shortened   = regexp.MustCompile(`^\d[\d.,]*[eE]\+?\d+$`)
+	// A seed is whole, so 1,234 and 1.234 are both in groups, and 7.0 and 7.0000 are 7.
+	wholeNumber = regexp.MustCompile(`^\+?(\d{1,3}(?:[,.'’ _]\d{3})+|\d+)(?:[.,](?:0{1,2}|0{4,}))?$`)
+	// seedLabel is what a student copies from a handout, with the seed.
+	seedLabel = regexp.MustCompile(`(?i)^(?:seed\b[ :=]+)?#?`)
+	nonDigits = regexp.MustCompile(`\D`)
+	shortened = regexp.MustCompile(`^\d[\d.,]*[eE]\+?\d+$`)
 )
 
-func parseSeed(cell string) (uint64, error) {
+// seedIn reads a cell's seed. In a column of ids or names, any text is one.
+func seedIn(cell string, isID bool) (uint64, error) {
+	cell = seedLabel.ReplaceAllString(cell, "")
 	if shortened.MatchString(cell) {
 		return 0, fmt.Errorf("the seed %s has been shortened by a spreadsheet; format the column as text, and enter it again", units.Quote(cell))
 	}
@@ -196,5 +195,9 @@ func parseSeed(cell string) (uint64, error) {
 			return seed, nil
 		}
 	}
-	return 0, fmt.Errorf("%s is not a seed; write the whole number that this student gave to --seed, or remove the row", units.Quote(cell))
+	seed, err := lab.ParseSeed(cell)
+	if err != nil && isID && !isBlank(cell) {
+		return lab.SeedOf(cell), nil
+	}
+	return seed, err
 }

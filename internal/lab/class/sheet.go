@@ -3,15 +3,16 @@ package class
 import (
 	"encoding/csv"
 	"errors"
+	"html"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/ckptsim/ckptsim/internal/lab"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 // MaxFileSize is the largest class file, in bytes.
@@ -33,6 +34,15 @@ func (r row) cell(i int) string {
 	return r.cells[i]
 }
 
+// pick returns the cells of some columns.
+func (r row) pick(columns []column) []string {
+	cells := []string{}
+	for _, col := range columns {
+		cells = append(cells, r.cell(col.index))
+	}
+	return cells
+}
+
 // sheet is a file's header and the rows under it.
 type sheet struct {
 	header    row
@@ -40,24 +50,33 @@ type sheet struct {
 	delimiter rune
 }
 
-var bracketed = regexp.MustCompile(`^(.+?) ?[(\[](?:in )?(.*)[)\]]$`)
-
-// splitHeading parts "wait (in ms)" into a name and a unit.
-func splitHeading(heading string) (name, unit string) {
-	if parts := bracketed.FindStringSubmatch(heading); parts != nil {
-		return parts[1], parts[2]
+// students returns the rows under the header, but for those that are plainly no student's.
+func (s sheet) students(problems *problem.List) (rows []row) {
+	if len(s.rows) > maxStudents {
+		problems.Errorf(s.rows[maxStudents].at, "there are more rows than the limit of %s; split the file", units.Count(maxStudents))
+		return nil
 	}
-	return heading, ""
+	for _, r := range s.rows {
+		switch {
+		case slices.Equal(r.cells, s.header.cells): // two files, joined
+		case summed.MatchString(r.cell(0)):
+			problems.Warnf(r.at, "%s is taken for a row of sums, and is left out", units.Quote(r.cell(0)))
+		default:
+			rows = append(rows, r)
+		}
+	}
+	return rows
 }
 
-func isSeed(heading string) bool {
-	name, _ := splitHeading(heading)
-	return lab.Fold(name) == "seed"
-}
+// Moodle ends with "Overall average", and Canvas begins with "Points Possible".
+var summed = regexp.MustCompile(`(?i)^((grand |overall |group )?(totals?|sum|average)|points possible):?$`)
 
-// readSheet finds the header, which is the first row with a cell "seed", and so
-// the delimiter. Titles above it are passed over.
-func readSheet(file string, data []byte, problems *problem.List) (sheet, bool) {
+// mostTitles bounds the rows above the header.
+const mostTitles = 50
+
+// readSheet finds the header, and so the delimiter: it is the first row with the
+// highest score. Titles above it are passed over. If none scores, the error is noHeader.
+func readSheet(file string, data []byte, score func(row) int, noHeader string, problems *problem.List) (sheet, bool) {
 	at := problem.Pos{File: file}
 	if isWorkbook(data) {
 		problems.Errorf(at, "this is a spreadsheet's own file; save it as CSV")
@@ -71,19 +90,24 @@ func readSheet(file string, data []byte, problems *problem.List) (sheet, bool) {
 		problems.Warnf(problem.Pos{File: file, Line: 1 + strings.Count(text[:i], "\n")},
 			"this is not UTF-8, so letters with accents are garbled; save the file as CSV UTF-8")
 	}
+	var best sheet
+	var highest int
+	var unclosed *problem.Pos
 	for _, delimiter := range delimiters {
 		rows, open := split(file, text, delimiter)
-		i := slices.IndexFunc(rows, func(r row) bool { return len(r.cells) > 1 && slices.ContainsFunc(r.cells, isSeed) })
-		if i < 0 {
-			continue
+		for i, r := range rows[:min(len(rows), mostTitles+1)] {
+			if n := score(r); n > highest {
+				best, highest, unclosed = sheet{r, rows[i+1:], delimiter}, n, open
+			}
 		}
-		if open != nil {
-			problems.Errorf(*open, "a quote is opened here and not closed at the end of its cell; close it, and double any quote inside")
-		}
-		return sheet{rows[i], rows[i+1:], delimiter}, open == nil
 	}
-	problems.Errorf(at, "no row has a column named seed; start with a header such as student,seed,QUESTION,QUESTION")
-	return sheet{}, false
+	switch {
+	case highest == 0:
+		problems.Errorf(at, "%s", noHeader)
+	case unclosed != nil:
+		problems.Errorf(*unclosed, "a quote is opened here and not closed at the end of its cell; close it, and double any quote inside")
+	}
+	return best, !problems.Failed()
 }
 
 // isWorkbook knows .xlsx and .ods, which are zip files, and .xls.
@@ -135,7 +159,14 @@ func retry(text string, e *csv.ParseError, delimiter rune) ([]string, bool) {
 // asText is how spreadsheets are told that a cell is text: ="007" or '007.
 var asText = regexp.MustCompile(`^(?:="(.*)"|'([-+\d].*))$`)
 
+// paragraphs is a cell of rich text, as Canvas's New Quizzes export a choice or an essay.
+var paragraphs, tags = regexp.MustCompile(`(?s)^<p\b.*</p>\s*$`), regexp.MustCompile(`<[^<>]*>`)
+
 func clean(cell string) string {
+	if paragraphs.MatchString(cell) {
+		// Two paragraphs, 4 and 5, must not become 45.
+		cell = html.UnescapeString(tags.ReplaceAllString(strings.NewReplacer("</p>", " ", "<br", " <br").Replace(cell), ""))
+	}
 	cell = strings.Join(strings.Fields(strings.ReplaceAll(cell, "\u200b", "")), " ")
 	return asText.ReplaceAllString(cell, "$1$2")
 }

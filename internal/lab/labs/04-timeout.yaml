@@ -99,4 +99,7 @@ lesson: |
   Set the aligned timeout just above the wait that you accept as normal. Checkpoints are then free
   of in-flight data when all is well, and bounded when it is not.
 
+  A sender cannot finish its part until it knows whether its barrier will jump. So the UI shows the
+  barrier's wait as Async Duration of `orders`, even on a good day, when there is nothing to upload.
+
   To discuss: why does Flink count the timeout from the trigger, and not from the first barrier?

@@ -152,9 +152,13 @@ questions:
   because: Putting that alone back as it was cures the checkpoint.
 
 lesson: |
-  Read the UI in this order. A long sync phase is the snapshot. A long async phase is size over
-  bandwidth. A long start delay or alignment is a queue: follow the backpressure to the first vertex
-  that has none, and compare its subtasks.
+  Read the UI in this order. A long sync phase is the snapshot. In an aligned checkpoint, a long
+  async phase is the upload: the storage's latency, and size over bandwidth. A long start delay or
+  alignment is a queue: follow the backpressure to the first vertex that has none, and compare its
+  subtasks.
+
+  With an aligned timeout, as in lab 4, a sender's async phase also lasts until its barrier has left
+  the queue. It can then be long with nothing to upload.
 
   To discuss: for which of the five faults would unaligned checkpoints help? Another seed has
   another fault.
