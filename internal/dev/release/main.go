@@ -2,6 +2,8 @@
 // From the repository's root:
 //
 //	go run ./internal/dev/release [VERSION]
+//
+// With --workbench DIR it only writes the static workbench into that folder.
 package main
 
 import (
@@ -17,12 +19,16 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing/fstest"
 	"time"
 
+	"github.com/spf13/pflag"
+
+	"github.com/ckptsim/ckptsim/internal/dev/site"
 	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
 	"github.com/ckptsim/ckptsim/internal/host/version"
 )
@@ -40,14 +46,19 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	number := version.Number
-	if len(os.Args) > 1 {
-		number = strings.TrimPrefix(os.Args[1], "v")
+	dir := pflag.String("workbench", "", "only write the workbench's static files into `DIR`")
+	pflag.Parse()
+	if pflag.NArg() > 0 {
+		version.Number = strings.TrimPrefix(pflag.Arg(0), "v") // the workbench's page shows it too
 	}
-	if len(os.Args) > 2 || !semantic.MatchString(number) {
-		log.Fatal("usage: go run ./internal/dev/release [VERSION], where VERSION is like 1.2.3 or 1.2.3-rc.1")
+	if pflag.NArg() > 1 || !semantic.MatchString(version.Number) {
+		log.Fatal("usage: go run ./internal/dev/release [--workbench DIR] [VERSION], where VERSION is like 1.2.3 or 1.2.3-rc.1")
 	}
-	if err := release(number); err != nil {
+	build := release
+	if *dir != "" {
+		build = func(number string) error { return writeWorkbench(number, *dir) }
+	}
+	if err := build(version.Number); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -57,28 +68,60 @@ func release(number string) error {
 		return err
 	}
 	var sums bytes.Buffer
+	archive := func(name string, pack func(io.Writer, fs.FS) error, files fs.FS) error {
+		sum, name := sha256.New(), fmt.Sprintf("ckptsim-%s-%s", number, name)
+		file := filepath.Join(dist, name)
+		err := atomicfile.Write(file, func(w io.Writer) error { return pack(io.MultiWriter(w, sum), files) })
+		if err == nil {
+			fmt.Fprintf(&sums, "%x  %s\n", sum.Sum(nil), name)
+			fmt.Println(file)
+		}
+		return err
+	}
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		for _, arch := range []string{"amd64", "arm64"} {
 			files, err := contents(number, system, arch)
 			if err != nil {
 				return err
 			}
-			name, pack := fmt.Sprintf("ckptsim-%s-%s-%s", number, system, arch), tarball
+			ending, pack := ".tar.gz", tarball
 			if system == "windows" {
-				name, pack = name+".zip", zipped
-			} else {
-				name += ".tar.gz"
+				ending, pack = ".zip", zipped
 			}
-			sum := sha256.New()
-			path := filepath.Join(dist, name)
-			if err := atomicfile.Write(path, func(w io.Writer) error { return pack(io.MultiWriter(w, sum), files) }); err != nil {
+			if err := archive(system+"-"+arch+ending, pack, files); err != nil {
 				return err
 			}
-			fmt.Fprintf(&sums, "%x  %s\n", sum.Sum(nil), name)
-			fmt.Println(path)
 		}
 	}
+	static, err := site.Files(stamp + number)
+	if err != nil {
+		return err
+	}
+	files := fstest.MapFS{}
+	for name, data := range static {
+		files[name] = &fstest.MapFile{Data: data, Mode: 0o644, ModTime: epoch}
+	}
+	if err := archive("workbench.zip", zipped, files); err != nil {
+		return err
+	}
 	return atomicfile.WriteBytes(filepath.Join(dist, "SHA256SUMS"), sums.Bytes())
+}
+
+func writeWorkbench(number, dir string) error {
+	files, err := site.Files(stamp + number)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o777)
+	}
+	if err != nil {
+		return err
+	}
+	for name, data := range files {
+		if err := atomicfile.WriteBytes(filepath.Join(dir, name), data); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("wrote %d files to %s (%.1f MB); put them in one folder of any web server\n", len(files), dir, float64(site.Size(files))/1e6)
+	return nil
 }
 
 // contents builds the program, and gathers what goes in its archive.
@@ -99,16 +142,31 @@ func contents(number, system, arch string) (fs.FS, error) {
 		return nil, fmt.Errorf("building for %s/%s: %w", system, arch, err)
 	}
 
-	files := fstest.MapFS{}
-	licences, _ := filepath.Glob("LICENSE*")
-	for _, path := range append(licences, "README.md", program) {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		files[filepath.Base(path)] = &fstest.MapFile{Data: data, Mode: 0o644, ModTime: epoch}
+	files, err := manual(os.DirFS("."))
+	if err != nil {
+		return nil, err
 	}
-	files[filepath.Base(program)].Mode = 0o755
+	data, err := os.ReadFile(program)
+	files[filepath.Base(program)] = &fstest.MapFile{Data: data, Mode: 0o755, ModTime: epoch}
+	return files, err
+}
+
+// manual is the README and the docs with their pictures. The labs send a student to the primer there.
+func manual(repository fs.FS) (fstest.MapFS, error) {
+	files := fstest.MapFS{}
+	for _, pattern := range []string{"LICENSE*", "README.md", "docs/*.md", "results/*.png", "results/*/*.png"} {
+		names, _ := fs.Glob(repository, pattern) // the pattern is valid
+		for _, name := range names {
+			data, err := fs.ReadFile(repository, name)
+			if err != nil {
+				return nil, err
+			}
+			files[name] = &fstest.MapFile{Data: data, Mode: 0o644, ModTime: epoch}
+			for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+				files[dir] = &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: epoch} // or it would unpack as read-only
+			}
+		}
+	}
 	return files, nil
 }
 

@@ -1,0 +1,446 @@
+package workbench_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"fmt"
+	"image/png"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/ckptsim/ckptsim/internal/dev/browser"
+	"github.com/ckptsim/ckptsim/internal/lab"
+	"github.com/ckptsim/ckptsim/internal/stats"
+	"github.com/ckptsim/ckptsim/internal/workbench"
+)
+
+// TestInChromium drives both forms. Every tab also checks that the console stays
+// clean, and that nothing is asked of another origin.
+func TestInChromium(t *testing.T) {
+	in := browser.Chromium(t)
+	for _, form := range forms {
+		t.Run(form.name, func(t *testing.T) {
+			if form.name == "static" {
+				browser.OnlyInCI(t, "the static form")
+			}
+			address := form.start(t)
+			for _, test := range []struct {
+				name string
+				run  func(tab)
+			}{
+				{"the first view", testFirstView},
+				{"a change, reloaded and undone", testChange},
+				{"a failure is added and removed", testFailure},
+				{"an error in the YAML", testError},
+				{"a newer change cancels the run", testCancel},
+				{"advice is applied", testAdvice},
+				{"a dropped file", testDrop},
+				{"a lab", testLab},
+				{"files are saved", testSaving},
+				{"a link's scenario stays text", testLinkStaysText},
+				{"phone", testPhone},
+				{"print", testPrint},
+			} {
+				t.Run(test.name, func(t *testing.T) { test.run(openWorkbench(in, t, address)) })
+			}
+		})
+	}
+}
+
+func TestAnEngineThatCannotLoadSaysWhy(t *testing.T) {
+	files, err := workbench.Files(workbench.Worker)
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := fstest.MapFS{}
+	for name, data := range files {
+		folder[name] = &fstest.MapFile{Data: data}
+	}
+	cutOff := make(chan struct{})
+	mux := http.NewServeMux()
+	mux.Handle("/", http.FileServerFS(folder))
+	mux.HandleFunc("/"+workbench.EngineFile, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Length", "2000000")
+		packed, _ := gzip.NewWriterLevel(w, gzip.NoCompression)
+		const custom = "\x00asm\x01\x00\x00\x00" + "\x00\xff\xff\x7f" // a program that begins with 2 MB to pass over
+		_, _ = packed.Write(append([]byte(custom), make([]byte, 1e6)...))
+		_ = packed.Flush()
+		select {
+		case <-cutOff:
+		case <-r.Context().Done():
+		}
+	})
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+
+	b := browser.Chromium(t).NewTab(t, browser.Phone)
+	b.Open(server.URL + "/")
+	b.WaitForText("#loading", "1.0 of 2.0 MB")
+	if browser.Eval[bool](b, `document.querySelector("#pick").checkVisibility({visibilityProperty: true})`) {
+		t.Error("a button is offered that cannot work yet")
+	}
+	close(cutOff)
+	b.WaitForText("#loading", "cut off")
+	b.TakeNoise() // the browser logs the broken download
+}
+
+// tab shows the workbench.
+type tab struct{ *browser.Tab }
+
+func openWorkbench(in *browser.Browser, t testing.TB, address string) tab {
+	b := tab{in.NewTab(t, browser.Desktop)}
+	b.Open(address)
+	b.settle()
+	return b
+}
+
+const (
+	median       = "#figures tbody tr:first-child .now"
+	medianBefore = "#figures:not(.alone) tbody tr:first-child td:nth-of-type(1)"
+)
+
+// settle waits until the figures and the view are those of the present scenario.
+func (b tab) settle() {
+	b.Helper()
+	b.WaitFor("#job[data-outcome=fresh] ~ #views:not(.stale) #view > *")
+}
+
+// waitForMedian waits for new figures, and then for the view.
+func (b tab) waitForMedian(is bool, text string) {
+	b.Helper()
+	b.Until(`(document.querySelector(%q)?.textContent === %q) === %v`, median, text, is)
+	b.settle()
+}
+
+func (b tab) view(name string) {
+	b.Helper()
+	b.Click("[data-view=" + name + "]")
+	b.settle()
+}
+
+// enter types a text over what a field holds.
+func (b tab) enter(selector, text string) {
+	b.Helper()
+	b.Focus(selector)
+	b.Do(`document.activeElement.select()`)
+	b.Press(text + kb.Enter)
+}
+
+// retype types over the first place where the YAML has a text.
+func (b tab) retype(old, text string) {
+	b.Helper()
+	b.Click("[data-editor=yaml]")
+	b.Focus("#yaml")
+	b.Do(`((yaml, old) => yaml.setSelectionRange(yaml.value.indexOf(old), yaml.value.indexOf(old) + old.length))(document.activeElement, %q)`, old)
+	b.Do(`document.execCommand("insertText", false, %q)`, text)
+}
+
+func testFirstView(b tab) {
+	b.WantText("#headline", "Checkpoints take about "+b.Text(median))
+	b.WantText("#reasons", "behind")
+	b.WantText(".vertex.dark", "datagen")
+	b.WantText(`.vertex[data-bottleneck^="[1]"]`, "count-per-key")
+	b.WaitFor("#player[data-checkpoint]")
+	b.Focus("#reasons span:nth-of-type(2) .term")
+	b.Press(kb.Enter)
+	b.WantText("#meaning:popover-open", "Barrier: A marker")
+}
+
+// testChange uses only the keyboard.
+func testChange(b tab) {
+	aligned := b.Text(median)
+	b.Press(kb.Tab + kb.Enter) // skips to the settings
+	b.Press(kb.Tab + kb.Tab + kb.Tab + kb.ArrowDown)
+	b.waitForMedian(false, aligned)
+	unaligned := b.Text(median)
+	check := func() {
+		b.WantText(medianBefore, aligned)
+		b.WantText("#view article h3", "before|now")
+		if yaml := b.Value("#yaml"); b.Value("#policy") != "unaligned" || !strings.Contains(yaml, "what-if:\n    execution.checkpointing.unaligned.enabled: true") {
+			b.Errorf("the policy is %s, and the YAML:\n%s", b.Value("#policy"), yaml)
+		}
+	}
+	check()
+
+	b.WaitFor("#player[data-checkpoint]")
+	b.Focus("#player")
+	b.Press(kb.Home + kb.ArrowRight + kb.ArrowRight)
+	b.Until(`location.hash.includes("step=2")`)
+	b.Reload()
+	b.waitForMedian(true, unaligned)
+	check()
+	b.WaitForText("#pace", "step 2 of")
+
+	b.Do("history.go(-2)") // past the replay's move, and the change
+	b.waitForMedian(true, aligned)
+	if b.Value("#policy") != "aligned" || strings.Contains(b.Value("#yaml"), "what-if") {
+		b.Error("Back left the change in the controls or in the YAML")
+	}
+}
+
+func testFailure(b tab) {
+	const restarts = "#figures tbody tr:nth-child(6)"
+	before := b.Text(median)
+	b.Click("#debloat") // so that the removal leads back to a scenario whose replies the page remembers
+	b.waitForMedian(false, before)
+	b.enter("#add-failure input", "20s")
+	b.WaitForText("#events", "The job fails at 20 s")
+	b.WaitForText(restarts, "Job restarts01")
+	b.Click("#events button")
+	b.WaitFor("#events:empty")
+	b.WaitForText(restarts, "Job restarts10")
+}
+
+func testError(b tab) {
+	before := b.Text(median)
+	b.enter("#interval", "soon")
+	b.WaitForText("#refused:not([hidden])", "soon")
+
+	b.Do(`document.querySelector("#policy").add(new Option("unheard-of"))`)
+	b.Choose("#policy", "unheard-of")
+	if b.WaitForText("#refused:not([hidden])", "unheard-of"); b.Value("#policy") != "aligned" {
+		b.Error("a refused choice stays in its control")
+	}
+
+	b.retype("250us", "fast")
+	b.WaitFor("#job[data-outcome=wrong]")
+	text, _, _ := strings.Cut(b.Value("#yaml"), "cost: fast")
+	line := fmt.Sprint(strings.Count(text, "\n") + 1)
+	b.WantText("#gutter .error", line)
+	b.WantText("#problems .error", "Line "+line)
+
+	b.retype("cost: fast", "cost: 100us")
+	b.waitForMedian(false, before)
+	if b.WantText(medianBefore, before); b.Value("#cost") != "100us" {
+		b.Errorf("the control did not follow the YAML: it shows %s", b.Value("#cost"))
+	}
+}
+
+// testCancel watches the two ways in which the page ends a run: it drops the request, or it ends the worker.
+func testCancel(b tab) {
+	b.enter("#interval", "1h")
+	b.WaitForText("#headline", "No checkpoint")
+	b.settle()
+	b.Do(`((realFetch, realTerminate) => {
+		window.fetch = (...args) => realFetch(...args).catch((error) => { window.cancelled = true; throw error; });
+		Worker.prototype.terminate = function () { window.cancelled = true; realTerminate.call(this); };
+	})(fetch, Worker.prototype.terminate)`)
+	b.enter("#duration", "12h")
+	b.WaitFor(`#job[data-outcome=busy] #add-failure [value="6h"]`) // the controls have followed, so the run has been asked for
+	b.Choose("#builtin", "healthy")
+	b.WaitForText("#name", "healthy")
+	b.settle()
+	if b.WantText("#headline", "none fails"); !browser.Eval[bool](b.Tab, "window.cancelled") {
+		b.Error("the long run was left to go on")
+	}
+}
+
+func testAdvice(b tab) {
+	b.Choose("#builtin", "restart-loop")
+	b.WaitForText("#headline", "the job restarts")
+	b.view("advice")
+	if lines := b.Copied("[data-copy]"); !strings.HasSuffix(strings.TrimSpace(lines), "\nexecution.checkpointing.unaligned.enabled: true") {
+		b.Errorf("the copied lines are %q", lines)
+	}
+	b.Click("[data-apply]")
+	b.WaitForText("#headline", "none fails")
+	b.settle()
+	b.WantText("#figures .better", "▼")
+}
+
+func (b tab) drop(name, text string) {
+	b.Do(`(() => {
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File([%q], %q));
+		dispatchEvent(new DragEvent("drop", {dataTransfer}));
+	})()`, text, name)
+}
+
+func testDrop(b tab) {
+	before := b.Text(median)
+	b.drop("config.yaml", "s3.secret-key: hunter2\nexecution.checkpointing.unaligned.enabled: true\n")
+	b.waitForMedian(false, before)
+	if b.Value("#policy") != "unaligned" || strings.Contains(b.Value("#yaml"), "hunter2") {
+		b.Errorf("the YAML is:\n%s", b.Value("#yaml"))
+	}
+	b.drop("chain.yaml", "duration: 3s\n"+`vertices: [{name: a, rate: 9}, {name: b, inputs: [{from: a, partition: hash}]}, {name: c, inputs: [{from: b, partition: hash}]},
+  {name: d, inputs: [{from: c, partition: hash}, {from: a, partition: hash}]}]`)
+	b.Until(`document.querySelectorAll(".vertex.measured").length === 4`)
+	b.WantText("#cautions", "no checkpoint interval")
+	if browser.Eval[bool](b.Tab, `((map) => map.scrollWidth > map.clientWidth)(document.querySelector("#map .scroll"))`) {
+		b.Error("the graph is cut off, though the page has room for it")
+	}
+	if browser.Eval[bool](b.Tab, `[...document.querySelectorAll("#graph path")].some((edge) => [...document.querySelectorAll(".vertex")].some((box) =>
+		edge.isPointInStroke(new DOMPoint(box.offsetLeft + box.offsetWidth / 2, box.offsetTop + box.offsetHeight / 2))))`) {
+		b.Error("an edge runs behind a vertex")
+	}
+	b.drop("broken.yaml", "vertices: 3\n")
+	if b.WaitFor("#job[data-outcome=wrong]"); b.Count("#figures tbody tr, .vertex, #view > *") > 0 {
+		b.Error("another file's results are still shown")
+	}
+	b.drop("notes.txt", "shopping: milk\n")
+	b.WaitForText("#message.wrong", "notes.txt")
+}
+
+func testLab(b tab) {
+	first := lab.Course()[0]
+	exercise, err := first.Exercise(7, lab.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	solution, err := exercise.Solve(context.Background())
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Click("[data-page=labs]")
+	b.Click("#course button")
+	b.WaitFor("#seed")
+	b.enter("#seed input", "seven")
+	b.WaitForText("#message.wrong", "is not a seed")
+	b.enter("#lab:not([hidden]) #seed input", "7")
+	b.WaitFor(`#seed input[value="7"]`)
+	b.WaitFor("#message[hidden]")
+	answer := func(id, text string) {
+		field := fmt.Sprintf(`#answers [name=%q]`, id)
+		if choice := fmt.Sprintf(`%s[type=radio][value=%q]`, field, text); b.Count(choice) > 0 {
+			b.Click(choice)
+		} else {
+			b.Do(`document.querySelector(%q).value = %q`, field, text)
+		}
+	}
+	answer(solution.Working[0].ID, "0.001")
+	b.Click("#answers [type=submit]")
+	b.WaitForText(".question.wrong", "too low")
+	b.WaitFor("#views[hidden]")
+
+	for _, w := range solution.Working {
+		answer(w.ID, w.Simulated.Exact())
+	}
+	b.Click("#answers [type=submit]")
+	score := fmt.Sprintf("%d of %[1]d right", len(solution.Working))
+	b.WaitForText("#score", score)
+	b.Until(`location.hash.includes("answer.%s=")`, solution.Working[len(solution.Working)-1].ID)
+	b.Reload()
+	b.WaitForText("#score", score)
+	b.WaitFor("#views:not([hidden]) #player[data-checkpoint]")
+	b.Click("#to-workbench")
+	if b.settle(); b.Value("#yaml") != exercise.Scenario {
+		b.Errorf("the replay is of another job than the student's:\n%s", b.Value("#yaml"))
+	}
+}
+
+func testSaving(b tab) {
+	save := func(kind, name string) []byte {
+		b.Click("#save summary")
+		b.Click("[data-download=" + kind + "]")
+		return b.Saved(name)
+	}
+	for _, saved := range []struct{ kind, name, command string }{
+		{"scenario", "slow-keyed.yaml", "show slow-keyed"},
+		{"run", "slow-keyed.json", "run slow-keyed --format json"},
+		{"report", "slow-keyed.html", "report slow-keyed --out -"},
+	} {
+		if !bytes.Equal(save(saved.kind, saved.name), printedBy(b, saved.command)) {
+			b.Errorf("%s is not what `ckptsim %s` prints", saved.name, saved.command)
+		}
+	}
+
+	if link := b.Copied("#share"); link != b.Address() {
+		b.Errorf("the copied link is %s", link)
+	}
+
+	b.view("plots")
+	name := browser.Eval[string](b.Tab, `document.querySelector("figure").dataset.name`)
+	b.Click("figure [data-save=png]")
+	if _, err := png.Decode(bytes.NewReader(b.Saved(name + ".png"))); err != nil {
+		b.Error(err)
+	}
+	b.Click("figure [data-save=csv]")
+	if data := b.Saved(name + ".csv"); !bytes.Contains(data, []byte("\nunaligned,")) {
+		b.Errorf("the plot's data is:\n%s", data)
+	}
+}
+
+func testLinkStaysText(b tab) {
+	const html = `</textarea></script><b id=injected>"'&amp;`
+	quoted, _ := json.Marshal(html)
+	b.drop("<i id=injected>.yaml", strings.ReplaceAll("name: HTML\ndescription: HTML\nduration: 6s\nconfig: {execution.checkpointing.interval: 2s}\n"+
+		"vertices: [{name: a, label: HTML, rate: 9}]\nvariants: {HTML: {}}\n", "HTML", string(quoted)))
+	b.Until(`location.hash.includes("files=")`)
+	link := b.Address()
+	b.Open(link)
+	b.settle()
+	for _, selector := range []string{"title", "#name", "#description", "#variant", "#view article h3"} {
+		b.WantText(selector, html)
+	}
+	if n := b.Count("#injected"); n > 0 {
+		b.Errorf("a name became %d elements", n)
+	}
+
+	b.Open(link[:len(link)-20])
+	b.WaitForText("#message.wrong", "damaged")
+	b.WaitForText("#name", "slow-keyed")
+}
+
+func testPhone(b tab) {
+	b.Resize(browser.Phone)
+	for _, name := range []string{"why", "plots", "tables", "replay"} {
+		b.view(name)
+		b.WantNothingCutOff()
+	}
+	before := b.Text(median)
+	b.Click("#debloat")
+	b.waitForMedian(false, before)
+	b.WantText("#status", before+" → "+b.Text(median)) // it stays in view beside the controls
+	b.WantNothingCutOff()
+	b.Click("[data-page=labs]")
+	b.Click("#course li:last-child button")
+	b.WaitFor("#answers")
+	b.WantNothingCutOff()
+}
+
+func testPrint(b tab) {
+	b.view("why")
+	printed := b.Printed()
+	for _, want := range []string{b.Text("#headline"), "Median checkpoint", "Critical path", "execution.checkpointing.interval: 5s"} {
+		if !strings.Contains(printed, want) {
+			b.Errorf("the print lacks %q", want)
+		}
+	}
+	if strings.Contains(printed, "Open file") {
+		b.Error("the print has the page's buttons")
+	}
+}
+
+// BenchmarkChange times, inside the browser, the way from a changed control to new figures on the screen.
+// Each change is to a cost that the page has not seen, so no reply comes from its memory.
+func BenchmarkChange(b *testing.B) {
+	in := browser.Chromium(b)
+	for _, form := range forms {
+		b.Run(form.name, func(b *testing.B) {
+			page := openWorkbench(in, b, form.start(b))
+			var took []float64
+			for b.Loop() {
+				took = append(took, browser.Eval[float64](page.Tab, `new Promise((done) => {
+					const began = performance.now();
+					const painted = () => requestAnimationFrame(() => setTimeout(() => done(performance.now() - began)));
+					new MutationObserver((_, observer) => { observer.disconnect(); painted(); })
+						.observe(document.querySelector("#figures tbody"), {childList: true});
+					Object.assign(document.querySelector("#cost"), {value: "%dus"}).dispatchEvent(new Event("change"));
+				})`, 251+len(took)))
+				page.settle()
+			}
+			b.ReportMetric(0, "ns/op") // it would include the replay, which comes later
+			b.ReportMetric(stats.Median(took), "ms/median")
+			b.ReportMetric(slices.Max(took), "ms/slowest")
+		})
+	}
+}

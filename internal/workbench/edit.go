@@ -1,0 +1,159 @@
+package workbench
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
+	"github.com/ckptsim/ckptsim/model/barrier"
+)
+
+// A change goes into a variant of the workbench's own, which starts as a copy of
+// the chosen one. So the job as it was stays in the file, with its comments, and
+// the variant lists exactly the lines that were changed.
+const (
+	whatIf = "what-if"
+	asIs   = "as-is" // the variant that a scenario with none gets beside it
+)
+
+// editRequest has a move or overrides.
+type editRequest struct {
+	Draft     draft    `json:"draft"`
+	Move      *move    `json:"move"`
+	Overrides []string `json:"overrides"`
+}
+
+// mostOverrides bounds one edit, which loads the scenario once for each.
+const mostOverrides = 200
+
+func (b *Bench) edit(ctx context.Context, r editRequest) ([]byte, error) {
+	l, err := b.load(r.Draft)
+	if err == nil && r.Move != nil {
+		r.Overrides, err = r.Move.overrides(l.chosen.Job)
+	}
+	if err != nil {
+		return nil, err
+	}
+	edited, err := b.apply(ctx, l, editedName(l), r.Overrides)
+	if err == nil {
+		edited, err = b.lengthened(ctx, edited, l.chosen.Job)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(edited)
+}
+
+// lengthened gives a job whose interval has grown the time for some checkpoints, as far as
+// the slider goes. A real config's interval is often longer than a whole built-in run.
+func (b *Bench) lengthened(ctx context.Context, d draft, was model.Job) (draft, error) {
+	const intervals = 4
+	l, err := b.load(d)
+	interval := spacing(l.chosen.Job)
+	if err != nil || interval <= spacing(was) || interval > timeControls["duration"].most/intervals || intervals*interval <= l.chosen.Job.Duration {
+		return d, err
+	}
+	return b.apply(ctx, l, l.chosen.Name, []string{"duration=" + units.ExactDuration(intervals*interval)})
+}
+
+// setFlag starts the loader's messages about an override.
+var setFlag = regexp.MustCompile(`(?m)^--set .*?: `)
+
+// apply writes, under a name, the variant that --set would make of the chosen one.
+func (b *Bench) apply(ctx context.Context, l loaded, name string, overrides []string) (draft, error) {
+	if len(overrides) > mostOverrides {
+		return draft{}, fmt.Errorf("%w: one change sets at most %d keys", model.ErrLimit, mostOverrides)
+	}
+	source := l.alone()
+	changed, err := source.Load(overrides...)
+	if err != nil {
+		return draft{}, errors.New(setFlag.ReplaceAllString(err.Error(), ""))
+	}
+	want := changed.Variants[0].Job
+	if sameJob(want, l.chosen.Job) {
+		return draft{source.Name, string(source.Data), l.declared()}, nil
+	}
+
+	file, err := parseFile(source.File)
+	if err != nil {
+		return draft{}, err
+	}
+	variant := file.copyOfVariant(l.declared())
+	for _, override := range slices.Concat(overrides, resizedLists(variant, want, overrides)) {
+		key, value, _ := strings.Cut(override, "=")
+		if variant, err = variant.with(strings.TrimSpace(key), value); err != nil {
+			return draft{}, err
+		}
+	}
+	gives := func(v overrideList) (draft, bool) {
+		d := draft{source.Name, file.withVariant(name, v), name}
+		got, err := b.load(d)
+		return d, err == nil && got.chosen.Name == name && sameJob(got.chosen.Job, want)
+	}
+	edited, ok := gives(variant)
+	if !ok {
+		return draft{}, fmt.Errorf("this change cannot be written into the scenario by itself; add it to the YAML: %s", strings.Join(overrides, ", "))
+	}
+	// A line that changes nothing is left out, as when a control goes back to where it was.
+	for _, override := range overrides {
+		key, _, _ := strings.Cut(override, "=")
+		shorter := variant.without(strings.TrimSpace(key))
+		if d, ok := gives(shorter); ok {
+			edited, variant = d, shorter
+		}
+		if err := ctx.Err(); err != nil {
+			return draft{}, err
+		}
+	}
+	return edited, nil
+}
+
+// editedName is the chosen variant's name if that is a what-if, and else a new one.
+func editedName(l loaded) string {
+	if strings.HasPrefix(l.chosen.Name, whatIf) {
+		return l.chosen.Name
+	}
+	taken := map[string]bool{}
+	for _, v := range l.scenario.Variants {
+		taken[v.Name] = true
+	}
+	name := whatIf
+	for n := 2; taken[name]; n++ {
+		name = fmt.Sprintf("%s-%d", whatIf, n)
+	}
+	return name
+}
+
+// resizedLists rewrite the variant's lists that have a value for each subtask,
+// when their vertex gets another parallelism. The loader has resized them in want.
+func resizedLists(variant overrideList, want model.Job, overrides []string) (more []string) {
+	for _, v := range want.Vertices {
+		if !slices.ContainsFunc(overrides, func(o string) bool { return strings.HasPrefix(o, pathOf(v)+"parallelism=") }) {
+			continue
+		}
+		rewrite := func(field, list string) {
+			if variant.hasList(pathOf(v) + field) {
+				more = append(more, pathOf(v)+field+"="+list)
+			}
+		}
+		rewrite("cost", listOf(v.Cost, units.ExactDuration))
+		rewrite("sync", listOf(v.Sync, units.ExactDuration))
+		for _, in := range v.Inputs {
+			rewrite("inputs."+in.From+".weights", listOf(in.Weights, plain.Number))
+		}
+	}
+	return more
+}
+
+func sameJob(a, b model.Job) bool {
+	a.Policy, b.Policy = barrier.Spec{Name: a.Policy.Name}, barrier.Spec{Name: b.Policy.Name} // functions never compare equal
+	return reflect.DeepEqual(a, b)
+}

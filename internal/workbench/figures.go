@@ -1,0 +1,126 @@
+package workbench
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/render/report"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// outcome is the first answer to a change: what one variant's checkpoints do, and why.
+type outcome struct {
+	Headline string   `json:"headline"`
+	Trouble  bool     `json:"trouble"`
+	Why      string   `json:"why"`
+	Notes    []string `json:"notes"`
+	// Warnings are of this variant alone. They tell what no figure can, as that a sink would lose data.
+	Warnings []lineProblem `json:"warnings"`
+	// Bottleneck is the subtask that sets the pace, as count[1], or "".
+	Bottleneck string                `json:"bottleneck"`
+	Figures    []figure              `json:"figures"`
+	Loads      map[string]model.Load `json:"loads"` // by vertex
+	// Reduced says so if the run was, and how far to trust it.
+	Reduced string `json:"reduced"`
+	// WasDown says that the job failed, so that its loads understate the backpressure.
+	WasDown bool `json:"wasDown"`
+}
+
+type figure struct {
+	Name   string   `json:"name"`
+	Text   string   `json:"text"`
+	Value  *float64 `json:"value"` // nil if the run has no such figure
+	Better better   `json:"better"`
+}
+
+// better says which way a figure improves.
+type better int
+
+const (
+	lower   better = -1
+	neither better = 0
+	higher  better = 1
+)
+
+// recovery is the figure that advice prices: the replay, or the drain if that ends later.
+var recovery = summary.Metric{Name: "recovery_ms", Unit: summary.Millis, Of: func(s summary.Summary) (float64, bool) {
+	return float64(s.Recovery.Longest()), s.Recovery.Replay.N > 0
+}}
+
+// The first is the one that the page repeats beside the controls.
+var shownFigures = []struct {
+	name string
+	summary.Metric
+	better
+}{
+	{"Median checkpoint", summary.DurationP50, lower},
+	{"Slowest checkpoint", summary.DurationMax, lower},
+	{"Completed", summary.Completed, neither},
+	{"Failed", summary.Failed, lower},
+	{"Checkpoint size", summary.Size, lower},
+	{"Job restarts", summary.Restarts, lower},
+	{"Time to recover", recovery, lower},
+	{"Records read", summary.Throughput, higher},
+	{"Records behind", summary.Lag, lower},
+}
+
+// isHeldBack reports whether some vertex is backpressured for over a tenth of its time,
+// which is where Flink's UI stops calling that OK. Otherwise the input sets the pace.
+func isHeldBack(result *model.Result) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(result.Vertices)), func(l model.Load) bool { return l.Backpressured > 0.1 })
+}
+
+func (b *Bench) figures(ctx context.Context, d draft) ([]byte, error) {
+	l, err := b.load(d)
+	if err == nil {
+		err = affordable(l.chosen)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, figures, err := b.runOptions().Measure(ctx, l.chosen.Job, 0, 1, true)
+	if err != nil {
+		return nil, err
+	}
+	found, err := report.Find(ctx, runs.Run{Variant: l.chosen.Name, Job: l.chosen.Job, Result: result}, b.runOptions())
+	if err != nil {
+		return nil, err
+	}
+
+	o := outcome{Headline: found.Headline, Trouble: found.Trouble, Notes: []string{}, Loads: result.Vertices}
+	alone, err := l.alone().Load()
+	if err != nil {
+		return nil, err
+	}
+	o.Warnings = atLines(l.source.Name, alone.Warnings)
+	o.Reduced = runs.ReductionNote(result.Reduction)
+	o.WasDown = len(result.Restarts) > 0 || result.Outcome == model.JobFailed
+	if why := found.Why; why != nil {
+		if o.Why = why.Summary; isHeldBack(result) {
+			o.Bottleneck = why.Bottleneck
+		}
+		if found.Trouble {
+			o.Notes = append(o.Notes, why.Notes...)
+		}
+	}
+	for _, shown := range shownFigures {
+		f := figure{Name: shown.name, Text: layout.None, Better: shown.better}
+		if value, ok := shown.Of(figures); ok {
+			f.Text, f.Value = shown.Unit.Format(value), &value
+			if shown.Name == recovery.Name && figures.Recovery.CutShort {
+				f.Text = "≥ " + f.Text
+			}
+		}
+		// A job that keeps starting again reads more, and is none the better for it.
+		if shown.Name == summary.Throughput.Name && o.WasDown && figures.Recovery.Redone > 0 {
+			f.Text, f.Better = f.Text+", some twice", neither
+		}
+		o.Figures = append(o.Figures, f)
+	}
+	return json.Marshal(o)
+}

@@ -1,0 +1,125 @@
+// What internal/workbench answers. Its Go types say what each field means.
+
+interface Draft {
+  name: string;
+  text: string;
+  variant: string;
+}
+
+interface Problem {
+  line: number;
+  text: string;
+}
+
+interface Catalogue {
+  scenarios: Record<string, string>;
+  labs: { number: string; name: string; title: string; aim: string; minutes: number }[];
+}
+
+interface Opened {
+  draft?: Draft;
+  lab?: string;
+  overrides?: string[];
+  notes: string;
+}
+
+interface Move {
+  control: string;
+  value: string;
+  vertex?: string;
+  length?: string;
+}
+
+interface Dial {
+  text: string;
+  steps: string[];
+  at: number;
+  note: string;
+}
+
+interface Form {
+  name: string;
+  description: string;
+  variants: string[];
+  variant: string;
+  warnings: Problem[];
+  policy: string;
+  ownPolicies: string[];
+  debloat: boolean;
+  dials: Record<string, Dial>;
+  vertices: VertexForm[];
+  failures: string[];
+  midway: string;
+}
+
+interface VertexForm {
+  name: string;
+  label: string;
+  parallelism: number;
+  inputs: { from: string; partition: string }[];
+  dials: Record<string, Dial>;
+  stalls: string[];
+}
+
+interface Outcome {
+  headline: string;
+  trouble: boolean;
+  why: string;
+  notes: string[];
+  warnings: Problem[];
+  bottleneck: string;
+  figures: Figure[];
+  loads: Record<string, Load>;
+  reduced: string;
+  wasDown: boolean;
+}
+
+interface Figure {
+  name: string;
+  text: string;
+  value: number | null;
+  better: -1 | 0 | 1;
+}
+
+interface Load {
+  busy: number;
+  backpressured: number;
+  idle: number;
+}
+
+interface LabReply {
+  html: string;
+  draft: Draft | null;
+}
+
+// What the scripts pass among themselves.
+
+/** All that the page shows follows from this, and the address holds all of it. */
+interface State extends Place {
+  page: string;
+  draft: Draft;
+  /** The draft as it was before the last change. */
+  before: Draft | null;
+  editor: string;
+  vertex: string;
+  view: string;
+  against: string;
+  goal: string;
+  /** A built-in lab's name, or that of the file whose text is labText. Empty shows the course. */
+  lab: string;
+  labText: string;
+  seed: string;
+  answers: Record<string, string>;
+  solve: boolean;
+}
+
+/** Changes the state, and shows it. With replace, Back does not stop at the state before. */
+type Go = (changes: Partial<State>, replace?: boolean) => void;
+
+/** Go's wasm_exec.js and cmd/ckptsim-wasm define these in the worker. */
+interface EngineScope {
+  importScripts(name: string): void;
+  Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
+  answer(path: string, body: Uint8Array): { failed: boolean; body: Uint8Array };
+  postMessage(message: unknown): void;
+}

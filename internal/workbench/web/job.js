@@ -1,0 +1,151 @@
+// The workbench's main page: the draft, the ways to change it, and what it does.
+
+import { Controls, chosenVertex } from "./controls.js";
+import { find, setText } from "./dom.js";
+import { Editor } from "./editor.js";
+import { ask, Failure, messageOf } from "./engine.js";
+import { Graph } from "./graph.js";
+import { clearOutcome, showFinding, showOutcome } from "./outcome.js";
+import { markTerms } from "./terms.js";
+import { element, setOptions, showTab, wireTabs } from "./ui.js";
+
+/** Typing that pauses for less than this is one change, for Back and for the figures from before. */
+const ONE_EDIT_MS = 2500;
+
+export class JobPage {
+  #root = element("#job");
+  #variant = find(document, "#variant", HTMLSelectElement);
+  /** The last draft that ran, which a change is compared with. @type {Draft | null} */
+  #lastRun = null;
+  /** The file whose results are on the page. */
+  #shownName = "";
+  #typedAt = -Infinity;
+  /** Edits go one after another, each on the result of the last. */
+  #edits = Promise.resolve();
+  /** The edits that the engine has still to answer. Until then the controls keep what the user has set. */
+  #pending = 0;
+  #app;
+
+  /** @param {import("./workbench.js").App} app */
+  constructor(app) {
+    this.#app = app;
+    this.controls = new Controls((move) => this.edit({ move }), app.go);
+    this.editor = new Editor(
+      (text) => this.#typed(text),
+      () => app.go({ editor: "yaml" }, true),
+    );
+    this.graph = new Graph((vertex) => app.go({ vertex, editor: "controls" }, true));
+    wireTabs("editor", app.go);
+    markTerms([element("#first-terms")]);
+    this.#variant.addEventListener("change", () => this.#change({ ...app.state.draft, variant: this.#variant.value }));
+  }
+
+  /** Comes before a draft that is no change of the last one. */
+  forget() {
+    this.#lastRun = null;
+    this.#typedAt = -Infinity;
+    this.controls.clearRefusal();
+  }
+
+  /** @param {Draft} draft */
+  #change(draft, replace = false) {
+    const before = replace ? this.#app.state.before : this.#lastRun;
+    this.controls.clearRefusal();
+    this.#app.go({ draft, before, checkpoint: "", step: 0 }, replace);
+  }
+
+  /** @param {string} text */
+  #typed(text) {
+    const goesOn = performance.now() - this.#typedAt < ONE_EDIT_MS;
+    this.#typedAt = performance.now();
+    if (text !== this.#app.state.draft.text) this.#change({ ...this.#app.state.draft, text }, goesOn);
+  }
+
+  /** Has the engine write a change into the YAML. @param {{move: Move} | {overrides: string[]}} change */
+  edit(change) {
+    this.#pending++;
+    const edited = this.#edits.then(async () => {
+      const { draft } = this.#app.state;
+      this.#typedAt = -Infinity;
+      /** @type {Draft} */
+      const changed = await ask("edit", { draft, ...change }).finally(() => this.#pending--);
+      if (draft !== this.#app.state.draft) return; // the user has gone on to another scenario
+      if (changed.text !== draft.text) this.#change(changed);
+      else this.#app.go({}, true);
+    });
+    this.#edits = edited.catch(() => {}); // the caller hears of it
+    return edited;
+  }
+
+  /** @param {string} text @param {"busy" | "wrong" | ""} kind */
+  #setStatus(text, kind) {
+    setText(element("#status"), text);
+    element("#status").className = kind;
+    this.#root.dataset.outcome = kind || "fresh";
+  }
+
+  /** @param {State} state @param {AbortSignal} signal */
+  async show(state, signal) {
+    const { draft, before } = state;
+    if (draft.name !== this.#shownName) this.#clear(draft.name);
+    showTab("editor", state.editor);
+    element("#controls").hidden = state.editor !== "controls";
+    element("#editor").hidden = state.editor !== "yaml";
+    this.editor.show(draft.text);
+    setText(element("#printed-yaml"), draft.text);
+    this.#setStatus("Simulating…", "busy");
+    this.#app.views.prepare(state, draft);
+    let loads = false;
+    try {
+      this.#showForm(await ask("form", draft, signal), state);
+      loads = true;
+      /** @type {Outcome} */
+      const now = await ask("figures", draft, signal);
+      const earlier = before ? await ask("figures", before, signal).catch(() => signal.throwIfAborted()) : undefined;
+      this.#lastRun = draft;
+      this.graph.colour(now);
+      this.#setStatus(showOutcome(now, earlier), "");
+    } catch (error) {
+      if (!signal.aborted) this.#showError(error, loads);
+      return;
+    }
+    await this.#app.views.show(state, draft, signal);
+  }
+
+  /** The results from before a change stay, dimmed, but those of another file go. @param {string} name */
+  #clear(name) {
+    this.#shownName = name;
+    setText(element("#name"), name);
+    setText(element("#description"), "");
+    clearOutcome();
+    this.graph.show([], "");
+    this.#app.views.clear();
+  }
+
+  /** @param {Form} form @param {State} state */
+  #showForm(form, state) {
+    document.title = `${form.name}: ckptsim workbench`;
+    setText(element("#name"), form.name);
+    setText(element("#description"), form.description);
+    element("#variant-choice").hidden = form.variants.length === 0;
+    setOptions(this.#variant, form.variants, form.variant);
+    this.editor.showProblems(form.warnings, "warning");
+    this.controls.enable(true);
+    if (this.#pending === 0) this.controls.show(form, state.vertex);
+    this.graph.show(form.vertices, chosenVertex(form, state.vertex).name);
+  }
+
+  /** @param {unknown} error @param {boolean} loads the YAML has no errors, and it is the run that failed */
+  #showError(error, loads) {
+    const inYAML = !loads && error instanceof Failure;
+    const headline = inYAML ? "The YAML has an error" : "This job could not be simulated";
+    if (inYAML) {
+      this.editor.showProblems(error.problems, "error");
+      this.controls.enable(false);
+    }
+    const lines = messageOf(error).split("\n");
+    showFinding(headline, lines.slice(0, 3), true);
+    this.#setStatus(inYAML ? lines[0] : headline, "wrong");
+    this.#app.views.giveUp(`${headline}.${this.#lastRun ? " What is dimmed is from before." : ""}`);
+  }
+}
