@@ -13,16 +13,18 @@ var checkCommand = command{
 	name:    "check",
 	operand: "FILE",
 	summary: "show the Flink options that a config file or a scenario puts into effect",
-	help: `Reads a config.yaml, a flink-conf.yaml, a FlinkDeployment, a SQL script or a scenario, as Flink
-would. Shows each modelled option with its value in effect and the line that set it. Warns of keys
-that are deprecated, misspelt, removed or without effect, and refuses what Flink would refuse.`,
+	help: `Reads a config.yaml, a flink-conf.yaml, a Kubernetes manifest, Helm values, a Compose file, a
+shell script, a SQL script or a scenario, as Flink would. It runs nothing. Shows each modelled
+option with its value in effect and the line that set it. Warns of keys that are deprecated,
+misspelt, removed, without effect or unsafe, and refuses what Flink would refuse.`,
 	examples: []string{
 		"ckptsim check conf/config.yaml",
-		"ckptsim check flink-conf.yaml --set flink-version=1.20",
+		"ckptsim check flink-conf.yaml --flink-version 1.18",
 		"ckptsim check slow-keyed --variant timeout --format json",
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		format := formatFlag(flags, formatTable, formatJSON)
+		version := flags.String("flink-version", "", "check for Flink `VERSION`, such as 1.18, where the file does not say")
 		sf := addScenarioFlags(flags)
 		// It runs nothing, but takes a run's flags, so that one command line serves both.
 		_, _ = flags.MarkHidden("seed"), flags.MarkHidden("max-events")
@@ -31,7 +33,7 @@ that are deprecated, misspelt, removed or without effect, and refuses what Flink
 			if err != nil {
 				return err
 			}
-			report, err := check.File(source.File, source.Options, "")
+			report, err := check.File(source.File, source.Options, *version)
 			if err != nil {
 				return badInput(err)
 			}

@@ -11,6 +11,7 @@ var commands = []command{
 	runCommand,
 	compareCommand,
 	sweepCommand,
+	evaluateCommand,
 
 	importCommand,
 	checkCommand,
@@ -19,6 +20,7 @@ var commands = []command{
 	adviseCommand,
 
 	reportCommand,
+	serveCommand,
 
 	labCommand,
 

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/pflag"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -65,8 +67,15 @@ func (x *explainFlags) explain(ctx context.Context, env *env, operand string) er
 			env.warn("variant " + units.Quote(run.Variant) + " triggered no checkpoint; " + mend)
 		}
 	}
+	reduced := runs.ReductionNote(runs.Reductions(all)...)
 	if *x.format == formatJSON {
+		if reduced != "" {
+			env.note("%s", reduced)
+		}
 		return env.writeJSON(explain.Document{Header: runs.NewHeader(scenario.Name, all[0].Job.Seed), Explanations: explained})
+	}
+	if reduced != "" {
+		fmt.Fprintln(env.stdout, layout.Paragraph("", reduced))
 	}
 	explain.Write(env.stdout, explained)
 	return nil

@@ -59,6 +59,18 @@ func pathFlag(flags *pflag.FlagSet, name, usage string) *string {
 	return &path
 }
 
+// detailFlag declares --detail, for [model.Options.Detail].
+func detailFlag(flags *pflag.FlagSet) *model.Detail {
+	detail := model.Auto
+	flags.Func("detail", "simulate at `LEVEL`: full, reduced (a few subtasks stand for many) or auto (default auto)", func(text string) error {
+		if detail = model.Detail(strings.ToLower(text)); !slices.Contains([]model.Detail{model.Full, model.Reduced, model.Auto}, detail) {
+			return fmt.Errorf("there is no detail %s; use full, reduced or auto", units.Quote(text))
+		}
+		return nil
+	})
+	return &detail
+}
+
 // maxEventsFlag declares --max-events, for [model.Options.MaxEvents].
 func maxEventsFlag(flags *pflag.FlagSet) *int64 {
 	return countFlag(flags, "max-events", "let each run take up to `N` events (default "+units.Count(model.DefaultMaxEvents)+")")

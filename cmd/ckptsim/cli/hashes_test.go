@@ -20,6 +20,7 @@ func TestSameBytesEverywhere(t *testing.T) {
 		"run skewed-keys",
 		"run skewed-keys --format csv",
 		"run recovery --format json --set cluster.storage.total-bandwidth=3mb/s",
+		"run skewed-keys --format json --detail reduced --set vertices.*.parallelism=50 --set duration=20s --set warmup=0s",
 		"compare skewed-keys --seeds 3",
 		"explain skewed-keys --format json",
 		"sweep skewed-keys --variant aligned --seeds 2 --vary vertices.count-per-user.cost=1ms,2ms",

@@ -5,8 +5,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/spf13/pflag"
+
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 )
 
 const introduction = `ckptsim simulates Apache Flink's checkpoints under backpressure.
@@ -32,7 +33,7 @@ const scenarioHelp = "SCENARIO is a file, - for standard input, or a name from `
 func writeOverview(w io.Writer) {
 	fmt.Fprint(w, introduction)
 	for _, c := range commands {
-		fmt.Fprint(w, layout.Paragraph(fmt.Sprintf("  %-20s", c.name+" "+c.operand), c.summary))
+		fmt.Fprint(w, layout.Paragraph(fmt.Sprintf("  %-22s ", c.name+" "+c.operand), c.summary))
 	}
 	fmt.Fprint(w, closing)
 }

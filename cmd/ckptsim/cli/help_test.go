@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 )
 
 func TestEveryCommandsHelpFitsAndHasAnExample(t *testing.T) {

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,39 +15,53 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/rest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 var importCommand = command{
 	name:    "import",
-	operand: "URL|DUMP",
+	operand: "URL|FILE...",
 	summary: "make the scenario of a real Flink job",
-	help: `Prints the scenario of a job, read from Flink's REST API or from a saved dump, plain or gzipped.
-Each value is marked as measured, guessed or default. The scenario is then simulated, and standard
-error shows its prediction beside what the job did.
+	help: `Prints the scenario of a job. Each value is marked as measured, guessed, unknown or default. The
+scenario is then simulated, and standard error shows its prediction beside what the job did.
 
-The URL is that of Flink's web UI, or of a job's page in it. Only GET requests are sent, and only
-to that address.`,
+The URL is that of the web UI of a cluster or a history server, or of a job's page in it. Only GET
+requests are sent, and only to that address. A FILE is a dump, a history server's archive, or a
+reply saved from the REST API; several are read as one job, in any order.`,
 	examples: []string{
 		"ckptsim import http://localhost:8081 > job.yaml",
 		"ckptsim import http://localhost:8081 --job orders --sample 30s --save job.json.gz > job.yaml",
 		"ckptsim import job.json.gz | ckptsim compare -",
+		"ckptsim import job.json checkpoints.json config.json > job.yaml",
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		f := importFlags{
+			set:     flags,
 			job:     flags.String("job", "", "import the job with this `ID` or name, where there are several"),
 			sample:  durationFlag(flags, "sample", "read the counters twice, `D` apart, for the current rates"),
 			save:    pathFlag(flags, "save", "also write what was read, without secrets, to `DUMP`; gzipped if it ends in .gz"),
 			headers: flags.StringArray("header", nil, "send `'NAME: VALUE'` with each request; may be repeated"),
+			cookies: flags.StringArray("cookie", nil, "send the cookie `NAME=VALUE` with each request; may be repeated"),
+			cacert:  pathFlag(flags, "cacert", "also trust the certificate authority in this PEM `FILE`"),
+			cert:    pathFlag(flags, "cert", "show the client certificate in this PEM `FILE`"),
+			key:     pathFlag(flags, "key", "the PEM `FILE` with its key, unless the certificate's has it"),
 			timeout: durationFlag(flags, "timeout", "give each request `D` (default "+units.ExactDuration(rest.DefaultTimeout)+")"),
+			detail:  detailFlag(flags),
 		}
 		return f.run
 	},
 }
 
+// clusterFlags are those that make no sense with files.
+var clusterFlags = []string{"sample", "header", "cookie", "cacert", "cert", "key", "timeout"}
+
 type importFlags struct {
-	job, save       *string
-	sample, timeout *time.Duration
-	headers         *[]string
+	set               *pflag.FlagSet
+	job, save         *string
+	cacert, cert, key *string
+	sample, timeout   *time.Duration
+	headers, cookies  *[]string
+	detail            *model.Detail
 }
 
 // durationFlag declares a flag for a time. It is 0 when it is not given.
@@ -62,12 +76,12 @@ func durationFlag(flags *pflag.FlagSet, name, usage string) *time.Duration {
 	return &d
 }
 
-func (f importFlags) run(ctx context.Context, env *env, operand string) error {
-	read := f.fromFile
-	if _, err := os.Stat(operand); err != nil && rest.IsAddress(operand) {
+func (f importFlags) run(ctx context.Context, env *env, _ string) error {
+	read := f.fromFiles
+	if slices.ContainsFunc(f.set.Args(), isClusterAddress) {
 		read = f.fromCluster
 	}
-	name, d, err := read(ctx, env, operand)
+	name, d, err := read(ctx, env, f.set.Args())
 	if err != nil {
 		return err
 	}
@@ -76,7 +90,8 @@ func (f importFlags) run(ctx context.Context, env *env, operand string) error {
 			return err
 		}
 	}
-	imported, err := importer.Import(ctx, d)
+	env.progress.update(0, 2, 1) // the bar's first half is the reading
+	imported, err := importer.Options{Detail: *f.detail, Progress: func(share float64) { env.progress.update(1, 2, share) }}.Import(ctx, d)
 	if err != nil {
 		return usagef("%s: %w", name, err)
 	}
@@ -85,35 +100,73 @@ func (f importFlags) run(ctx context.Context, env *env, operand string) error {
 	return nil
 }
 
-func (f importFlags) fromFile(ctx context.Context, env *env, path string) (string, *dump.Dump, error) {
-	if *f.sample > 0 || *f.timeout > 0 || len(*f.headers) > 0 {
-		return "", nil, usagef("--sample, --header and --timeout are for a running job; give its URL, as in http://localhost:8081")
-	}
-	name, data, err := env.read(path, dump.MaxSize)
-	if err != nil {
-		return "", nil, err
-	}
-	d, err := dump.Read(ctx, data, *f.job)
-	if err != nil {
-		return "", nil, usagef("%s: %w", name, err)
-	}
-	return name, d, nil
+func isClusterAddress(operand string) bool {
+	_, err := os.Stat(operand)
+	return err != nil && rest.IsAddress(operand)
 }
 
-func (f importFlags) fromCluster(ctx context.Context, env *env, url string) (string, *dump.Dump, error) {
-	address, err := rest.ParseAddress(url)
-	header, headerErr := rest.ParseHeaders(*f.headers)
-	if err := errors.Join(err, headerErr); err != nil {
+func (f importFlags) fromFiles(ctx context.Context, env *env, paths []string) (string, *dump.Dump, error) {
+	if i := slices.IndexFunc(clusterFlags, f.set.Changed); i >= 0 {
+		return "", nil, usagef("--%s and the other flags of a connection are for a running job; give its URL, as in http://localhost:8081", clusterFlags[i])
+	}
+	var files []dump.File
+	room := dump.MaxSize
+	for _, path := range paths {
+		name, data, err := env.read(path, int64(room))
+		if err != nil {
+			return "", nil, err
+		}
+		if room -= len(data); room < 0 {
+			return "", nil, usagef("%s: it is past the limit of %s for all files together", name, units.Size(dump.MaxSize))
+		}
+		files = append(files, dump.File{Name: name, Data: data})
+	}
+	d, err := dump.ReadFiles(ctx, *f.job, files...)
+	if err != nil {
+		return "", nil, badInput(err)
+	}
+	return dump.Names(files), d, nil
+}
+
+func (f importFlags) fromCluster(ctx context.Context, env *env, operands []string) (string, *dump.Dump, error) {
+	if len(operands) > 1 {
+		return "", nil, usagef("give one URL, or else only files")
+	}
+	address, err := rest.ParseAddress(operands[0])
+	options, optionsErr := f.connection(env)
+	if err := errors.Join(err, optionsErr); err != nil {
 		return "", nil, badInput(err)
 	}
 	if *f.sample > 0 {
 		env.note("Sampling for at least %s.", units.Duration(*f.sample))
 	}
-	d, err := rest.NewClient(address, rest.Options{Header: header, Timeout: cmp.Or(*f.timeout, rest.DefaultTimeout)}).Read(ctx, *f.job, *f.sample)
+	d, err := rest.NewClient(address, options).Read(ctx, *f.job, *f.sample)
 	if errors.Is(err, dump.ErrWhichJob) {
 		return "", nil, usagef("%s: %w", address, err)
 	} else if err != nil {
 		return "", nil, fmt.Errorf("%s: %w", address, err)
 	}
 	return address.String(), d, nil
+}
+
+func (f importFlags) connection(env *env) (o rest.Options, err error) {
+	const largestPEM = 4 << 20
+	o.Timeout = *f.timeout
+	o.Progress = func(share float64) { env.progress.update(0, 2, share) }
+	if o.Header, err = rest.ParseHeaders(*f.headers); err != nil {
+		return o, err
+	}
+	if err := rest.AddCookies(o.Header, *f.cookies); err != nil {
+		return o, err
+	}
+	var pem [3][]byte
+	for i, path := range []string{*f.cacert, *f.cert, *f.key} {
+		if path != "" {
+			if _, pem[i], err = env.read(path, largestPEM); err != nil {
+				return o, err
+			}
+		}
+	}
+	o.TLS, err = rest.NewTLS(pem[0], pem[1], pem[2])
+	return o, err
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/pflag"
 
@@ -26,31 +27,40 @@ var labCommand = command{
 	help: `
 Lists the labs, or poses one: by its name, its number, or a file of your own. A seed gives each
 student their own numbers. Answers are marked by simulating; a wrong one has exit status 1, and is
-told what it overlooked. In a tuning question, any setting that meets the goals is right.`,
+told what it overlooked. In a tuning question, any setting that meets the goals is right.
+For a class, --roster makes the handouts and a key, and --mark marks what a quiz exports.`,
 	examples: []string{
 		"ckptsim lab",
 		"ckptsim lab aligned-time --seed 7",
 		"ckptsim lab aligned-time --seed 7 --answer wait=4.4 --answer end-to-end=5.9s",
 		"ckptsim lab aligned-time --seed 7 --scenario | ckptsim explain -",
+		"ckptsim lab aligned-time --roster roster.csv --out week-1",
 		"ckptsim lab --mark class.csv --format csv > marks.csv",
 		"ckptsim lab my-lab.yaml --check",
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		l := &labFlags{flags: flags, seed: 1}
-		flags.Func("seed", "draw the numbers from seed `N` (default 1)", func(text string) (err error) {
-			l.seed, err = units.ParseUint(text)
+		flags.Func("seed", "draw the numbers from `SEED`: a number, or a student's id (default 1)", func(text string) (err error) {
+			l.seed, err = lab.ParseSeed(text)
 			return err
 		})
 		flags.BoolVar(&l.hint, "hint", false, "add a hint to each question")
 		flags.StringArrayVar(&l.answers, "answer", nil, "mark the answer `ID=VALUE`; repeatable")
 		flags.BoolVar(&l.solve, "solve", false, "show the working on paper, beside the simulated answers")
 		flags.BoolVar(&l.scenario, "scenario", false, "print this seed's scenario, for run, explain or report")
+		l.roster = pathFlag(flags, "roster", "make a handout for each student in the CSV `FILE`, and a key")
+		l.out = outFlag(flags, "with --roster, write them to `DIR`")
 		l.mark = pathFlag(flags, "mark", "mark a class: a CSV `FILE` with a seed and answers for each student")
+		flags.Func("column", "say which column is the seed's or a question's, as `ID=HEADING`; repeatable", func(text string) error {
+			mapping, err := class.ParseMapping(text)
+			l.columns = append(l.columns, mapping)
+			return err
+		})
 		flags.BoolVar(&l.source, "source", false, "print the lab's own file, to copy and edit")
 		flags.BoolVar(&l.check, "check", false, "test a lab, or the whole course, on many seeds")
 		l.seeds = countFlag(flags, "seeds", "with --check, try `N` seeds (default 50)")
 		l.format = formatFlag(flags, formatTable, formatJSON, formatCSV)
-		l.maxEvents = maxEventsFlag(flags)
+		l.detail, l.maxEvents = detailFlag(flags), maxEventsFlag(flags)
 		return l.run
 	},
 }
@@ -62,7 +72,10 @@ type labFlags struct {
 	seed                                 uint64
 	answers                              []string
 	hint, solve, scenario, source, check bool
-	mark, format                         *string
+	detail                               *model.Detail
+	columns                              []class.Mapping
+	out                                  *outDir
+	roster, mark, format                 *string
 	seeds, maxEvents                     *int64
 }
 
@@ -80,12 +93,13 @@ func (l *labFlags) run(ctx context.Context, env *env, operand string) error {
 // vet refuses flags that contradict each other, or that would be passed over.
 func (l *labFlags) vet(operand string) error {
 	var modes []string
-	for _, name := range []string{"answer", "solve", "scenario", "source", "mark", "check"} {
+	for _, name := range []string{"answer", "solve", "scenario", "source", "roster", "mark", "check"} {
 		if l.flags.Changed(name) {
 			modes = append(modes, "--"+name)
 		}
 	}
-	many := l.check || *l.mark != ""
+	forClass := *l.mark != "" || *l.roster != ""
+	many := l.check || forClass
 	switch {
 	case len(modes) > 1:
 		return fmt.Errorf("%s and %s do different things; use one at a time", modes[0], modes[1])
@@ -93,6 +107,12 @@ func (l *labFlags) vet(operand string) error {
 		return fmt.Errorf("name a lab, as in `ckptsim lab %s`; `ckptsim lab` lists them", lab.Names()[0])
 	case many && l.flags.Changed("seed"):
 		return fmt.Errorf("%s takes many seeds, so --seed has no place; remove it", modes[0])
+	case (*l.roster != "") != l.out.given():
+		return errors.New("--roster FILE and --out DIR go together; give both")
+	case len(l.columns) > 0 && !forClass:
+		return errors.New("--column is for --mark and --roster")
+	case *l.roster != "" && l.flags.Changed("format"):
+		return errors.New("--roster writes pages to print; remove --format")
 	case *l.seeds != 0 && !l.check:
 		return errors.New("--seeds is for --check; did you mean `--seed`?")
 	case *l.seeds > runs.MaxRuns:
@@ -101,20 +121,30 @@ func (l *labFlags) vet(operand string) error {
 		return errors.New("--format csv is for --mark; use table or json")
 	case *l.format == formatJSON && (l.scenario || l.source):
 		return fmt.Errorf("%s prints YAML; remove --format", modes[0])
-	case operand == "-" && *l.mark == "-":
-		return errors.New("standard input can give the lab or --mark, but not both")
+	case operand == "-" && (*l.mark == "-" || *l.roster == "-"):
+		return fmt.Errorf("standard input can give the lab or %s, but not both", modes[0])
 	}
 	return nil
 }
 
 func (l *labFlags) dispatch(ctx context.Context, env *env, operand string) error {
 	labs, err := readLabs(env, operand)
-	options := lab.Options{MaxEvents: *l.maxEvents, Policies: env.policies}
+	var reduction atomic.Pointer[model.Reduction]
+	options := lab.Options{MaxEvents: *l.maxEvents, Policies: env.policies, Detail: *l.detail, Reduced: reduction.Store}
+	defer func() {
+		if r := reduction.Load(); r != nil {
+			env.note("%s", runs.ReductionNote(r))
+		}
+	}()
 	switch {
 	case err != nil:
 		return err
 	case l.check:
 		return l.checkLabs(ctx, env, labs, options)
+	case *l.roster != "":
+		return l.handOut(ctx, env, labs, options)
+	case *l.mark != "" && operand == "": // a class may have had a lab that has since been replaced
+		return l.markClass(ctx, env, lab.All(), options)
 	case *l.mark != "":
 		return l.markClass(ctx, env, labs, options)
 	case operand == "":
@@ -164,26 +194,6 @@ func (l *labFlags) work(ctx context.Context, env *env, exercise *lab.Exercise, o
 	return errSaid
 }
 
-func (l *labFlags) markClass(ctx context.Context, env *env, labs []*lab.Lab, options lab.Options) error {
-	name, data, err := env.read(*l.mark, class.MaxFileSize)
-	if err != nil {
-		return err
-	}
-	c, err := class.Read(name, data, labs, nil)
-	if err != nil {
-		return err
-	}
-	env.warn(c.Warnings...)
-	marks, err := c.Mark(ctx, options, env.progress.update)
-	switch {
-	case err != nil:
-		return err
-	case *l.format == formatCSV:
-		return marks.WriteCSV(env.stdout)
-	}
-	return l.print(env, marks, func() { marks.Write(env.stdout) })
-}
-
 func (l *labFlags) checkLabs(ctx context.Context, env *env, labs []*lab.Lab, options lab.Options) error {
 	seeds := checkedSeeds
 	if *l.seeds != 0 {
@@ -192,6 +202,9 @@ func (l *labFlags) checkLabs(ctx context.Context, env *env, labs []*lab.Lab, opt
 	checked, err := lab.Check(ctx, labs, seeds, options, env.progress.update)
 	if err != nil {
 		return err
+	}
+	for _, report := range checked.Labs {
+		env.warn(report.Warnings...)
 	}
 	if err := l.print(env, checked, func() { checked.Write(env.stdout) }); err != nil || checked.Passed {
 		return err

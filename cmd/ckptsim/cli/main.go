@@ -124,6 +124,9 @@ func (c command) run(ctx context.Context, env *env, args []string) error {
 	}
 	optional := c.operand == "" || strings.HasPrefix(c.operand, "[")
 	allowed := min(1, len(c.operand))
+	if strings.HasSuffix(c.operand, "...") { // its action takes the others from the flag set
+		allowed = flags.NArg()
+	}
 	switch {
 	case err != nil:
 		err = explainFlag(err, flags)

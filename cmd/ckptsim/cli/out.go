@@ -46,6 +46,10 @@ func (d *outDir) write(ctx context.Context, env *env, name string, table func(io
 	if err := charts.Write(ctx, *d.path, all); err != nil {
 		return err
 	}
-	env.note("wrote %s and %d plots beside it", path, len(all))
+	if len(all) == 1 {
+		env.note("wrote %s and a plot beside it", path)
+	} else {
+		env.note("wrote %s and %d plots beside it", path, len(all))
+	}
 	return nil
 }

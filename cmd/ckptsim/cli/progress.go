@@ -8,6 +8,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 const (
@@ -25,6 +27,7 @@ type progress struct {
 	next   time.Time // when to draw again
 	shares []float64 // of each run in the current group
 	bar    *progressbar.ProgressBar
+	pace   pace
 	drawn  bool
 }
 
@@ -51,8 +54,9 @@ func (p *progress) update(i, n int, share float64) {
 	if len(p.shares) != n {
 		p.erase()
 		p.shares = make([]float64, n)
-		p.bar = progressbar.NewOptions(steps, progressbar.OptionSetWriter(p.terminal),
-			progressbar.OptionSetDescription("simulating"), progressbar.OptionSetWidth(30))
+		p.pace = nil
+		p.bar = progressbar.NewOptions(steps, progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetWidth(30),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd())
 	}
 	p.shares[i] = share
 	if time.Now().Before(p.next) {
@@ -62,9 +66,38 @@ func (p *progress) update(i, n int, share float64) {
 	for _, s := range p.shares {
 		done += s
 	}
+	p.pace = append(p.pace, reading{time.Now(), done / float64(n)})
+	description := "simulating"
+	if left, known := p.pace.left(); known {
+		description += ", about " + units.Duration(max(time.Second, left.Round(time.Second))) + " left"
+	}
+	p.bar.Describe(description)
 	// A full bar would be left on the screen.
 	_ = p.bar.Set(min(steps-1, int(done*steps)/n))
 	p.next, p.drawn = time.Now().Add(redraw), true
+}
+
+// pace is the share that was done each time that the bar was drawn.
+type pace []reading
+
+type reading struct {
+	at   time.Time
+	done float64
+}
+
+// left estimates the time to go, from the later half of the time so far. A wide job
+// first fills its buffers, which takes long and moves its clock little. So there is
+// no estimate until the last two quarters have gone at about the same speed.
+func (p pace) left() (_ time.Duration, known bool) {
+	speed := func(from, to reading) float64 { return (to.done - from.done) / float64(to.at.Sub(from.at)) }
+	last := len(p) - 1
+	if last < 4 {
+		return 0, false
+	}
+	earlier, later := speed(p[last/2], p[last*3/4]), speed(p[last*3/4], p[last])
+	// A steady crawl through the first thousandth may still be that filling.
+	steady := earlier > later/2 && earlier < later*2 && p[last/2].done >= 1.0/steps
+	return time.Duration((1 - p[last].done) / speed(p[last/2], p[last])), steady
 }
 
 // clear takes the bar off the screen until the next update.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime/debug"
 
 	"github.com/spf13/pflag"
 
@@ -48,6 +49,10 @@ type runFlags struct {
 	scenario   *scenarioFlags
 }
 
+// Past manyRows the result is most of the heap, which garbage would double. So
+// garbage may then add only thriftyGC percent.
+const manyRows, thriftyGC = 1_000_000, 25
+
 func (r *runFlags) run(ctx context.Context, env *env, operand string) error {
 	if *r.checkpoint != 0 && *r.format != formatTable {
 		return usagef("--checkpoint is for the table; --format %s has every checkpoint", *r.format)
@@ -56,9 +61,15 @@ func (r *runFlags) run(ctx context.Context, env *env, operand string) error {
 	if err != nil {
 		return err
 	}
+	if runs.MostRows(scenario.Variants) > manyRows {
+		defer debug.SetGCPercent(debug.SetGCPercent(thriftyGC))
+	}
 	all, err := r.simulate(ctx, env, operand, scenario)
 	if err != nil {
 		return err
+	}
+	if note := runs.ReductionNote(runs.Reductions(all)...); note != "" && *r.format != formatTable {
+		env.note("%s", note)
 	}
 	switch *r.format {
 	case formatJSON:

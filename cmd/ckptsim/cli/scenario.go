@@ -10,6 +10,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
 )
 
@@ -17,6 +18,7 @@ import (
 type scenarioFlags struct {
 	options   scenarios.Options
 	flinkConf *string
+	detail    *model.Detail
 	maxEvents *int64
 }
 
@@ -32,7 +34,7 @@ func addScenarioFlags(flags *pflag.FlagSet) *scenarioFlags {
 		s.options.Seed = &seed
 		return err
 	})
-	s.maxEvents = maxEventsFlag(flags)
+	s.detail, s.maxEvents = detailFlag(flags), maxEventsFlag(flags)
 	return s
 }
 
@@ -85,9 +87,9 @@ func (e *env) loaded(scenario *scenarios.Scenario, err error) (*scenarios.Scenar
 	return scenario, nil
 }
 
-// runOptions carries --max-events and the progress bar.
+// runOptions carries --detail, --max-events and the progress bar.
 func (s *scenarioFlags) runOptions(env *env) runs.Options {
-	return runs.Options{MaxEvents: *s.maxEvents, Progress: env.progress.update}
+	return runs.Options{Detail: *s.detail, MaxEvents: *s.maxEvents, Progress: env.progress.update}
 }
 
 func readScenario(env *env, operand string) (file scenarios.File, err error) {

@@ -8,9 +8,10 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 )
 
 // updating makes the tests rewrite their golden output, as UPDATE=1 asks.

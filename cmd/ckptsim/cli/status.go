@@ -58,9 +58,18 @@ func status(err error) int {
 func (e *env) report(err error) int {
 	code := status(err)
 	if code != statusDone && !errors.Is(err, errSaid) {
-		fmt.Fprintf(e.stderr, "ckptsim: %s\n", plain.Lines(err.Error()))
+		fmt.Fprintf(e.stderr, "ckptsim: %s\n", plain.Lines(err.Error())+flagFor(err))
 	}
 	return code
+}
+
+// flagFor names the flag behind the model's option that an error says to change.
+func flagFor(err error) string {
+	var limit interface{ Option() string }
+	if !errors.As(err, &limit) {
+		return ""
+	}
+	return map[string]string{"MaxEvents": " (--max-events)", "Detail": " (--detail reduced)"}[limit.Option()]
 }
 
 // outputError is a failed write to standard output.

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
-	"github.com/ckptsim/ckptsim/internal/render/charts"
 )
 
 var sweepCommand = command{
@@ -33,7 +32,7 @@ and Ctrl-C keeps the rows that are finished. The plots are lines for one key, an
 			return err
 		})
 		s.seeds = countFlag(flags, "seeds", "run each point with `N` seeds (default 1)")
-		s.out = outFlag(flags, "also write the rows and the plots to `DIR`")
+		s.out = plotFlags(flags, "also write the rows and the plots to `DIR`")
 		s.recovery = flags.Bool("recovery", false, "measure an added failure where a run has no restart, as compare does")
 		s.jobs = jobsFlag(flags)
 		s.scenario = addScenarioFlags(flags)
@@ -44,7 +43,7 @@ and Ctrl-C keeps the rows that are finished. The plots are lines for one key, an
 type sweepFlags struct {
 	axes        []sweep.Axis
 	seeds, jobs *int64
-	out         *outDir
+	out         *plotDir
 	recovery    *bool
 	scenario    *scenarioFlags
 }
@@ -67,6 +66,9 @@ func (s *sweepFlags) sweep(ctx context.Context, env *env, operand string) error 
 	}
 
 	rows, err := s.run(ctx, env, grid)
+	if note := sweep.ReductionNote(rows); note != "" {
+		env.note("%s", note)
+	}
 	if !s.out.given() || len(rows) == 0 {
 		return err
 	}
@@ -75,7 +77,7 @@ func (s *sweepFlags) sweep(ctx context.Context, env *env, operand string) error 
 		// Under another name, these rows cannot pass for the whole sweep's.
 		return errors.Join(err, s.out.write(ctx, env, "sweep-partial.csv", table, nil))
 	}
-	return s.out.write(ctx, env, "sweep.csv", table, charts.Layout{}.Sweep(grid, rows))
+	return s.out.write(ctx, env, "sweep.csv", table, s.out.Sweep(grid, rows))
 }
 
 // run prints each row as soon as it is ready.
