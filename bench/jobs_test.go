@@ -25,11 +25,11 @@ func load(b *testing.B, name string, set ...string) model.Job {
 
 // measure reports a run's time and largest heap, and returns the nanoseconds
 // for each record that a subtask handled.
-func measure(b *testing.B, job model.Job) float64 {
+func measure(b *testing.B, job model.Job, detail model.Detail) float64 {
 	b.Helper()
 	var peak uint64
 	var next time.Duration
-	opts := model.Options{Progress: func(now time.Duration) {
+	opts := model.Options{Detail: detail, Progress: func(now time.Duration) {
 		if now >= next {
 			var stats runtime.MemStats
 			runtime.ReadMemStats(&stats)
@@ -57,7 +57,7 @@ func measure(b *testing.B, job model.Job) float64 {
 func BenchmarkJob(b *testing.B) {
 	for _, name := range []string{"backpressured", "healthy"} {
 		b.Run(name, func(b *testing.B) {
-			perRecord, plain := measure(b, load(b, name)), yardstick()
+			perRecord, plain := measure(b, load(b, name), model.Full), yardstick()
 			b.ReportMetric(plain, "yardstick-ns")
 			b.ReportMetric(plain/perRecord, "times-faster")
 		})
@@ -83,6 +83,6 @@ func BenchmarkGrowth(b *testing.B) {
 		{"backpressured", "channels÷10", append(width("32"), "vertices.enrich.cost=6.4us", "vertices.sink.cost=32us")},
 	}
 	for _, c := range cases {
-		b.Run(c.job+"/"+c.name, func(b *testing.B) { measure(b, load(b, c.job, c.set...)) })
+		b.Run(c.job+"/"+c.name, func(b *testing.B) { measure(b, load(b, c.job, c.set...), model.Full) })
 	}
 }
