@@ -17,7 +17,7 @@ import (
 const checkpointing = "execution.checkpointing."
 
 // dropped are the cluster's options that the scenario says in another way.
-var dropped = []string{"taskmanager.numberOfTaskSlots", "pipeline.max-parallelism", flinkconf.KeyIncremental}
+var dropped = []string{flinkconf.KeySlots, "pipeline.max-parallelism", flinkconf.KeyIncremental}
 
 // ofOperators matches the options that matter only to some operators. The step that
 // finds such an operator adopts them.
@@ -112,7 +112,7 @@ func (j *job) takeCheckpointConfig(c *dump.CheckpointConfig) {
 	number("tolerable-failed-checkpoints", c.TolerableFailures, "")
 	number("aligned-checkpoint-timeout", c.AlignedTimeout, "ms")
 	if c.Mode != "" && !j.checkpointingOff() { // then Flink always says at_least_once
-		j.setOption(checkpointing+"mode", strings.ToUpper(c.Mode), mark)
+		j.setOption(flinkconf.KeyMode, strings.ToUpper(c.Mode), mark)
 	}
 	if c.Unaligned != nil {
 		j.setOption(flinkconf.KeyUnaligned, strconv.FormatBool(*c.Unaligned), mark)

@@ -57,7 +57,7 @@ func (j *job) inferPlacement() {
 	}
 	slots := j.slots()
 	if len(numbers) == 0 {
-		o, _ := flinkconf.Lookup("taskmanager.numberOfTaskSlots")
+		o, _ := flinkconf.Lookup(flinkconf.KeySlots)
 		each, _ := strconv.Atoi(j.clusterOptions()[o].Value.String()) // unset is 1, as in Flink
 		each = min(cmp.Or(max(0, each), 1), slots)
 		j.taskManagers.set((slots+each-1)/each, guessed("no subtask is placed; this many hold it if each has room for %d", each))

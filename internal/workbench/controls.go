@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -24,22 +25,16 @@ type move struct {
 	Length string `json:"length"`
 }
 
-const (
-	checkpointing  = "execution.checkpointing."
-	alignedTimeout = checkpointing + "aligned-checkpoint-timeout"
-	debloat        = "taskmanager.network.memory.buffer-debloat."
-)
-
 // timeControls each set one time of the job. Least and most are the ends of the slider.
 var timeControls = map[string]struct {
 	key         string
 	of          func(model.Job) time.Duration
 	least, most time.Duration
 }{
-	"interval":        {checkpointing + "interval", func(j model.Job) time.Duration { return j.Checkpointing.Interval }, 250 * time.Millisecond, 10 * time.Minute},
-	"timeout":         {checkpointing + "timeout", func(j model.Job) time.Duration { return j.Checkpointing.Timeout }, 250 * time.Millisecond, time.Hour},
-	"aligned-timeout": {alignedTimeout, func(j model.Job) time.Duration { return j.Checkpointing.AlignedTimeout }, 50 * time.Millisecond, time.Minute},
-	"debloat-target":  {debloat + "target", func(j model.Job) time.Duration { return j.Debloat.Target }, 50 * time.Millisecond, 10 * time.Second},
+	"interval":        {flinkconf.KeyInterval, func(j model.Job) time.Duration { return j.Checkpointing.Interval }, 250 * time.Millisecond, 10 * time.Minute},
+	"timeout":         {flinkconf.KeyTimeout, func(j model.Job) time.Duration { return j.Checkpointing.Timeout }, 250 * time.Millisecond, time.Hour},
+	"aligned-timeout": {flinkconf.KeyAlignedTimeout, func(j model.Job) time.Duration { return j.Checkpointing.AlignedTimeout }, 50 * time.Millisecond, time.Minute},
+	"debloat-target":  {flinkconf.KeyDebloatTarget, func(j model.Job) time.Duration { return j.Debloat.Target }, 50 * time.Millisecond, 10 * time.Second},
 	"duration":        {"duration", func(j model.Job) time.Duration { return j.Duration }, 10 * time.Second, time.Hour},
 }
 
@@ -54,7 +49,7 @@ func (m move) overrides(job model.Job) ([]string, error) {
 		return policyOverrides(job, m.Value), nil
 	case "debloat":
 		on, err := units.ParseBool(m.Value)
-		return []string{debloat + "enabled=" + strconv.FormatBool(on)}, err
+		return []string{flinkconf.KeyDebloat + "=" + strconv.FormatBool(on)}, err
 	case "add-failure":
 		at, err := momentOf(job, m.Value)
 		return failureOverrides(append(slices.Clone(job.Failures), model.Failure{At: at})), err
@@ -107,8 +102,8 @@ func policyOverrides(job model.Job, policy string) []string {
 		return []string{"policy=" + strconv.Quote(policy)}
 	}
 	return []string{
-		"policy=null", checkpointing + "mode=" + string(mode),
-		checkpointing + "unaligned.enabled=" + strconv.FormatBool(unaligned), alignedTimeout + "=" + units.ExactDuration(timeout),
+		"policy=null", flinkconf.KeyMode + "=" + string(mode),
+		flinkconf.KeyUnaligned + "=" + strconv.FormatBool(unaligned), flinkconf.KeyAlignedTimeout + "=" + units.ExactDuration(timeout),
 	}
 }
 

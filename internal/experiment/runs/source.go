@@ -113,7 +113,7 @@ func hasCause(warnings []string, w string) bool {
 // standard loads the scenario under one of Flink's policies. The note tells what
 // else had to change or, with a nil scenario, why the job cannot have that policy.
 func (s Source) standard(policy string, own model.Job) (_ *scenarios.Scenario, note string) {
-	set := []string{"policy=null", "execution.checkpointing.mode=EXACTLY_ONCE", unaligned + strconv.FormatBool(policy != "aligned")}
+	set := []string{"policy=null", flinkconf.KeyMode + "=EXACTLY_ONCE", unaligned + strconv.FormatBool(policy != "aligned")}
 	if own.PolicyOptions != nil {
 		set = append(set, "policy-options=null")
 	}

@@ -75,7 +75,7 @@ func (c *Config) read(o *Option, s Setting, problems *problem.List) {
 	case o.Key == KeyMiniBatchSize && v.N == -1: // Flink's own spelling of "not set"
 	case under1 && o.Key == KeyInterval:
 		problems.Errorf(s.Pos, "%s: Flink refuses an interval under 10ms; to turn checkpoints off, remove the option", s.Key)
-	case under1 && (o.optional || o.Key == keySlots):
+	case under1 && (o.optional || o.Key == KeySlots):
 		problems.Errorf(s.Pos, "%s: Flink refuses %s; write 1 or more, or remove the option", s.Key, v)
 	case o.Kind == Duration && c.version.Major == 1 && strings.ContainsAny(s.Value.Text, "Pp"):
 		problems.Errorf(s.Pos, "%s: Flink %s would refuse an ISO 8601 duration; write %s", s.Key, c.version, v)
@@ -130,7 +130,7 @@ func (c *Config) NewJob() model.Job {
 	if c.version.Major == 1 {
 		job.Debloat.StartingSize = job.Buffers.SegmentSize
 	}
-	if _, ok := c.values[byKey[keySlots]]; ok {
+	if _, ok := c.values[byKey[KeySlots]]; ok {
 		job.Cluster.TaskManagers = 0
 	}
 	if _, ok := c.values[byKey[KeyBalance]]; !ok && c.Value(keySpreadOut).Bool {

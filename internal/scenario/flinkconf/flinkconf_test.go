@@ -20,9 +20,9 @@ func TestValueGrammar(t *testing.T) {
 			"PT-1S": "0 or more", "9223372036854775807s": "whole number", "": "whole number",
 		},
 		keyMinSegment: {"16384": "16kb", "16k": "16kb", "64 KB": "64kb", "32KiB": "write 32kb", "1.5g": "write 1536mb", "1 byte": "write 1b"},
-		keySlots:      {"+2": "2", "010": "10", "2.0": "write 2", "two": "in digits", "2147483648": "at most 2147483647"},
+		KeySlots:      {"+2": "2", "010": "10", "2.0": "write 2", "two": "in digits", "2147483648": "at most 2147483647"},
 		KeyUnaligned:  {"TRUE": "true", "yes": "write true", "off": "write false", "1": "write true or false"},
-		keyMode:       {"exactly_once": "EXACTLY_ONCE", "exactly-once": "did you mean `EXACTLY_ONCE`?"},
+		KeyMode:       {"exactly_once": "EXACTLY_ONCE", "exactly-once": "did you mean `EXACTLY_ONCE`?"},
 		KeyRestart:    {"Disable": "none", "fixeddelay": "fixed-delay", "fixed_delay": "did you mean `fixed-delay`?"},
 
 		restart + "exponential-delay.jitter-factor": {"1e-1": "0.1", "0.5d": "0.5", "NaN": "write a number", "10%": "write 0.1"},
@@ -108,7 +108,7 @@ func FuzzValue(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, key := range []string{KeyInterval, keyMinSegment, keySlots, KeyUnaligned, KeyRestart, restart + "exponential-delay.jitter-factor"} {
+		for _, key := range []string{KeyInterval, keyMinSegment, KeySlots, KeyUnaligned, KeyRestart, restart + "exponential-delay.jitter-factor"} {
 			o := byKey[key]
 			v, err := o.Parse(text)
 			if meant, ok := o.meant(text); err != nil && ok {

@@ -11,8 +11,9 @@ const (
 	rocksDB       = "state.backend.rocksdb."
 )
 
-// The keys that advice changes or an import sets, as the newest Flink spells them.
+// The keys that other packages refer to, as the newest Flink spells them.
 const (
+	KeyMode             = checkpointing + "mode"
 	KeyInterval         = checkpointing + "interval"
 	KeyTimeout          = checkpointing + "timeout"
 	KeyMinPause         = checkpointing + "min-pause"
@@ -33,6 +34,7 @@ const (
 	KeyFloating         = networkMemory + "floating-buffers-per-gate"
 	KeyMaxPerChannel    = networkMemory + "max-buffers-per-channel"
 	KeyOverdraft        = networkMemory + "max-overdraft-buffers-per-gate"
+	KeySlots            = "taskmanager.numberOfTaskSlots"
 	KeyBalance          = "taskmanager.load-balance.mode"
 	KeyWatermarks       = "pipeline.auto-watermark-interval"
 	KeyMiniBatch        = miniBatch + "enabled"
@@ -45,12 +47,10 @@ const (
 
 // The keys that only this package's rules refer to.
 const (
-	keyMode          = checkpointing + "mode"
 	keyBackend       = "state.backend.type"
 	keyBufferTimeout = "execution.buffer-timeout.interval"
 	keyMinSegment    = "taskmanager.memory.min-segment-size"
 	keyStartSegment  = "taskmanager.memory.starting-segment-size"
-	keySlots         = "taskmanager.numberOfTaskSlots"
 	keySpreadOut     = "cluster.evenly-spread-out-slots"
 	keyMultiplier    = restart + "exponential-delay.backoff-multiplier"
 	keyBacklog       = checkpointing + "interval-during-backlog"
@@ -59,7 +59,7 @@ const (
 var modelled = []*Option{
 	{Key: KeyInterval, Kind: Duration, field: "Checkpointing.Interval", optional: true,
 		Doc: "Time between triggers, at least 10 ms. Without it there are no checkpoints."},
-	{Key: keyMode, Kind: Text, Words: []string{"EXACTLY_ONCE", "AT_LEAST_ONCE"}, field: "Checkpointing.Mode",
+	{Key: KeyMode, Kind: Text, Words: []string{"EXACTLY_ONCE", "AT_LEAST_ONCE"}, field: "Checkpointing.Mode",
 		Doc: "At-least-once blocks no channel, and repeats records after a restore."},
 	{Key: KeyTimeout, Kind: Duration, field: "Checkpointing.Timeout",
 		Doc: "A checkpoint expires after this long, at least 10 ms."},
@@ -122,7 +122,7 @@ var modelled = []*Option{
 	{Key: networkMemory + "read-buffer.required-per-gate.max", Kind: Int, field: "Buffers.RequiredPerGate", since: v1(17), optional: true,
 		Doc: "Bound on a gate's exclusive buffers."},
 
-	{Key: keySlots, Kind: Int, field: "Cluster.Slots",
+	{Key: KeySlots, Kind: Int, field: "Cluster.Slots",
 		Doc: "Slots of a TaskManager, where the scenario gives no cluster.taskmanagers."},
 	{Key: KeyBalance, Kind: Text, Words: []string{"NONE", "SLOTS", "MIN_RESOURCES", "TASKS"}, field: "Cluster.LoadBalance", since: v1(19), lenient: true,
 		Doc: "How slots and subtasks are spread over the TaskManagers."},

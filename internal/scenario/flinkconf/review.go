@@ -125,7 +125,7 @@ func (c *Config) obstacle(o *Option, job model.Job) string {
 		return fmt.Sprintf(" unless %s is %s", c.key(KeyRestart), o.strategy())
 	case o.Key == keyBufferTimeout && !job.Buffers.TimeoutEnabled:
 		return " while execution.buffer-timeout.enabled is false"
-	case o.Key == keySlots && job.Cluster.TaskManagers > 0:
+	case o.Key == KeySlots && job.Cluster.TaskManagers > 0:
 		return ", since cluster.taskmanagers is set"
 	case strings.HasPrefix(o.field, "Debloat.") && !job.Debloat.Enabled:
 		return " while debloating is off; set " + KeyDebloat + " to true"
@@ -159,7 +159,7 @@ func (c *Config) vertexObstacle(o *Option, v Value, job model.Job) string {
 func (c *Config) checkpointObstacle(o *Option, v Value, job model.Job) string {
 	policy := job.Policy
 	switch o.Key {
-	case keyMode:
+	case KeyMode:
 		if policy.New != nil && policy.AtLeastOnce != (v.Text == string(model.AtLeastOnce)) {
 			return ", since the policy is " + policy.Name
 		}
@@ -214,7 +214,7 @@ func (c *Config) whyAligned(job model.Job) string {
 	case job.Policy.New != nil:
 		return ", since the policy is " + job.Policy.Name
 	case job.Checkpointing.Mode == model.AtLeastOnce:
-		return " under AT_LEAST_ONCE, where Flink turns unaligned checkpoints off; set " + keyMode + " to EXACTLY_ONCE"
+		return " under AT_LEAST_ONCE, where Flink turns unaligned checkpoints off; set " + KeyMode + " to EXACTLY_ONCE"
 	}
 	return " while unaligned checkpoints are off; set " + c.key(KeyUnaligned) + " to true"
 }

@@ -184,7 +184,7 @@ func atLeastOnce(s state) (key, words string) {
 	if !on || s.Checkpointing.Interval == 0 {
 		return "", ""
 	}
-	return "execution.checkpointing.mode", "at-least-once mode"
+	return flinkconf.KeyMode, "at-least-once mode"
 }
 
 func longGap(s state) (key, words string) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -241,10 +242,10 @@ var placementFields = []field{
 		doc: "Only vertices of one group share slots"},
 	{key: "taskmanagers", sets: "TaskManagers", form: pinPerSubtask,
 		doc:     "`[0, 1, 1]`: pins each subtask to a TaskManager",
-		unsetBy: []string{"cluster.taskmanagers", "cluster.random-slots", "taskmanager.numberOfTaskSlots", "taskmanager.load-balance.mode"}},
+		unsetBy: []string{"cluster.taskmanagers", "cluster.random-slots", flinkconf.KeySlots, flinkconf.KeyBalance}},
 	{key: "channel-state-files", sets: "ChannelStateFiles", form: pinPerSubtask,
 		doc:     "A number for each subtask. Equal numbers in one TaskManager share a file",
-		unsetBy: []string{"cluster.taskmanagers", "cluster.random-files", "execution.checkpointing.unaligned.max-subtasks-per-channel-state-file"}},
+		unsetBy: []string{"cluster.taskmanagers", "cluster.random-files", flinkconf.KeySubtasksInFile}},
 }
 
 var inputForm = mappingOf([]field{
