@@ -8,7 +8,6 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
-	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -88,11 +87,8 @@ func (j *job) clusterOptions() flinkconf.Layer {
 	if j.Settings == nil {
 		return nil
 	}
-	return flinkconf.NewLayer(mapped(*j.Settings, func(s dump.Setting) flinkconf.Setting { return flinkSetting(s.Key, s.Value) }), &problem.List{})
-}
-
-func flinkSetting(key, text string) flinkconf.Setting {
-	return flinkconf.Setting{Key: key, Value: &yamlfile.Node{Kind: yamlfile.Scalar, Text: text}}
+	settings := mapped(*j.Settings, func(s dump.Setting) flinkconf.Setting { return flinkconf.NewSetting(s.Key, s.Value, problem.Pos{}) })
+	return flinkconf.NewLayer(settings, &problem.List{})
 }
 
 func (j *job) takeCheckpointConfig(c *dump.CheckpointConfig) {
@@ -183,7 +179,7 @@ func (j *job) adopt(keys ...string) {
 func (j *job) resolveOptions() *flinkconf.Config {
 	layer := flinkconf.Layer{}
 	for o, option := range j.options {
-		layer[o] = flinkSetting(o.Key, option.value.String())
+		layer[o] = flinkconf.NewSetting(o.Key, option.value.String(), problem.Pos{})
 	}
 	config := flinkconf.Resolve(j.version.value, []flinkconf.Layer{layer}, &problem.List{})
 	j.config = config.NewJob()

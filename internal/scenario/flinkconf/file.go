@@ -227,7 +227,7 @@ func readLegacy(lines lineNumbers, text string, problems *problem.List) []Settin
 		}
 		key, value, found := strings.Cut(line, ": ")
 		if key, value = javaTrim(key), javaTrim(value); found && key != "" {
-			settings = append(settings, scalar(key, value, at))
+			settings = append(settings, NewSetting(key, value, at))
 			continue
 		}
 		// Only the key is repeated, since the value may be a secret.

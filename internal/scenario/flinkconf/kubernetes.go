@@ -88,7 +88,7 @@ func (r *reader) resource(object *yamlfile.Node, to process) {
 // is upgraded from its last checkpoint, and so must have one.
 func (r *reader) upgradeMode(mode *yamlfile.Node) {
 	if lettersOnly(mode.String()) == "laststate" {
-		interval := scalar(KeyInterval, "5min", mode.Pos)
+		interval := NewSetting(KeyInterval, "5min", mode.Pos)
 		interval.fallback = true
 		r.file.fallbacks = append(r.file.fallbacks, interval)
 	}

@@ -32,7 +32,8 @@ type Setting struct {
 	unknown bool
 }
 
-func scalar(key, text string, at problem.Pos) Setting {
+// NewSetting returns the setting of a key to a single value.
+func NewSetting(key, text string, at problem.Pos) Setting {
 	return Setting{Key: key, Pos: at, Value: &yamlfile.Node{Kind: yamlfile.Scalar, Pos: at, Text: text}}
 }
 

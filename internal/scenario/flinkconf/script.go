@@ -271,7 +271,7 @@ func (r *reader) dynamicOptions(args []word, flinks bool) []Setting {
 
 // setting makes a setting of a value that may hold variables.
 func (r *reader) setting(key string, value word) Setting {
-	s := scalar(key, value.text, value.pos)
+	s := NewSetting(key, value.text, value.pos)
 	s.unknown = value.unknown
 	if o := byKey[key]; o != nil && o.Modelled() && value.uncertain && !value.unknown {
 		r.problems.Warnf(s.Pos, "%s depends on the environment or on a condition; it is taken to be %s", key, units.Quote(value.text))

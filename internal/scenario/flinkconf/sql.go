@@ -109,7 +109,7 @@ func readSet(s statement, problems *problem.List) (Setting, bool) {
 		return Setting{}, false
 	}
 	value := strings.ReplaceAll(parts[3], "''", "'") + parts[4]
-	return scalar(javaTrim(parts[1]+parts[2]), javaTrim(value), s.pos), true
+	return NewSetting(javaTrim(parts[1]+parts[2]), javaTrim(value), s.pos), true
 }
 
 var (

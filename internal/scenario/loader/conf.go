@@ -38,8 +38,7 @@ func (l *loader) versionFlag() []flinkconf.Setting {
 	if l.opts.FlinkVersion == "" {
 		return nil
 	}
-	at := problem.Pos{File: "--flink-version"}
-	return []flinkconf.Setting{{Key: versionKey, Pos: at, Value: &yamlfile.Node{Kind: yamlfile.Scalar, Pos: at, Text: l.opts.FlinkVersion}}}
+	return []flinkconf.Setting{flinkconf.NewSetting(versionKey, l.opts.FlinkVersion, problem.Pos{File: "--flink-version"})}
 }
 
 // version chooses the version of Flink: the scenario's or a flag's, or else the one
