@@ -5,6 +5,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 const flinkResults = "../../results/flink"
@@ -21,5 +22,5 @@ func must[T any](value T, err error) func(testing.TB) T {
 
 func importData(t testing.TB, data []byte) *importer.Imported {
 	t.Helper()
-	return must(importer.Import(t.Context(), must(dump.Read(t.Context(), data, ""))(t)))(t)
+	return must(importer.Options{Detail: model.Auto}.Import(t.Context(), must(dump.Read(t.Context(), data, ""))(t)))(t)
 }

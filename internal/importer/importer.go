@@ -37,11 +37,6 @@ type Options struct {
 	Progress func(share float64)
 }
 
-// Import is [Options.Import] with the detail that suits the job.
-func Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
-	return Options{Detail: model.Auto}.Import(ctx, d)
-}
-
 // Import makes the scenario of a dump's job. Its errors are the dump's fault,
 // or the context's.
 func (o Options) Import(ctx context.Context, d *dump.Dump) (*Imported, error) {

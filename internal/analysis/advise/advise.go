@@ -63,11 +63,13 @@ type Report struct {
 
 // Advice is one answer, with its price.
 type Advice struct {
-	Set     map[string]string `json:"set"` // as --set and the job's version of Flink take them
-	Title   string            `json:"title"`
-	Paste   string            `json:"lines"`
-	Figures Figures           `json:"figures"`
-	Misses  []string          `json:"misses"` // the goals that a nearest miss does not meet
+	Set   map[string]string `json:"set"` // as --set and the job's version of Flink take them
+	Title string            `json:"title"`
+	// Paste is the text for a config file. Comments in it say where each option
+	// must be set, and what to change in the job's code.
+	Paste   string   `json:"lines"`
+	Figures Figures  `json:"figures"`
+	Misses  []string `json:"misses"` // the goals that a nearest miss does not meet
 	// Holds says that it meets the goals on every seed, and Robust that it also
 	// does under every variation of the uncertain inputs.
 	Holds      bool    `json:"holds"`

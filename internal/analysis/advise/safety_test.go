@@ -251,14 +251,14 @@ func TestAGapThatOutlastsTheRunIsFollowedToItsEnd(t *testing.T) {
 
 func TestLinesAreForTheJobsVersion(t *testing.T) {
 	report := search(t, request(t, file(t, "flink-1.11"), advise.Goals{}))
-	if offers(report, debloat) || offers(report, unaligned) || slices.ContainsFunc(report.Advice, func(a advise.Advice) bool { return a.Lines() != "" }) {
+	if offers(report, debloat) || offers(report, unaligned) || slices.ContainsFunc(report.Advice, func(a advise.Advice) bool { return a.Paste != "" }) {
 		t.Error(printed(report))
 	}
 	says(t, report, "the oldest supported version is 1.15")
 
 	for version, key := range map[string]string{"1.18": "state.backend.incremental", "2.2": "execution.checkpointing.incremental"} {
 		report := search(t, request(t, builtin("incremental-state", "flink-version='"+version+"'"), advise.Goals{Duration: 5000}, "taskmanager", "vertices"))
-		if a := first(t, report); a.Set[key] != "true" || !strings.HasSuffix(a.Lines(), "\n"+key+": true\n") {
+		if a := first(t, report); a.Set[key] != "true" || !strings.HasSuffix(a.Paste, "\n"+key+": true\n") {
 			t.Errorf("Flink %s: %s", version, printed(report))
 		}
 	}

@@ -58,20 +58,13 @@ func (a *Advice) write(w io.Writer, label string) {
 	if rest := a.Caveats[len(a.Warnings):]; len(rest) > 0 {
 		fmt.Fprint(w, layout.Paragraph(indent, strings.Join(rest, " ")))
 	}
-	if lines := a.Lines(); lines != "" {
-		fmt.Fprint(w, "\n", lines)
+	if a.Paste != "" {
+		fmt.Fprint(w, "\n", a.Paste)
 	}
 }
 
-// Cautions are all the sentences that go with the answer, its warnings first.
-func (a *Advice) Cautions() []string { return a.Caveats }
-
 // Overrides are the answer's changes as KEY=VALUE, as --set takes them.
 func (a *Advice) Overrides() []string { return a.overrides }
-
-// Lines is the text to paste into a config file. Comments in it say where each
-// option must be set, and what to change in the job's code.
-func (a *Advice) Lines() string { return a.Paste }
 
 // Verdict says how the answer fared in its checks, or which goals it still misses.
 func (a *Advice) Verdict() string {

@@ -80,14 +80,6 @@ func (v Version) Caveat() string {
 	return ""
 }
 
-// Recorded returns the nearer of the two versions that were recorded.
-func (v Version) Recorded() Version {
-	if v.Major == 1 {
-		return V1
-	}
-	return V2
-}
-
 // sinkBugs are the patch releases in which a sink with a committer keeps every edge
 // upstream of it aligned (FLINK-37870). The bug came with the rule that edges inside
 // a sink stay aligned (FLINK-36287), and the next patch release mended it.

@@ -106,6 +106,3 @@ func ExactSize[B ~int | ~int64](b B) string {
 	}
 	return strconv.FormatInt(int64(b), 10) + "b"
 }
-
-// ExactBandwidth spells b for a file, losing nothing: 500kb/s.
-func ExactBandwidth[B ~int | ~int64](b B) string { return ExactSize(b) + "/s" }

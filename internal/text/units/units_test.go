@@ -96,7 +96,7 @@ func TestExactSpellingsReadBack(t *testing.T) {
 		n := rapid.Int64Range(0, 1e6).Draw(t, "n") * rapid.SampledFrom([]int64{1, 1 << 10, 1e3, 1e6, 1 << 30, 60e9}).Draw(t, "unit")
 		d, _ := ParseDuration(ExactDuration(time.Duration(n)))
 		b, _ := ParseSize[int64](ExactSize(n))
-		w, _ := ParseBandwidth[int64](ExactBandwidth(n))
+		w, _ := ParseBandwidth[int64](ExactSize(n) + "/s")
 		if int64(d) != n || b != n || w != n {
 			t.Fatalf("%d reads back as %d, %d and %d", n, d, b, w)
 		}
