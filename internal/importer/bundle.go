@@ -74,7 +74,7 @@ func (j *job) inferBundle(v *vertex) {
 		} else if v.keyed() {
 			keys *= v.parallelism()
 		}
-		b.keys.set(keys, measured("as many as make %s results of 100 records", units.Number(units.Round(100*out/in, 2))))
+		b.keys.set(keys, measured("as many as make %s results of 100 records", twoDigits(100*out/in)))
 	}
 	every := meanOf(sizes) / f.rate
 	part, mark := v.burstPart(every, out)

@@ -13,8 +13,6 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-const checkpointing = "execution.checkpointing."
-
 // dropped are the cluster's options that the scenario says in another way.
 var dropped = []string{flinkconf.KeySlots, "pipeline.max-parallelism", flinkconf.KeyIncremental}
 
@@ -95,18 +93,18 @@ func (j *job) takeCheckpointConfig(c *dump.CheckpointConfig) {
 	mark := measured("the job's")
 	number := func(key string, n dump.Optional, unit string) {
 		if n.Known {
-			j.setOption(checkpointing+key, strconv.FormatFloat(n.Value, 'f', 0, 64)+unit, mark)
+			j.setOption(key, strconv.FormatFloat(n.Value, 'f', 0, 64)+unit, mark)
 		}
 	}
 	if !c.Interval.Known { // Flink writes "never" as the largest long
 		j.setOption(flinkconf.KeyInterval, "", mark)
 	}
-	number("interval", c.Interval, "ms")
-	number("timeout", c.Timeout, "ms")
-	number("min-pause", c.MinPause, "ms")
-	number("max-concurrent-checkpoints", c.MaxConcurrent, "")
-	number("tolerable-failed-checkpoints", c.TolerableFailures, "")
-	number("aligned-checkpoint-timeout", c.AlignedTimeout, "ms")
+	number(flinkconf.KeyInterval, c.Interval, "ms")
+	number(flinkconf.KeyTimeout, c.Timeout, "ms")
+	number(flinkconf.KeyMinPause, c.MinPause, "ms")
+	number(flinkconf.KeyConcurrent, c.MaxConcurrent, "")
+	number(flinkconf.KeyTolerable, c.TolerableFailures, "")
+	number(flinkconf.KeyAlignedTimeout, c.AlignedTimeout, "ms")
 	if c.Mode != "" && !j.checkpointingOff() { // then Flink always says at_least_once
 		j.setOption(flinkconf.KeyMode, strings.ToUpper(c.Mode), mark)
 	}

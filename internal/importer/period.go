@@ -49,7 +49,7 @@ func fitPeriod(delays []delay, busyShare float64) (best seconds, ok bool) {
 		return 0, false
 	}
 	slow := filtered(delays, func(d delay) bool { return d.wait > slices.Min(waits)+queued/2 })
-	mean := sum(waits) / float64(len(waits))
+	mean := meanOf(waits)
 	// A period must explain nine tenths of the variance.
 	least := sum(mapped(waits, func(w seconds) float64 { return float64((w - mean) * (w - mean)) })) / 10
 	for every := 0.5; len(slow) >= 2 && every <= slow[len(slow)-1].trigger-slow[0].trigger+slices.Max(waits) && every <= 3600; every = nextPeriod(every) {
