@@ -33,10 +33,10 @@ func (c *calls) release(slot int) {
 	c.free = append(c.free, slot)
 }
 
-// drop removes a scope's calls, and with them all that they keep in memory.
-func (c *calls) drop(s *Scope) {
+// dropClosed removes the calls of closed scopes, and with them all that they keep in memory.
+func (c *calls) dropClosed() {
 	for slot, scope := range c.scopes {
-		if scope == s {
+		if scope != nil && scope.closed {
 			c.release(slot)
 			c.empty(slot)
 		}

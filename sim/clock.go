@@ -22,6 +22,8 @@ type Clock struct {
 	reached int
 	timers  tournament
 	calls   calls
+	// freeTimers are the slots of closed scopes, falling.
+	freeTimers []int
 
 	woken     []int // timers, of which those from nextWoken on have yet to fire
 	nextWoken int
