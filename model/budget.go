@@ -8,6 +8,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model/internal/fixed"
 	"github.com/ckptsim/ckptsim/model/internal/network"
+	"github.com/ckptsim/ckptsim/model/internal/task"
 	"github.com/ckptsim/ckptsim/model/internal/work"
 )
 
@@ -15,8 +16,9 @@ import (
 // early, from the pace so far, and by counting, so the same on every machine.
 type budget struct {
 	steps   int64      // of the clock
-	retired work.Units // the other work of past deployments
-	rows    int64      // of subtasks, in the checkpoints that have ended
+	retired work.Units // the work that no task or network counts
+	tally   task.Tally
+	rows    int64 // of subtasks, in the checkpoints that have ended
 
 	// The pace is that since the older of two marks, which move up each time that the
 	// events have doubled. So the first filling of the buffers soon drops out of it.
@@ -42,6 +44,7 @@ func (b *budget) expected(now mark, duration time.Duration) int64 {
 const (
 	manyChannels = 1_000
 	maxRows      = 5_000_000
+	maxRestarts  = 1_000_000
 	// The pace of a run is judged once it has come this far.
 	eventsToJudge, eventsToJudgePerChannel = 10_000_000, 100
 	rowsToJudge                            = 100_000
@@ -55,19 +58,12 @@ const (
 	maxIncredibleEvents = 50_000_000
 )
 
-func (b *budget) retire(d *deployment) {
-	if d != nil {
-		b.retired += d.work() + work.NewChannel*work.Units(len(d.channels)) + work.NewTask*work.Units(len(d.tasks))
-	}
+func (s *simulation) work() work.Units {
+	b := &s.budget
+	return b.retired + s.current.fabric.Work + b.tally.Work + work.PolicyTimer*work.Units(b.tally.PolicyTimers)
 }
 
-func (d *deployment) work() work.Units {
-	return d.net.Work + d.env.Work + work.PolicyTimer*work.Units(d.env.PolicyTimers)
-}
-
-func (s *simulation) events() int64 {
-	return s.budget.steps + (s.budget.retired + s.current.work()).Events()
-}
+func (s *simulation) events() int64 { return s.budget.steps + s.work().Events() }
 
 func (s *simulation) checkBudget() error {
 	b, now := &s.budget, s.clock.Now()
@@ -81,12 +77,16 @@ func (s *simulation) checkBudget() error {
 	expected := b.expected(mark{now, events}, s.plan.Duration)
 	judged := events > eventsToJudge+eventsToJudgePerChannel*int64(len(s.plan.Channels))
 	switch {
-	case s.current.net.Full():
+	case s.current.fabric.Full():
 		return fmt.Errorf("%w: over %s buffers and barriers are in flight; lower the buffer counts or the parallelism",
 			ErrLimit, roughly(network.MaxBuffers))
 	case events-b.stuckSince > maxStuck+maxStuckPerChannel*int64(len(s.plan.Channels)):
 		return fmt.Errorf("%w %q: it never lets time advance past %v; look for a timer of 0 that sets itself again, "+
 			"or a Snapshot on SyncDone", ErrPolicy, s.plan.Policy.Name, now)
+	case s.opts.UntilRecovered: // its duration is only a bound, so its pace says nothing
+		s.over = s.over || events > limit || rows > maxRows
+	case len(s.result.Restarts) > maxRestarts:
+		return fmt.Errorf("%w: the job restarts over %s times; shorten the duration", ErrLimit, roughly(maxRestarts))
 	case rows > maxRows || rows > rowsToJudge && inAll(rows) > maxRows+maxRows/20:
 		return tooManyRows(fmt.Sprintf("the checkpoints would have about %s rows", roughly(inAll(rows))))
 	case events > limit || judged && expected > limit:
@@ -122,9 +122,9 @@ func (s *simulation) tooManyEvents(events, limit int64) error {
 	case busiest.bytes > maxCredibleBytes:
 		cause = fmt.Sprintf("%s emits %s bytes a second", s.plan.subtaskName(busiest.subtask), roughly(busiest.bytes))
 		mend = "lower its record-size, or raise the cost of its records"
-	case s.current.env.PolicyTimers > s.budget.steps/8:
+	case s.budget.tally.PolicyTimers > s.budget.steps/8:
 		cause, mend = fmt.Sprintf("the timers of policy %q keep time from advancing", s.plan.Policy.Name), "set longer ones"
-	case float64(busiest.records)*s.clock.Now().Seconds()*float64(len(s.meters)) < float64(s.budget.steps):
+	case float64(busiest.records)*s.clock.Now().Seconds()*float64(len(s.current.meters)) < float64(s.budget.steps):
 		cause = "most of them are flushes, debloating and other periodic work"
 		mend = "shorten the duration or lengthen those periods"
 	}
@@ -159,7 +159,7 @@ func (p pace) strain() float64 {
 
 func (s *simulation) busiest() (busiest pace) {
 	running := int64(max(1, s.clock.Now()-deployLatency-leastInit))
-	for i, m := range s.meters {
+	for i, m := range s.current.meters {
 		p := pace{subtask: i, records: fixed.MulDiv(m.Processed, int64(time.Second), running)}
 		if s.current.tasks[i].HasOutputs() {
 			size := s.plan.Vertices[s.plan.Subtasks[i].Vertex].RecordSize

@@ -22,6 +22,9 @@ type Checkpointing struct {
 
 	Incremental     bool
 	InlineThreshold Bytes // state up to this size travels in the acknowledgement
+	// StreamLimit, if not 0, fails a checkpoint in which one file would be larger. That is so
+	// where checkpoints go to the JobManager's memory.
+	StreamLimit Bytes
 }
 
 // SinkEdges says which edges a sink with a committer keeps aligned. It is no
@@ -60,6 +63,11 @@ type Buffers struct {
 	// Timeout is the flush interval; 0 flushes after every record.
 	Timeout        time.Duration
 	TimeoutEnabled bool // without it, only full buffers and barriers flush
+
+	// Adaptive sends each record of a rebalance or rescale edge to the least loaded of the
+	// next Traverse channels, and not to each in turn.
+	Adaptive bool
+	Traverse int
 }
 
 // Debloat is Flink's buffer debloating.

@@ -7,13 +7,16 @@ import (
 	"github.com/ckptsim/ckptsim/sim"
 )
 
-// connect makes the writers, the channels and the gates of an edge.
-func (d *deployment) connect(e edge) {
+// connect makes the writers, the channels and the gates of an edge, in the regions that are marked.
+func (d *deployment) connect(e edge, regions []bool) {
 	receivers := d.Of(e.To)
 	gates := make([]*network.Gate, receivers.Len())
 	for j := range gates {
 		id := receivers.From + j
-		gates[j] = d.net.NewGate(network.GateConfig{
+		if !regions[d.regionOf[id]] {
+			continue
+		}
+		gates[j] = d.region(id).net.NewGate(network.GateConfig{
 			Subtask:    id,
 			Link:       d.linkOf(id),
 			Weight:     int64(d.Subtasks[id].Weight),
@@ -29,19 +32,21 @@ func (d *deployment) connect(e edge) {
 		for n < len(rest) && rest[n].From == id {
 			n++
 		}
-		weight := d.Subtasks[id].Weight
-		strides := e.coarse.strides(weight)
-		w := d.newWriter(e, rest[:n], strides)
-		for _, c := range rest[:n] {
-			d.channels = append(d.channels, network.Channel{ID: int32(len(d.channels))})
-			d.net.Connect(&d.channels[len(d.channels)-1], w, gates[c.To-receivers.From])
+		if regions[d.regionOf[id]] {
+			weight := d.Subtasks[id].Weight
+			strides := e.coarse.strides(weight)
+			w, first := d.newWriter(e, rest[:n], strides), e.firstChannel+len(e.channels)-len(rest)
+			for i, c := range rest[:n] {
+				d.region(id).net.Connect(d.channels[first+i], w, gates[c.To-receivers.From])
+			}
+			d.tasks[id].AddOutput(w, task.NewSelectivity(e.selectivity*(float64(weight)/float64(strides.grain))), e.watermarks)
 		}
-		d.tasks[id].AddOutput(w, task.NewSelectivity(e.selectivity*(float64(weight)/float64(strides.grain))), e.watermarks)
 		rest = rest[n:]
 	}
 	for j, g := range gates {
-		id := receivers.From + j
-		d.tasks[id].AddInput(g, max(1, meanOf(e.cost, d.Members[id])), e.silent)
+		if id := receivers.From + j; g != nil {
+			d.tasks[id].AddInput(g, max(1, meanOf(e.cost, d.Members[id])), e.silent)
+		}
 	}
 }
 
@@ -68,13 +73,28 @@ func (d *deployment) newWriter(e edge, channels []trace.Channel, s strides) *net
 	if e.coarse.strided {
 		d.coarsenWriter(&cfg, e, s)
 	}
+	if d.adapts(&e) {
+		cfg.Router, cfg.Backpressured = network.Router{Traverse: d.Buffers.Traverse, First: len(channels) - 1, StrideBits: s.calm.bits}, nil
+	}
 	if !d.Vertices[e.From].Legacy {
 		cfg.Overdraft = d.Buffers.Overdraft
 	}
 	for i, c := range channels {
 		cfg.Channels[i] = network.ChannelConfig{Remote: c.Remote, Count: int64(c.Count), Pieces: e.coarse.pieces}
 	}
-	return d.net.NewWriter(cfg, d.tasks[id])
+	return d.region(id).net.NewWriter(cfg, d.tasks[id])
+}
+
+func (j Job) adapts(e *edge) bool {
+	return j.Buffers.Adaptive && (e.partition == Rebalance || e.partition == Rescale)
+}
+
+// streams is how many real streams add up to that of a channel.
+func (p *plan) streams(c trace.Channel) int64 {
+	if p.edges[c.Edge].partition == Broadcast {
+		return int64(p.Subtasks[c.From].Weight)
+	}
+	return int64(c.Count)
 }
 
 func (e edge) router(channels []trace.Channel, s strides, draws sim.Stream) network.Router {

@@ -67,7 +67,7 @@ func TestTheJobRestartsPastItsTolerableFailures(t *testing.T) {
 	r := run(t, *job)
 	third := r.Checkpoints[2]
 	equal(t, "the restart", r.Restarts[0], model.Restart{
-		At: third.Trigger + 1000, Cause: model.CauseCheckpointExpired, RedoneRecords: r.Restarts[0].RedoneRecords,
+		At: third.Trigger + 1000, Cause: model.CauseCheckpointExpired, Subtasks: 2, RedoneRecords: r.Restarts[0].RedoneRecords,
 	})
 	near(t, "all is redone", r.Restarts[0].RedoneRecords, int64(third.Trigger)+1000-230+2200, 2)
 }

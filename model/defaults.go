@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// NewJob returns a job with no vertices and Flink 2.2's defaults, on one
+// NewJob returns a job with no vertices and Flink 2.3's defaults, on one
 // TaskManager with a loopback network and a local disk.
 func NewJob(duration time.Duration) Job {
 	return Job{
@@ -33,6 +33,7 @@ func NewJob(duration time.Duration) Job {
 			Overdraft:       20,
 			Timeout:         100 * time.Millisecond,
 			TimeoutEnabled:  true,
+			Traverse:        4,
 		},
 		Debloat: Debloat{
 			Target:           time.Second,
@@ -45,6 +46,11 @@ func NewJob(duration time.Duration) Job {
 		Table:             Table{LookupCapacity: 100},
 		RocksDB:           RocksDB{WriteBuffer: 64 * MiB, TransferThreads: 4},
 		WatermarkInterval: 200 * time.Millisecond,
+		Failover: Failover{
+			SlotTimeout:      5 * time.Minute,
+			Heartbeat:        Heartbeat{Interval: 10 * time.Second, Timeout: 50 * time.Second, Refusals: 2},
+			PromptCheckpoint: true,
+		},
 		Restart: RestartStrategy{
 			FixedDelay:  FixedDelay{Attempts: 1, Delay: time.Second},
 			FailureRate: FailureRate{MaxFailures: 1, Interval: time.Minute, Delay: time.Second},

@@ -4,45 +4,49 @@ import (
 	"math"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/trace"
-	"github.com/ckptsim/ckptsim/model/internal/coordinator"
 	"github.com/ckptsim/ckptsim/model/internal/network"
 	"github.com/ckptsim/ckptsim/model/internal/storage"
 	"github.com/ckptsim/ckptsim/model/internal/task"
 	"github.com/ckptsim/ckptsim/sim"
 )
 
-// deployment is the job's tasks and channels from one start to the next failure.
+// deployment is the job's tasks and channels under one plan, so until a rescaling. A restart
+// replaces those of some failover regions.
 type deployment struct {
 	*plan
-	clock    *sim.Scope
-	draws    sim.Stream
-	env      *task.Env
-	net      *network.Network
+	clock  *sim.Scope // of what the regions share
+	fabric *network.Fabric
+	shared task.Env // each region has a copy, with its own clock and draws
+
 	tasks    []*task.Task
-	channels []network.Channel
+	channels []*network.Channel
+	meters   []task.Meter
+	// reached is how far each subtask had got at most, before it was last set back.
+	reached []progress
+	regions []*region
+	writers []*storage.ChannelStateWriter
+	seats   [][]func(*task.Task) // by subtask: these give a new task its files and its cores
 
 	running int // tasks that have left INITIALIZING
-	// draining is the channels whose last recovered record is yet to be processed.
-	draining int
-	recovery *Recovery // nil when there was no checkpoint to restore
-	down     bool
+	down    int // regions
 }
 
 // latencySamples is about how many records the sources sample in a run.
 const latencySamples = 8192
 
-// newDeployment builds the tasks of an attempt, which are down until start.
-func (s *simulation) newDeployment(attempt int) *deployment {
-	p, clock := s.plan, s.clock.NewScope()
-	d := &deployment{plan: p, clock: clock, draws: p.draws.Numbered(attempt)}
-	d.net = network.New(p.networkConfig(s.opts.reference), clock, s.trace)
-	d.env = &task.Env{
-		Clock:          clock,
-		Storage:        storage.New(p.storageConfig(), clock),
+// newDeployment has no tasks yet: see [simulation.build].
+func (s *simulation) newDeployment(p *plan) *deployment {
+	n := len(p.tasks)
+	d := &deployment{
+		plan: p, clock: s.clock.NewScope(), down: len(p.regions),
+		tasks: make([]*task.Task, n), channels: make([]*network.Channel, len(p.Channels)),
+		meters: make([]task.Meter, n), reached: make([]progress, n), seats: make([][]func(*task.Task), n),
+	}
+	d.fabric = network.NewFabric(p.networkConfig(s.opts.reference), d.clock, s.trace)
+	d.shared = task.Env{
+		Tally:          &s.budget.tally,
+		Storage:        s.storage,
 		Trace:          s.trace,
-		Job:            s,
-		Draws:          d.draws,
 		Policy:         p.Policy,
 		PolicyOptions:  p.PolicyOptions,
 		AlignedTimeout: p.Checkpointing.AlignedTimeout,
@@ -56,25 +60,31 @@ func (s *simulation) newDeployment(attempt int) *deployment {
 		Reference:      s.opts.reference,
 
 		InputsOnlySwitch: p.Checkpointing.InputsOnlySwitch,
+		StreamLimit:      int64(p.Checkpointing.StreamLimit),
+		OutputDownstream: p.Failover.OutputDownstream,
+		ConnectEarly:     p.connectsEarly(),
 	}
 	if p.Debloat.Enabled {
-		d.env.DebloatPeriod = p.Debloat.Period
+		d.shared.DebloatPeriod = p.Debloat.Period
 	}
-	for i, cfg := range p.tasks {
-		d.tasks = append(d.tasks, task.New(cfg, d.env, &s.meters[i]))
+	for i := range p.regions {
+		d.regions = append(d.regions, &region{regionPlan: &p.regions[i], job: s, down: true})
 	}
-	for _, file := range p.files {
-		w := storage.Client{Storage: d.env.Storage, Weight: file.Weight}.NewChannelStateWriter(len(file.Seats))
+	d.shareFiles()
+	d.shareCores()
+	return d
+}
+
+func (p *plan) connectsEarly() bool { return p.Failover.OutputDownstream && p.Failover.DuringRecovery }
+
+func (d *deployment) shareFiles() {
+	for _, file := range d.files {
+		w := storage.Client{Storage: d.shared.Storage, Weight: file.Weight, Clock: d.clock}.NewChannelStateWriter(len(file.Seats))
+		d.writers = append(d.writers, w)
 		for _, seat := range file.Seats {
-			d.tasks[seat.Subtask].JoinFile(w, seat.Times, seat.Own)
+			d.seats[seat.Subtask] = append(d.seats[seat.Subtask], func(t *task.Task) { t.JoinFile(w, seat.Times, seat.Own) })
 		}
 	}
-	d.shareCores()
-	d.channels = make([]network.Channel, 0, len(p.Channels))
-	for _, e := range p.edges {
-		d.connect(e)
-	}
-	return d
 }
 
 // shareCores gives each TaskManager its cores, if they can ever be too few.
@@ -90,7 +100,8 @@ func (d *deployment) shareCores() {
 		if float64(threads) > d.Cluster.Cores {
 			cores := task.NewCores(d.Cluster.Cores, d.clock)
 			for _, seat := range host.Seats {
-				cores.Join(d.tasks[seat.Subtask], seat.Times, seat.Own)
+				place := cores.Seat(seat.Times, seat.Own)
+				d.seats[seat.Subtask] = append(d.seats[seat.Subtask], func(t *task.Task) { cores.Join(place, t) })
 			}
 		}
 	}
@@ -106,40 +117,22 @@ func (p *plan) samplePeriod() time.Duration {
 	return max(1, p.Duration/time.Duration(max(16, latencySamples/sources)))
 }
 
+func (d *deployment) region(subtask int) *region { return d.regions[d.regionOf[subtask]] }
+
 func (d *deployment) drawsOf(subtask int) sim.Stream {
 	cfg := &d.plan.tasks[subtask]
-	return d.env.DrawsOf(cfg.Vertex, cfg.Index)
+	return d.region(subtask).env.DrawsOf(cfg.Vertex, cfg.Index)
 }
 
-// restore sets the channels and the tasks to a checkpoint.
-func (d *deployment) restore(cp *coordinator.Checkpoint) {
-	for i, cut := range cp.Cuts(len(d.channels)) {
-		if d.channels[i].Rewind(cut.Read, cut.Written, cut.Watermarks) {
-			d.draining++
-		}
+// startTask has a task begin INITIALIZING. Opening its operators takes so much longer than usual.
+func (d *deployment) startTask(subtask int, slower, firstTick time.Duration) {
+	draws := d.drawsOf(subtask).Named("start")
+	opening := leastInit + time.Duration(draws.Draw(0).Below(int64(mostInit-leastInit)))
+	phase := draws.Named("flushers").Draw
+	if d.plan.tasks[subtask].Weight > 1 {
+		phase = d.evenPhases(subtask, firstTick)
 	}
-	for i, t := range d.tasks {
-		t.Restore(cp.Acks[i].Snapshot, d.channels)
-	}
-}
-
-// start has the tasks begin INITIALIZING.
-func (d *deployment) start(restored *coordinator.Checkpoint, firstTick time.Duration) {
-	e := trace.Event{Kind: trace.Deployed, Subtask: trace.None, Channel: trace.None}
-	if restored != nil {
-		e.Checkpoint = int64(restored.ID)
-		d.recovery = &Recovery{Checkpoint: e.Checkpoint, At: millis(d.clock.Now())}
-	}
-	for i, t := range d.tasks {
-		draws := d.drawsOf(i).Named("start")
-		opening := leastInit + time.Duration(draws.Draw(0).Below(int64(mostInit-leastInit)))
-		phase := draws.Named("flushers").Draw
-		if d.plan.tasks[i].Weight > 1 {
-			phase = d.evenPhases(i, firstTick)
-		}
-		t.Start(opening, phase)
-	}
-	d.env.Trace(e)
+	d.tasks[subtask].Start(opening+slower, phase)
 }
 
 // evenPhases spreads the flushers of a vertex's classes over the flush interval, as
@@ -161,37 +154,4 @@ func (p *plan) placeOf(subtask int) sim.Draw {
 		before += s.Weight
 	}
 	return sim.Draw(before) * sim.Draw(math.MaxUint64/uint64(p.Vertices[vertex].Parallelism))
-}
-
-// replayed notes that a task has left INITIALIZING, or is stopped in it.
-func (d *deployment) replayed() {
-	if r := d.recovery; r != nil {
-		r.Replay = millis(d.clock.Now() - r.At.Duration())
-	}
-}
-
-// drained notes that persisted records have been processed, or are left.
-func (d *deployment) drained() {
-	if r := d.recovery; r != nil {
-		r.Drain = millis(d.clock.Now() - r.At.Duration())
-	}
-}
-
-// stop ends the deployment, and returns its recovery, if it had one.
-func (d *deployment) stop() *Recovery {
-	if d.running < len(d.tasks) {
-		d.replayed()
-	}
-	if d.draining > 0 {
-		d.drained()
-	}
-	if d.recovery != nil {
-		d.recovery.Finished = d.running == len(d.tasks) && d.draining == 0
-	}
-	for _, t := range d.tasks {
-		t.Stop()
-	}
-	d.clock.Close()
-	d.down = true
-	return d.recovery
 }

@@ -2,12 +2,16 @@ package model
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
+
+	"github.com/ckptsim/ckptsim/model/internal/task"
 )
 
 // flow is a rough forecast of a job's mean rates, in records a second over all
-// subtasks. It only decides how to simulate: no result is read off it.
+// subtasks. It decides how to simulate, and how many bytes a record adds to state that
+// grows. No result is read off it.
 type flow struct {
 	*plan
 	horizon      time.Duration
@@ -21,10 +25,11 @@ type flow struct {
 	saturated     []bool    // its inputs are backpressured all the time
 	backpressured []bool    // they are at times
 	atPeak        bool      // the rates are the highest, and not the means
+	steady        bool      // they are the last ones, with no backlog
 	throttled     []float64 // by source: the share of its records that the job can take
 }
 
-func (p *plan) forecast(horizon time.Duration, taskManagers int) *flow {
+func (p *plan) newFlow(horizon time.Duration, taskManagers int) *flow {
 	n := len(p.Vertices)
 	f := &flow{
 		plan: p, horizon: horizon, taskManagers: taskManagers, inputs: make([][]*edge, n), load: map[*edge]float64{}, busiest: map[*edge]receivers{},
@@ -41,18 +46,43 @@ func (p *plan) forecast(horizon time.Duration, taskManagers int) *flow {
 			}
 		}
 	}
-	position := p.positions()
+	return f
+}
+
+func (p *plan) forecast(horizon time.Duration, taskManagers int) *flow {
+	f, position := p.newFlow(horizon, taskManagers), p.positions()
 	above := func(use float64) []bool {
 		return p.upstreamOf(func(v Vertex) bool { return f.utilisation(position[v.Name]) > use })
 	}
 	f.atPeak = true
 	f.propagate()
 	f.backpressured, f.atPeak = above(nearlyFull), false
-	// Backpressure slows down all that lies upstream of the busiest vertex.
-	for range min(n, maxBottlenecks) {
+	f.throttle()
+	f.saturated = above(0.98)
+	return f
+}
+
+// steadyFlow is that of the job in the long run. Without limited, a source with a rate gets
+// all its records through, even if the job is too slow for them.
+func (p *plan) steadyFlow(limited bool) *flow {
+	f := p.newFlow(0, 0)
+	f.steady = true
+	f.throttle()
+	for i, v := range p.Vertices {
+		if !limited && len(v.Rate) > 0 {
+			f.throttled[i] = 1
+		}
+	}
+	f.propagate()
+	return f
+}
+
+// throttle slows down all that lies upstream of the busiest vertex, as backpressure does.
+func (f *flow) throttle() {
+	for range min(len(f.Vertices), maxBottlenecks) {
 		f.propagate()
 		busiest, most := 0, 0.0
-		for v := range n {
+		for v := range f.Vertices {
 			if use := f.utilisation(v); use > most {
 				busiest, most = v, use
 			}
@@ -60,15 +90,13 @@ func (p *plan) forecast(horizon time.Duration, taskManagers int) *flow {
 		if most <= 1.01 {
 			break
 		}
-		for v, upstream := range p.upstreamOf(func(v Vertex) bool { return v.Name == p.Vertices[busiest].Name }) {
+		for v, upstream := range f.upstreamOf(func(v Vertex) bool { return v.Name == f.Vertices[busiest].Name }) {
 			if upstream {
 				f.throttled[v] /= most
 			}
 		}
 	}
 	f.propagate()
-	f.saturated = above(0.98)
-	return f
 }
 
 const (
@@ -165,10 +193,31 @@ func (f *flow) propagate() {
 		if w := v.Window; w != nil && !w.Silent {
 			f.emitted[i] += float64(w.Records) / w.Every.Seconds()
 		}
+		if f.steady && v.Bundle != nil {
+			f.emitted[i] = f.bundled(v, f.emitted[i])
+		}
 	}
 	for i := range n {
 		visit(i)
 	}
+}
+
+// bundled is the results a second of a vertex's bundle, which gets so many records.
+func (f *flow) bundled(v Vertex, records float64) float64 {
+	b := f.bundle(v)
+	gathered := math.Inf(1)
+	if b.Size > 0 {
+		gathered = float64(b.Size)
+	}
+	for _, period := range []time.Duration{b.Latency, b.Window, f.Checkpointing.Interval} {
+		if period > 0 {
+			gathered = min(gathered, records*period.Seconds()/float64(v.Parallelism))
+		}
+	}
+	if b.Keys == 0 || gathered <= 1 || math.IsInf(gathered, 1) {
+		return records
+	}
+	return records * max(1, task.KeysAmong(gathered, b.Keys)) / gathered
 }
 
 // offered is the rate at which a source would read with no backpressure.
@@ -176,6 +225,14 @@ func (f *flow) offered(v Vertex) float64 {
 	fastest := float64(v.Parallelism) / f.secondsPerRecord(v, valueFor(v.Cost, 0))
 	if len(v.Rate) == 0 {
 		return fastest
+	}
+	if f.steady {
+		for _, phase := range slices.Backward(v.Rate) {
+			if phase.Rate > 0 {
+				return min(fastest, float64(phase.Rate))
+			}
+		}
+		return 0
 	}
 	records, end := float64(v.Backlog), f.horizon
 	for _, s := range v.Splits {
@@ -257,6 +314,8 @@ func (f *flow) eventsOf(e *edge, keep int) float64 {
 	booked := float64(records * float64(weight) / float64(strides.grain*stridesPerEvent<<strides.calm.bits))
 	if e.partition == Forward {
 		booked = 0
+	} else if f.adapts(e) {
+		booked *= stridesPerEvent
 	}
 	return float64(perBuffer*buffers) + float64(perSlice*flushed) + visits + booked
 }

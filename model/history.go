@@ -12,6 +12,7 @@ var (
 	reasons = [...]FailureReason{
 		coordinator.Expired:   ReasonExpired,
 		coordinator.Declined:  ReasonDeclined,
+		coordinator.TooLarge:  ReasonTooLarge,
 		coordinator.Subsumed:  ReasonSubsumed,
 		coordinator.JobFailed: ReasonJobFailed,
 		coordinator.RunEnded:  ReasonRunEnded,
@@ -56,11 +57,12 @@ func (s *simulation) describeCheckpoint(cp *coordinator.Checkpoint) Checkpoint {
 	}
 	switch cp.Reason {
 	case coordinator.Completed:
-		c.Status, c.LoggedDuration = Completed, millis(cp.Finalized-cp.Triggered)
+		c.Status, c.LoggedDuration, c.Files = Completed, millis(cp.Finalized-cp.Triggered), 1
 	case coordinator.RunEnded:
 		c.Status = InProgress
 	default:
 	}
+	shared := make([]bool, len(s.plan.ClassOf)) // by channel-state file: it has been counted
 	for id, i := range s.plan.ClassOf {
 		ack, vertex, index := cp.Acks[i], s.plan.tasks[i].Vertex, s.plan.Real.Subtasks[id].Index
 		if ack.Snapshot == nil {
@@ -72,7 +74,10 @@ func (s *simulation) describeCheckpoint(cp *coordinator.Checkpoint) Checkpoint {
 		c.CheckpointedBytes += sub.CheckpointedBytes
 		c.PersistedBytes += sub.PersistedBytes
 		c.ProcessedBytes += sub.ProcessedBytes
-		c.Subtasks = append(c.Subtasks, sub)
+		c.Subtasks, c.Files = append(c.Subtasks, sub), c.Files+ack.UploadedFiles
+		if file := s.plan.Real.Subtasks[id].File; ack.WroteFile && !shared[file] {
+			shared[file], c.Files = true, c.Files+1
+		}
 	}
 	return c
 }

@@ -15,6 +15,8 @@ type Job struct {
 	Warmup time.Duration
 	// Start says whether the job has a checkpoint to build on.
 	Start Start
+	// Age is how long its state has grown before the run, at the job's steady rates.
+	Age time.Duration
 
 	// Vertices form an acyclic graph, in any order.
 	Vertices []Vertex
@@ -26,14 +28,18 @@ type Job struct {
 	Buffers       Buffers
 	Debloat       Debloat
 	Restart       RestartStrategy
+	Failover      Failover
 	Table         Table
 	RocksDB       RocksDB
 	// WatermarkInterval is how often a source emits a watermark; 0 is never.
 	// Watermarks are simulated only on their way to an operator that needs them.
 	WatermarkInterval time.Duration
 
-	Failures   []Failure
-	Savepoints []Savepoint
+	Failures []Failure
+	// MeanTimeBetweenFailures, if not 0, has a task throw at random times.
+	MeanTimeBetweenFailures time.Duration
+	Savepoints              []Savepoint
+	Rescalings              []Rescaling
 
 	// Policy handles barriers. The zero Spec is Flink's choice for Checkpointing.
 	Policy barrier.Spec
@@ -49,14 +55,9 @@ const (
 	// StartRunning is a job that has been running: its state is there, and uploaded.
 	StartRunning Start = "running"
 	// StartFresh is a job with no checkpoint, so its first one uploads all its state.
+	// State that grows starts at nothing.
 	StartFresh Start = "fresh"
 )
-
-// Failure makes the job fail and restore its last completed checkpoint.
-type Failure struct{ At time.Duration }
-
-// Savepoint asks for a savepoint.
-type Savepoint struct{ At time.Duration }
 
 // Cluster is the machines that a job runs on.
 type Cluster struct {
@@ -141,7 +142,7 @@ type Vertex struct {
 	Committer bool
 	// Guarantee is the delivery guarantee of the chain's sink; "" is not known.
 	// TransactionTimeout is how long one of its transactions may stay open; 0 is
-	// not known. Neither changes a run: they say how to judge it.
+	// not known. Only a timeout that is known is simulated.
 	Guarantee          Guarantee
 	TransactionTimeout time.Duration
 
@@ -159,6 +160,9 @@ type Vertex struct {
 	// Splits are the log's partitions, which are dealt to the subtasks in turn.
 	// With none, each subtask has an equal share.
 	Splits []Split
+	// IdleTimeout, if not 0, is Flink's withIdleness. Without it, a split that gets no
+	// records, or a subtask that gets no split, holds the watermark back.
+	IdleTimeout time.Duration
 	// Legacy makes the source a SourceFunction. It holds the checkpoint lock while
 	// it emits, also when it waits for a buffer, and it has no overdraft.
 	Legacy bool
@@ -207,6 +211,16 @@ type State struct {
 	// fill. The sync phase flushes them, and an incremental checkpoint uploads
 	// the new files, those of compactions too.
 	Flush BytesPerSecond
+
+	// Grows is how fast the state does while the vertex gets AtRate records a second. So each
+	// record adds to it, and a failure takes that back. An AtRate of 0 is what the vertex gets
+	// at the sources' last rates. With WithTime, it grows by the clock instead.
+	Grows    BytesPerSecond
+	AtRate   Rate
+	WithTime bool
+	// The state stops growing at Limit, or when it holds what came within TTL. 0 is never.
+	Limit Bytes
+	TTL   time.Duration
 }
 
 // Stall stops a thread, as a garbage collection or an outage does.

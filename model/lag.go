@@ -9,7 +9,8 @@ import (
 // lagTracker follows one source that has a rate.
 type lagTracker struct {
 	vertex int
-	lowest []int64 // by simulated subtask
+	plan   *plan
+	lowest []int64 // by simulated subtask of that plan
 	Lag
 }
 
@@ -22,8 +23,8 @@ const (
 
 func (s *simulation) startLag() {
 	for vertex, v := range s.plan.Vertices {
-		if subtasks := s.plan.Of(vertex); len(v.Rate) > 0 {
-			s.measures.lags = append(s.measures.lags, lagTracker{vertex: vertex, lowest: slices.Repeat([]int64{math.MaxInt64}, subtasks.To-subtasks.From)})
+		if len(v.Rate) > 0 {
+			s.measures.lags = append(s.measures.lags, lagTracker{vertex: vertex})
 		}
 	}
 	if len(s.measures.lags) > 0 {
@@ -36,6 +37,9 @@ func (s *simulation) sampleLag() {
 	for i := range s.measures.lags {
 		l := &s.measures.lags[i]
 		subtasks := s.plan.Of(l.vertex)
+		if l.plan != s.plan {
+			l.plan, l.lowest = s.plan, slices.Repeat([]int64{math.MaxInt64}, subtasks.Len())
+		}
 		var lag, gained int64
 		behind, level := false, true
 		for i := subtasks.From; i < subtasks.To; i++ {

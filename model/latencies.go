@@ -15,6 +15,12 @@ const (
 	leastInit     = 20 * time.Millisecond  // opening a task's operators takes from this
 	mostInit      = 40 * time.Millisecond  // to this
 
+	// These are of a TaskManager that is lost. A new JVM must first load the job's classes.
+	brokenChannelLatency = 130 * time.Millisecond // until a reader finds that its sender was killed
+	refusalLatency       = 40 * time.Millisecond  // until a deployment to it has failed
+	slotLatency          = 150 * time.Millisecond // from free slots to a deployment
+	coldStart            = 1900 * time.Millisecond
+
 	// After a wait for a buffer, a legacy source wins the race for its lock this often. The
 	// mailbox has won it after a few time slices at the latest.
 	barging    = 1.0 / 3

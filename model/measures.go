@@ -8,15 +8,45 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/internal/coordinator"
-	"github.com/ckptsim/ckptsim/model/internal/graph"
 	"github.com/ckptsim/ckptsim/model/internal/task"
 )
 
 // measures is what a run keeps on its way, for the figures that sum it up.
 type measures struct {
-	atWarmup []task.Meter
+	// window is where the measured time under the current plan began; nil in the warm-up.
+	window   *window
+	tallies  []tally // by vertex
 	latency  histogram
 	lags     []lagTracker
+	failures int
+}
+
+type window struct {
+	from    time.Duration
+	meters  []task.Meter
+	reached []progress
+}
+
+// tally is what a vertex's real subtasks have done after the warm-up. Its times are in nanoseconds.
+type tally struct {
+	records, useful      float64
+	busy, blocked, lived float64
+	busiest              float64 // see [Load]; under the last plan
+}
+
+// progress is the records that count as a subtask's throughput, less those that were rolled back.
+type progress int64
+
+func (p *plan) progressOf(subtask int, state task.State) progress {
+	if p.tasks[subtask].Source != nil {
+		return progress(state.Emitted)
+	}
+	return progress(state.Processed)
+}
+
+// furthest is how far a subtask has ever got. What it does below that is redone work.
+func (d *deployment) furthest(subtask int) progress {
+	return max(d.reached[subtask], d.progressOf(subtask, d.tasks[subtask].State()))
 }
 
 func (p *plan) newResult() *Result {
@@ -25,38 +55,96 @@ func (p *plan) newResult() *Result {
 		detail = Reduced
 	}
 	return &Result{
-		Policy:      p.Policy.Name,
-		Detail:      detail,
-		Reduction:   p.reduction,
-		Outcome:     JobRunning,
-		Throughput:  map[string]Rate{},
-		Vertices:    map[string]Load{},
-		Lag:         map[string]Lag{},
-		Queues:      map[string]Queue{},
-		Restarts:    []Restart{},
-		Recoveries:  []Recovery{},
-		Checkpoints: []Checkpoint{},
+		Policy:           p.Policy.Name,
+		Detail:           detail,
+		Reduction:        p.reduction,
+		Outcome:          JobRunning,
+		Throughput:       map[string]Rate{},
+		UsefulThroughput: map[string]Rate{},
+		Vertices:         map[string]Load{},
+		Lag:              map[string]Lag{},
+		Queues:           map[string]Queue{},
+		Restarts:         []Restart{},
+		Recoveries:       []Recovery{},
+		Checkpoints:      []Checkpoint{},
 	}
 }
 
 func (s *simulation) startMeasuring() {
-	s.clock.At(s.plan.Warmup, func() { s.measures.atWarmup = slices.Clone(s.readMeters()) })
+	s.measures.tallies = make([]tally, len(s.plan.Vertices))
+	s.clock.At(s.plan.Warmup, func() {
+		s.measures.window = &window{}
+		s.openWindow()
+	})
 	s.startLag()
 	s.every(queueSteps, s.sampleQueues)
 }
 
-func (s *simulation) readMeters() []task.Meter {
-	for _, t := range s.current.tasks {
-		t.Thread()
+// openWindow starts to measure the current plan's subtasks, unless the job is warming up.
+func (s *simulation) openWindow() {
+	if s.measures.window != nil {
+		s.measures.window = s.readMeters()
 	}
-	return s.meters
+}
+
+func (s *simulation) readMeters() *window {
+	d := s.current
+	w := &window{from: s.clock.Now(), reached: make([]progress, len(d.tasks))}
+	for i, t := range d.tasks {
+		t.Thread()
+		w.reached[i] = d.furthest(i)
+	}
+	w.meters = slices.Clone(d.meters)
+	return w
+}
+
+// closeWindow adds what has happened since it was opened to the tallies.
+func (s *simulation) closeWindow() {
+	then, now := s.measures.window, s.readMeters()
+	if then == nil || then.from == now.from {
+		return
+	}
+	for vertex := range s.measures.tallies {
+		t, subtasks := &s.measures.tallies[vertex], s.plan.Of(vertex)
+		t.busiest = 0
+		t.lived += float64(float64(now.from-then.from) * float64(s.plan.Vertices[vertex].Parallelism))
+		for i := subtasks.From; i < subtasks.To; i++ {
+			t.add(&s.plan.tasks[i], &then.meters[i], &now.meters[i], now.from-then.from)
+			t.useful += float64(int64(now.reached[i]-then.reached[i]) * s.plan.tasks[i].Weight)
+		}
+	}
+}
+
+func (t *tally) add(cfg *task.Config, then, now *task.Meter, period time.Duration) {
+	var ownBusy time.Duration
+	for a := range trace.Activity(trace.Activities) {
+		if spent := float64(float64(now.Spent[a]-then.Spent[a]) * float64(cfg.Weight)); a.Busy() {
+			t.busy, ownBusy = t.busy+spent, ownBusy+now.Spent[a]-then.Spent[a]
+		} else if a == trace.SoftBlocked || a == trace.HardBlocked {
+			t.blocked += spent
+		}
+	}
+	lent := min(max(0, now.Lent-then.Lent), ownBusy)
+	t.busy -= float64(float64(lent) * float64(cfg.Weight))
+	t.busiest = max(t.busiest, float64(ownBusy-lent)/float64(period))
+	if cfg.Source != nil {
+		t.records += float64((now.Emitted - then.Emitted) * cfg.Weight)
+	} else {
+		t.records += float64((now.Processed - then.Processed) * cfg.Weight)
+	}
 }
 
 // finish sums the run up, at its end.
 func (s *simulation) finish() *Result {
-	r, meters := s.result, s.readMeters()
-	for i, v := range s.plan.Vertices {
-		r.Throughput[v.Name], r.Vertices[v.Name] = s.vertexLoad(v, s.plan.Of(i), meters)
+	r := s.result
+	s.closeWindow()
+	for i := range s.plan.Vertices {
+		s.finishVertex(i)
+	}
+	for _, rec := range s.recoveries {
+		if rec.close(); rec.Restarts > 0 {
+			r.Recoveries = append(r.Recoveries, rec.Recovery)
+		}
 	}
 	r.Events = s.events()
 	s.finishLag()
@@ -66,40 +154,23 @@ func (s *simulation) finish() *Result {
 		P99:     millis(s.measures.latency.quantile(99)),
 		Samples: s.measures.latency.samples,
 	}
-	s.stop(coordinator.RunEnded)
+	s.coordinator.Stop(coordinator.RunEnded)
 	slices.SortFunc(r.Checkpoints, func(a, b Checkpoint) int { return cmp.Compare(a.ID, b.ID) })
 	s.plan.doubtResult(r.Checkpoints)
 	return r
 }
 
-func (s *simulation) vertexLoad(v Vertex, subtasks graph.Span, meters []task.Meter) (Rate, Load) {
-	var load Load
-	var records, busy, blocked float64
-	period := float64(s.plan.Duration - s.plan.Warmup)
-	for i := subtasks.From; i < subtasks.To; i++ {
-		now, then, weight := &meters[i], &s.measures.atWarmup[i], s.plan.tasks[i].Weight
-		var ownBusy time.Duration
-		for a := range trace.Activity(trace.Activities) {
-			if spent := float64(float64(now.Spent[a]-then.Spent[a]) * float64(weight)); a.Busy() {
-				busy, ownBusy = busy+spent, ownBusy+now.Spent[a]-then.Spent[a]
-			} else if a == trace.SoftBlocked || a == trace.HardBlocked {
-				blocked += spent
-			}
-		}
-		lent := min(max(0, now.Lent-then.Lent), ownBusy)
-		busy, ownBusy = busy-float64(float64(lent)*float64(weight)), ownBusy-lent
-		load.Busiest = max(load.Busiest, sixPlaces(float64(ownBusy)/period))
-		if len(v.Inputs) == 0 {
-			records += float64((now.Emitted - then.Emitted) * weight)
-		} else {
-			records += float64((now.Processed - then.Processed) * weight)
-		}
-		load.Records += s.inEffect(i) * weight
-	}
-	total := period * float64(v.Parallelism)
-	load.Busy, load.Backpressured = sixPlaces(busy/total), sixPlaces(blocked/total)
+func (s *simulation) finishVertex(vertex int) {
+	r, t, name := s.result, s.measures.tallies[vertex], s.plan.Vertices[vertex].Name
+	period, lived := float64(max(1, s.clock.Now()-s.plan.Warmup)), max(1, t.lived)
+	load := Load{Busy: sixPlaces(t.busy / lived), Backpressured: sixPlaces(t.blocked / lived), Busiest: sixPlaces(t.busiest)}
 	load.Idle = sixPlaces(max(0, 1-load.Busy-load.Backpressured))
-	return Rate(sixPlaces(records / period * float64(time.Second))), load
+	for i := s.plan.First[vertex]; i < s.plan.First[vertex+1]; i++ {
+		load.Records += s.inEffect(i) * s.plan.tasks[i].Weight
+	}
+	r.Vertices[name] = load
+	r.Throughput[name] = Rate(sixPlaces(t.records / period * float64(time.Second)))
+	r.UsefulThroughput[name] = Rate(sixPlaces(t.useful / period * float64(time.Second)))
 }
 
 func sixPlaces(x float64) float64 { return math.Round(x*1e6) / 1e6 }

@@ -29,6 +29,10 @@ type plan struct {
 
 	files, hosts []graph.Group // channel-state files, and TaskManagers
 	reduction    *Reduction    // nil for a full run
+
+	regions      []regionPlan
+	regionOf     []int         // by simulated subtask
+	realRegionOf []*realRegion // by real subtask
 }
 
 // edge is an [Input] with its defaults filled in.
@@ -42,12 +46,14 @@ type edge struct {
 	silent      bool
 	cost        []time.Duration // of a record at the receiver, given as [Vertex.Cost] is
 
-	channels []trace.Channel
-	weights  *sim.Weights // of the receivers of an all-to-all edge; nil for even ones
-	coarse   coarseness
+	firstChannel int // in the whole job
+	channels     []trace.Channel
+	weights      *sim.Weights // of the receivers of an all-to-all edge; nil for even ones
+	coarse       coarseness
 }
 
-func newPlan(job Job, opts Options) (*plan, error) {
+// newEdges starts a plan, as far as the flow of its records needs.
+func newEdges(job Job) (*plan, *graph.Graph) {
 	whole := unfold(job)
 	p := &plan{Job: job, draws: sim.NewStream(job.Seed)}
 	p.Policy = job.policy()
@@ -56,6 +62,11 @@ func newPlan(job Job, opts Options) (*plan, error) {
 	for _, e := range whole.Edges {
 		p.addEdge(e)
 	}
+	return p, whole
+}
+
+func newPlan(job Job, opts Options) (*plan, error) {
+	p, whole := newEdges(job)
 	if err := p.merge(whole, opts); err != nil {
 		return nil, err
 	}
@@ -67,12 +78,15 @@ func newPlan(job Job, opts Options) (*plan, error) {
 	channels := p.Channels
 	for i := range p.edges {
 		n := sort.Search(len(channels), func(c int) bool { return channels[c].Edge > i })
+		p.edges[i].firstChannel = len(p.Channels) - len(channels)
 		p.connectEdge(&p.edges[i], channels[:n])
 		channels = channels[n:]
 	}
-	for i := range job.Vertices {
-		p.addVertex(i)
+	for i, g := range p.growths() {
+		p.addVertex(i, g)
 	}
+	p.findRegions()
+	p.doubtRegions()
 	return p, nil
 }
 
@@ -150,6 +164,7 @@ func (p *plan) networkConfig(reference bool) network.Config {
 		MaxPerChannel:   b.MaxPerChannel,
 		RequiredPerGate: b.RequiredPerGate,
 		Links:           p.TaskManagers,
+		ConnectEarly:    p.connectsEarly(),
 		CountPolls:      p.Cluster.BufferCost > 0,
 		Latency:         p.Cluster.Network.Latency,
 		Bandwidth:       int64(p.Cluster.Network.Bandwidth),

@@ -76,3 +76,6 @@ func (j Job) upstreamOf(matches func(Vertex) bool) []bool {
 	}
 	return marked
 }
+
+// TaskManagersUsed is how many a valid job runs on.
+func (j Job) TaskManagersUsed() int { return unfold(j).TaskManagers }

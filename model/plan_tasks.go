@@ -11,7 +11,7 @@ import (
 )
 
 // addVertex gives each of a vertex's subtasks its share.
-func (p *plan) addVertex(position int) {
+func (p *plan) addVertex(position int, g growth) {
 	v := p.Vertices[position]
 	logOf, peers := v.logs(), p.peers(position)
 	all := task.Config{
@@ -25,22 +25,19 @@ func (p *plan) addVertex(position int) {
 		Commit:        v.Commit,
 		SyncPerRecord: v.SyncPerRecord,
 	}
-	incremental := v.State.Changed != nil && p.Checkpointing.Incremental
-	if all.Incremental = incremental && v.State.Flush == 0; incremental && !all.Incremental {
-		all.RocksDB = &task.RocksDB{Flush: int64(v.State.Flush), WriteBuffer: int64(p.RocksDB.WriteBuffer), Threads: p.RocksDB.TransferThreads}
+	if v.Guarantee == "" || v.Guarantee == GuaranteeExactlyOnce {
+		all.TransactionTimeout = min(v.TransactionTimeout, maxDuration)
 	}
+	watermarks := p.watermarks(position)
 	for id := p.First[position]; id < p.First[position+1]; id++ {
 		cfg, i, members := all, p.Subtasks[id].Index, p.Members[id]
 		cfg.ID, cfg.Index, cfg.Weight = id, i, int64(len(members))
 		cfg.Peers = peers[id-p.First[position]]
 		cfg.Window, cfg.Sync = p.window(v, i, members), meanOf(v.Sync, members)
-		cfg.StateBytes = p.keyedShare(v, int64(v.State.Total), i, members)
-		if incremental {
-			cfg.StateChanged = p.keyedShare(v, int64(*v.State.Changed), i, members)
-		}
+		cfg.State = p.keyedState(v, g, i, members)
 		if len(v.Inputs) == 0 {
 			cfg.Source = &task.Source{
-				Cost: max(1, meanOf(v.Cost, members)), Log: logOf(i, members), Watermarks: p.watermarks(position),
+				Cost: max(1, meanOf(v.Cost, members)), Log: logOf(i, members), Watermarks: watermarks(members),
 				Legacy: v.Legacy, FirstRead: fixed.Share(v.FirstRead, i, v.Parallelism),
 				Barging: p.barging(position), BargingFor: bargingFor,
 			}
@@ -80,15 +77,8 @@ func (v Vertex) logs() func(index int, members []int) *task.Partition {
 	if len(v.Rate) == 0 {
 		return func(int, []int) *task.Partition { return nil }
 	}
-	newLog := func(share float64, backlog int64) *task.Log {
-		log := task.NewLog(backlog + int64(math.Round(float64(v.Backlog)*share)))
-		for _, phase := range v.Rate {
-			log.SetRate(phase.At, float64(phase.Rate)*share)
-		}
-		return log
-	}
 	if len(v.Splits) == 0 {
-		whole := newLog(1, 0)
+		whole := v.newLog(1, 0)
 		return func(index int, _ []int) *task.Partition { return whole.Partition(index, v.Parallelism) }
 	}
 	dealt := v.dealSplits()
@@ -98,8 +88,17 @@ func (v Vertex) logs() func(index int, members []int) *task.Partition {
 			mean.Share += dealt[i].Share / float64(len(members))
 			mean.Backlog += dealt[i].Backlog / int64(len(members))
 		}
-		return newLog(mean.Share, mean.Backlog).Partition(0, 1)
+		return v.newLog(mean.Share, mean.Backlog).Partition(0, 1)
 	}
+}
+
+// newLog has a share of the source's records, and a backlog of its own.
+func (v Vertex) newLog(share float64, backlog int64) *task.Log {
+	log := task.NewLog(backlog + int64(math.Round(float64(v.Backlog)*share)))
+	for _, phase := range v.Rate {
+		log.SetRate(phase.At, float64(phase.Rate)*share)
+	}
+	return log
 }
 
 // dealSplits adds up each subtask's splits. The shares that it returns sum to 1.
@@ -124,7 +123,8 @@ func (j Job) isMiniBatch(v Vertex) bool {
 	return v.Bundle != nil && v.Bundle.Window == 0 && j.Table.MiniBatch
 }
 
-func (p *plan) watermarks(source int) task.Watermarks {
+// watermarks gives those of a source's subtask that stands for some members.
+func (p *plan) watermarks(source int) func(members []int) task.Watermarks {
 	// The run starts on some day long after 1970, so that no backlog reaches back to 0.
 	const day = 24 * time.Hour
 	w := task.Watermarks{Epoch: 20_000*day + time.Duration(p.draws.Named("epoch").Draw(0).Below(int64(day)))}
@@ -134,7 +134,51 @@ func (p *plan) watermarks(source int) task.Watermarks {
 	if p.needsIngestionTime[source] {
 		w.IngestionPeriod = p.Table.MiniBatchLatency
 	}
-	return w
+	w.IdleTimeout, w.LatestArrival = p.Vertices[source].IdleTimeout, p.latestArrival
+	starved := p.Vertices[source].IdleSubtasks()
+	return func(members []int) task.Watermarks {
+		w.HasEmptySplit = slices.ContainsFunc(members, func(i int) bool {
+			_, found := slices.BinarySearch(starved, i)
+			return found
+		})
+		return w
+	}
+}
+
+// IdleSubtasks are those of a source that have a split with no share of its records, or no
+// split at all. They hold the watermark back, unless it has an IdleTimeout.
+func (v Vertex) IdleSubtasks() (indexes []int) {
+	if len(v.Splits) == 0 || !slices.ContainsFunc(v.Rate, func(p Phase) bool { return p.Rate > 0 }) {
+		return nil
+	}
+	for i := range v.Parallelism {
+		idle := i >= len(v.Splits)
+		for k := i; k < len(v.Splits); k += v.Parallelism {
+			idle = idle || v.Splits[k].Share == 0
+		}
+		if idle {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// latestArrival is the last moment up to now at which some source's rate was above 0.
+func (p *plan) latestArrival(now time.Duration) (latest time.Duration) {
+	for _, v := range p.Vertices {
+		if len(v.Inputs) == 0 && len(v.Rate) == 0 {
+			return now
+		}
+		end := now
+		for _, phase := range slices.Backward(v.Rate) {
+			if phase.At <= now && phase.Rate > 0 {
+				latest = max(latest, end)
+				break
+			}
+			end = min(end, phase.At)
+		}
+	}
+	return latest
 }
 
 func (p *plan) window(v Vertex, subtask int, members []int) *task.Window {

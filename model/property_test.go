@@ -89,8 +89,12 @@ func TestEachRecordTakesEffectOnce(t *testing.T) {
 		job.Buffers.TimeoutEnabled = true
 		job.Checkpointing.TolerableFailures = math.MaxInt32
 		job.Duration, job.Cluster.Cores, job.Cluster.BufferCost = 60*time.Second, 0, min(job.Cluster.BufferCost, us)
+		job.MeanTimeBetweenFailures, job.Checkpointing.StreamLimit = 0, 0
 		want := map[string]int64{}
-		for i := range job.Vertices {
+		for i, v := range job.Vertices {
+			if slices.ContainsFunc(v.Inputs, func(in model.Input) bool { return in.Partition == model.Broadcast }) {
+				job.Rescalings = nil // the number of copies would change
+			}
 			want[job.Vertices[i].Name] = finite(&job.Vertices[i], want)
 		}
 		result := run(t, job)
@@ -115,6 +119,7 @@ func TestEachRecordTakesEffectOnce(t *testing.T) {
 // finite makes a vertex pass on what it gets of a finite log, and counts that.
 func finite(v *model.Vertex, upstream map[string]int64) (records int64) {
 	v.Selectivity, v.Window, v.Splits, v.Commit = 1, nil, nil, min(v.Commit, ms)
+	v.TransactionTimeout, v.State.Grows = 0, min(v.State.Grows, 1024)
 	if v.Bundle != nil {
 		v.Bundle.Keys, v.Bundle.Cost = 0, us // each record has a result
 	}
@@ -147,11 +152,10 @@ func finite(v *model.Vertex, upstream map[string]int64) (records int64) {
 func TestFiguresAgreeWithEachOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		job := randomjob.Draw(t)
-		subtasks := 0
-		for _, v := range job.Vertices {
-			subtasks += v.Parallelism
-		}
-		for i, c := range run(t, job).Checkpoints {
+		result := run(t, job)
+		requireSoundRecoveries(t, job, result)
+		for i, c := range result.Checkpoints {
+			subtasks := subtasksOf(job, result, c)
 			if c.ID != int64(i+1) || len(c.Subtasks)+len(c.WaitingFor) != subtasks {
 				t.Fatalf("checkpoint %d of the history is %+v", i+1, c)
 			}
@@ -174,6 +178,35 @@ func TestFiguresAgreeWithEachOther(t *testing.T) {
 	})
 }
 
+func subtasksOf(job model.Job, result *model.Result, c model.Checkpoint) (n int) {
+	for _, v := range job.During(result, c.Trigger.Duration()).Vertices {
+		n += v.Parallelism
+	}
+	return n
+}
+
+func requireSoundRecoveries(t *rapid.T, job model.Job, result *model.Result) {
+	restarts := 0
+	for _, r := range result.Recoveries {
+		p := r.Parts
+		sum := p.Detection + p.Restart + p.Restore + p.InFlight + p.Redo + p.CatchUp
+		if min(p.Detection, p.Restart, p.Restore, p.InFlight, p.Redo, p.CatchUp, r.Replay) < 0 || math.Abs(float64(sum-r.Total)) > 0.01 ||
+			r.Running != nil && *r.Running > r.Total || r.CaughtUp != nil && (*r.CaughtUp < r.Total || !r.Recovered) ||
+			(r.Failed+r.Total).Duration() > job.Duration+us {
+			t.Fatalf("the parts of a recovery do not add up: %+v", r)
+		}
+		restarts += r.Restarts
+	}
+	if restarts != len(result.Restarts) {
+		t.Fatalf("the recoveries cover %d of %d restarts", restarts, len(result.Restarts))
+	}
+	for name, all := range result.Throughput {
+		if useful := result.UsefulThroughput[name]; useful < 0 || useful > all || useful < all && len(result.Restarts) == 0 {
+			t.Fatalf("%s has a useful throughput of %v, of %v in all", name, useful, all)
+		}
+	}
+}
+
 // auditor looks at everything at every event, and now and then between.
 type auditor struct {
 	t        *rapid.T
@@ -184,7 +217,7 @@ type auditor struct {
 
 func (a *auditor) Begin(topology trace.Topology, view trace.View) {
 	a.topology, a.view = topology, view
-	for at := time.Duration(0); at < a.job.Duration; at += 50 * ms {
+	for at := view.Now(); at < a.job.Duration; at += 50 * ms {
 		view.At(at, a.auditAll)
 	}
 }

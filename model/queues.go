@@ -25,16 +25,19 @@ func (s *simulation) every(steps int64, sample func()) {
 
 func (s *simulation) sampleQueues() {
 	records := make([]int64, len(s.plan.Vertices))
-	if d := s.current; !d.down {
-		bytes := make([]int64, len(s.plan.JobEdges))
-		for i := range d.channels {
-			c := &d.channels[i]
+	d, bytes := s.current, make([]int64, len(s.plan.JobEdges))
+	for _, r := range d.regions {
+		if r.down {
+			continue
+		}
+		for _, i := range r.channels {
+			c := d.channels[i]
 			consumed := c.Consumed()
-			bytes[s.plan.Channels[i].Edge] += c.InAll(max(0, c.Written()-consumed))
+			bytes[d.Channels[i].Edge] += c.InAll(max(0, c.Written()-consumed))
 		}
-		for i, e := range s.plan.JobEdges {
-			records[e.To] += bytes[i] / e.RecordSize
-		}
+	}
+	for i, e := range d.JobEdges {
+		records[e.To] += bytes[i] / e.RecordSize
 	}
 	for i, v := range s.plan.Vertices {
 		if len(v.Inputs) > 0 {

@@ -146,5 +146,5 @@ func TestAnEarlyFailureRestoresTheStateFromBeforeTheRun(t *testing.T) {
 	job.Start = model.StartFresh
 	r = run(t, *job)
 	equal(t, "a fresh job's checkpoint", r.Restarts[0].Checkpoint, nil)
-	equal(t, "a fresh job's recoveries", len(r.Recoveries), 0)
+	within(t, "a fresh job's restore, of no state", r.Recoveries[0].Parts.Restore, 20, 40)
 }

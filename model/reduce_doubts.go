@@ -13,6 +13,14 @@ func (p *plan) doubt(format string, args ...any) {
 	p.reduction.Doubts = append(p.reduction.Doubts, fmt.Sprintf(format, args...))
 }
 
+// doubtRegions is for a failure of one real region, where many are simulated as one.
+func (p *plan) doubtRegions() {
+	fails := len(p.Failures) > 0 || p.MeanTimeBetweenFailures > 0
+	if p.reduction != nil && fails && !p.Failover.Full && slices.ContainsFunc(p.regions, func(r regionPlan) bool { return len(r.parts) > 1 }) {
+		p.doubt("a failure stops more failover regions than on Flink, so throughput and lag are worse than there")
+	}
+}
+
 // doubtBlur takes the Blur of [graph.Classes].
 func (p *plan) doubtBlur(blur []float64) {
 	const most = 0.1

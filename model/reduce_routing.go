@@ -144,7 +144,7 @@ func (d *deployment) coarsenWriter(cfg *network.WriterConfig, e edge, s strides)
 	r := cfg.Router
 	r.StrideBits, r.RandomEvery = s.backpressured.bits, s.backpressured.randomEvery
 	if e.coarse.byChannel {
-		r.Opposed, r.Offset = new(d.draws.Named(d.Vertices[e.To].Name).Named("opposed").Numbered(e.Input)), place
+		r.Opposed, r.Offset = new(d.region(cfg.Subtask).env.Draws.Named(d.Vertices[e.To].Name).Named("opposed").Numbered(e.Input)), place
 	}
 	cfg.Backpressured = &r
 }

@@ -43,11 +43,9 @@ func TestReducedRunsOfAnyJobGiveTheRealJobsRows(t *testing.T) {
 		widen(&job, rapid.IntRange(3, 7).Draw(t, "times as wide"))
 		result := runWith(t.Context(), t, job, reduced)
 		requireSame(t, result, runWith(t.Context(), t, job, model.ReducedReference))
-		subtasks := 0
-		for _, v := range job.Vertices {
-			subtasks += v.Parallelism
-		}
+		requireSoundRecoveries(t, job, result)
 		for _, c := range result.Checkpoints {
+			subtasks := subtasksOf(job, result, c)
 			var persisted model.Bytes
 			for _, s := range c.Subtasks {
 				persisted += s.PersistedBytes

@@ -45,6 +45,9 @@ func (r *restarts) delay(now time.Duration) (time.Duration, bool) {
 
 func (r *restarts) exponential(now time.Duration) time.Duration {
 	e := r.ExponentialDelay
+	if r.attempts > 0 && now <= r.lastRestart { // it joins the restart that is still to come
+		return r.lastRestart - now
+	}
 	if r.attempts == 0 || now-r.lastRestart >= e.ResetAfter {
 		r.attempts, r.backoff = 0, float64(e.Initial)
 	}

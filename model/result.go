@@ -10,15 +10,19 @@ type Result struct {
 	// Throughput is by vertex, after the warm-up, redone work included: records
 	// emitted by a source, and processed by the others.
 	Throughput map[string]Rate `json:"throughput"`
-	Vertices   map[string]Load `json:"vertices"`
-	Latency    Latency         `json:"latency_ms"`
+	// UsefulThroughput counts each record once, however often it was redone.
+	UsefulThroughput map[string]Rate `json:"useful_throughput"`
+	Vertices         map[string]Load `json:"vertices"`
+	Latency          Latency         `json:"latency_ms"`
 	// Lag is by source, for those that have a rate.
 	Lag map[string]Lag `json:"lag"`
 	// Queues are by vertex, for those that have inputs.
-	Queues      map[string]Queue `json:"queues"`
-	Restarts    []Restart        `json:"restarts"`
-	Recoveries  []Recovery       `json:"recoveries"`
-	Checkpoints []Checkpoint     `json:"checkpoints"` // by rising ID
+	Queues     map[string]Queue `json:"queues"`
+	Restarts   []Restart        `json:"restarts"`
+	Recoveries []Recovery       `json:"recoveries"`
+	// LostRecords were in a sink's transactions that timed out before their commit.
+	LostRecords int64        `json:"lost_records"`
+	Checkpoints []Checkpoint `json:"checkpoints"` // by rising ID
 	// Events is the work that the run took, as [Options.MaxEvents] counts it.
 	Events int64 `json:"-"`
 }
@@ -81,10 +85,12 @@ type LagPoint struct {
 	Records int64
 }
 
-// Restart is one failure from which the job set out to recover.
+// Restart is one try to bring the job, or some of its failover regions, back.
 type Restart struct {
-	At    Millis `json:"at_ms"` // of the failure
+	At    Millis `json:"at_ms"` // when the JobManager knew of the failure
 	Cause Cause  `json:"cause"`
+	// Subtasks is how many restart.
+	Subtasks int `json:"subtasks"`
 	// Checkpoint is the one to restore; nil when there is none. 0 is the one that
 	// a running job took just before the run: see [StartRunning].
 	Checkpoint *int64 `json:"checkpoint"`
@@ -99,13 +105,40 @@ type Cause string
 
 // The causes of a failure.
 const (
-	CauseFailure            Cause = "failure" // one of Job.Failures
+	CauseFailure            Cause = "failure"          // a task throws, as the job says
+	CauseTaskManagerLost    Cause = "taskmanager-lost" // one is killed or falls silent, as the job says
+	CauseRescale            Cause = "rescale"
 	CauseCheckpointExpired  Cause = "checkpoint-expired"
 	CauseCheckpointDeclined Cause = "checkpoint-declined"
+	CauseLongPause          Cause = "long-pause" // a stall of a whole TaskManager outlasts the heartbeat
+	CauseTransactionTimeout Cause = "transaction-timeout"
 )
 
-// Recovery is one restore of a checkpoint.
+// Scheduled reports whether the job itself asks for it, so that no setting prevents it.
+func (c Cause) Scheduled() bool {
+	return c == CauseFailure || c == CauseTaskManagerLost || c == CauseRescale
+}
+
+// Recovery is one failure or rescaling, with the restarts that follow from it.
 type Recovery struct {
+	Cause  Cause  `json:"cause"`
+	Failed Millis `json:"failed_at_ms"`
+	// Total runs from then until the job has recovered: it has redone its work and, if its
+	// sources have rates, has caught up, or is no further behind than it was. It is a lower
+	// bound unless Recovered.
+	Total     Millis        `json:"total_ms"`
+	Recovered bool          `json:"recovered"`
+	Parts     RecoveryParts `json:"parts"`
+	// Running runs from the failure until every subtask does again, and CaughtUp until all that
+	// has arrived is processed. Each is nil if the job did not get there.
+	Running  *Millis `json:"running_ms"`
+	CaughtUp *Millis `json:"caught_up_ms"`
+
+	Restarts      int   `json:"restarts"`
+	Subtasks      int   `json:"subtasks"` // that restart
+	RedoneRecords int64 `json:"redone_records"`
+
+	// The rest is of the last restart. Checkpoint is 0 if it restored none of this run.
 	Checkpoint int64  `json:"checkpoint"`
 	At         Millis `json:"at_ms"` // when the tasks began INITIALIZING
 	// Replay is the longest time that a subtask spent INITIALIZING.
@@ -113,8 +146,24 @@ type Recovery struct {
 	// Drain runs from At until the last persisted record is processed; it is 0
 	// when none was persisted.
 	Drain Millis `json:"drain_ms"`
-	// Finished is false when a failure or the end of the run cut the times short.
+	// Finished is false when a failure or the end of the run cut those two short.
 	Finished bool `json:"finished"`
+}
+
+// RecoveryParts follow each other, and add up to [Recovery.Total].
+type RecoveryParts struct {
+	// Detection lasts until the JobManager knows. For a rescaling it is the savepoint.
+	Detection Millis `json:"detection_ms"`
+	// Restart is the delays, the tries that fail, the wait for slots and the deployment.
+	Restart Millis `json:"restart_ms"`
+	// Restore lasts until every subtask has its state.
+	Restore Millis `json:"restore_ms"`
+	// InFlight lasts until the persisted records have been processed.
+	InFlight Millis `json:"in_flight_ms"`
+	// Redo lasts until the job is as far as it was at the failure.
+	Redo Millis `json:"redo_ms"`
+	// CatchUp is for the records that have come since.
+	CatchUp Millis `json:"catch_up_ms"`
 }
 
 // Checkpoint is one checkpoint or savepoint, with the meanings of Flink's REST API.
@@ -132,6 +181,8 @@ type Checkpoint struct {
 	CheckpointedBytes Bytes  `json:"checkpointed_bytes"` // newly uploaded
 	PersistedBytes    Bytes  `json:"persisted_bytes"`
 	ProcessedBytes    Bytes  `json:"processed_bytes"`
+	// Files is how many it wrote to storage, its metadata too.
+	Files int64 `json:"files"`
 	// FailureReason says why it did not complete; it is empty if it did.
 	FailureReason FailureReason `json:"failure_reason"`
 	WaitingFor    []Waiting     `json:"waiting_for"`
@@ -165,6 +216,7 @@ type FailureReason string
 const (
 	ReasonExpired   FailureReason = "expired"
 	ReasonDeclined  FailureReason = "declined"
+	ReasonTooLarge  FailureReason = "too-large" // see [Checkpointing.StreamLimit]
 	ReasonSubsumed  FailureReason = "subsumed"
 	ReasonJobFailed FailureReason = "job-failed"
 	ReasonRunEnded  FailureReason = "run-ended" // it is still in progress

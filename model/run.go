@@ -9,13 +9,16 @@ import (
 	"github.com/ckptsim/ckptsim/internal/trace"
 )
 
-// Options bound and watch a run. Only Detail changes its result.
+// Options bound and watch a run. Only Detail and UntilRecovered change its result.
 type Options struct {
 	Detail Detail
 	// MaxEvents bounds the work of a run; 0 is [DefaultMaxEvents].
 	MaxEvents int64
 	// Progress, if set, is called now and then with the simulated time.
 	Progress func(now time.Duration)
+	// UntilRecovered ends the run once a scheduled failure's recovery is over, or is seen to get
+	// nowhere, or has used up MaxEvents. Figures other than the recovery's are then of that part.
+	UntilRecovered bool
 
 	horizon   time.Duration // see [Options.Like]
 	reference bool          // turns off every shortcut, for tests
@@ -47,7 +50,7 @@ func Run(ctx context.Context, job Job, opts Options) (*Result, error) {
 	}
 	s := newSimulation(p, opts, trace.From(ctx))
 	for more := true; more; {
-		more = s.advance()
+		more = s.advance() && !s.over
 		if err := cmp.Or(s.err, ctx.Err(), s.checkBudget()); err != nil {
 			return nil, err
 		}
@@ -61,13 +64,13 @@ func Run(ctx context.Context, job Job, opts Options) (*Result, error) {
 // advance does about a millisecond's work, and reports whether there is more.
 func (s *simulation) advance() bool {
 	const batch = 1 << 14
-	for d, before, n := s.current, s.current.work(), 0; n < batch; n++ {
+	for before, n := s.work(), 0; n < batch; n++ {
 		if !s.clock.Step(s.plan.Duration) {
 			return false
 		}
 		s.budget.steps++
 		// One event can be a flush of many channels, or a whole new deployment.
-		if s.err != nil || d != s.current || n%8 == 0 && (d.work()-before).Events() > batch {
+		if s.err != nil || s.over || n%8 == 0 && (s.work()-before).Events() > batch {
 			break
 		}
 	}

@@ -7,24 +7,36 @@ import (
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/barrier"
 	"github.com/ckptsim/ckptsim/model/internal/coordinator"
-	"github.com/ckptsim/ckptsim/model/internal/network"
-	"github.com/ckptsim/ckptsim/model/internal/task"
+	"github.com/ckptsim/ckptsim/model/internal/storage"
 	"github.com/ckptsim/ckptsim/sim"
 )
 
 // simulation is one run: Flink's JobMaster, which deploys the job, hears from
 // its tasks and its coordinator, and restarts it.
+//
+// What happens to a job is in these files:
+//
+//	region.go        a failover region is built, started and stopped
+//	failover.go      a failure, and the restarts that follow from it
+//	taskmanagers.go  a TaskManager is lost, and the JobManager finds out
+//	rescale.go       the job gets another plan; deal.go moves its state there
+//	recovery.go      how long all that takes
 type simulation struct {
 	plan     *plan
 	opts     Options
 	observer trace.Observer
 	clock    *sim.Clock
 	err      error // ends the run
+	over     bool  // so does this: see [Options.UntilRecovered]
 
+	storage     *storage.Storage
 	coordinator *coordinator.Coordinator
 	current     *deployment
+	cluster     cluster
 	restarts    restarts
-	meters      []task.Meter
+	recoveries  []*recovery
+	lurking     []lurkingFailure
+	rescalings  []Rescaling // that wait for their savepoints
 
 	budget   budget
 	measures measures
@@ -33,25 +45,48 @@ type simulation struct {
 
 func newSimulation(p *plan, opts Options, observer trace.Observer) *simulation {
 	job := p.Job
-	s := &simulation{plan: p, opts: opts, observer: observer, clock: sim.NewClock(), result: p.newResult()}
-	s.meters = make([]task.Meter, len(p.tasks))
-	s.restarts = newRestarts(job, p.draws.Named("restart"))
-	s.coordinator = coordinator.New(p.coordinatorConfig(), s, s.trace)
-	s.deploy()
+	s := &simulation{opts: opts, observer: observer, clock: sim.NewClock(), result: p.newResult()}
+	s.restarts, s.cluster = newRestarts(job, p.draws.Named("restart")), newCluster(p)
+	always := s.clock.NewScope()
+	s.storage = storage.New(p.storageConfig(), always)
+	cfg := p.coordinatorConfig()
+	if p.Policy.NextStart != nil {
+		cfg.NextStart = s.nextStart
+	}
+	s.coordinator = coordinator.New(cfg, s, s.storage, always, s.trace)
+	s.adopt(p)
+	s.build(s.current.regions)
+	s.startCheckpoints()
+	s.start(s.current.regions)
 	if job.Start != StartFresh && job.Checkpointing.Interval > 0 {
 		s.coordinator.Inherit()
 	}
 	s.startMeasuring()
-	for _, f := range job.Failures {
-		s.clock.At(f.At, func() { s.fail(CauseFailure) })
-	}
+	s.scheduleFailures()
+	s.scheduleRescalings()
 	for _, sp := range job.Savepoints {
-		s.clock.At(sp.At, s.coordinator.RequestSavepoint)
+		s.clock.At(sp.At, func() { s.coordinator.RequestSavepoint(false) })
 	}
-	if observer != nil {
-		observer.Begin(p.Topology, view{s})
-	}
+	s.beginWatching()
 	return s
+}
+
+// adopt makes a plan the job's. All its regions are down.
+func (s *simulation) adopt(p *plan) {
+	s.plan, s.current = p, s.newDeployment(p)
+	s.coordinator.Serve(s.current.tasks)
+	s.schedulePauses()
+}
+
+func (s *simulation) startCheckpoints() {
+	c, draw := s.plan.Checkpointing, s.plan.draws.Numbered(len(s.result.Restarts)).Named("first checkpoint").Draw(0)
+	s.coordinator.Start(coordinator.InitialDelay(c.Interval, c.MinPause, draw))
+}
+
+func (s *simulation) beginWatching() {
+	if s.observer != nil {
+		s.observer.Begin(s.plan.Topology, view{s.clock, s.current})
+	}
 }
 
 func (s *simulation) trace(e trace.Event) {
@@ -59,66 +94,6 @@ func (s *simulation) trace(e trace.Event) {
 		e.At = s.clock.Now()
 		s.observer.Event(e)
 	}
-}
-
-// deploy is the job's step to RUNNING. Its tasks take a while to follow.
-func (s *simulation) deploy() {
-	s.budget.retire(s.current)
-	d, restored := s.newDeployment(len(s.result.Restarts)), s.coordinator.Latest
-	if restored != nil {
-		d.restore(restored)
-	}
-	s.current = d
-	s.coordinator.Start(d.clock, d.tasks, d.env.Storage, d.draws.Named("first checkpoint").Draw(0))
-	d.clock.After(deployLatency, func() { d.start(restored, s.coordinator.FirstTick()) })
-}
-
-// stop takes the job down, if it is not.
-func (s *simulation) stop(why coordinator.Reason) {
-	if s.current.down {
-		return
-	}
-	s.coordinator.Stop(why)
-	if r := s.current.stop(); r != nil {
-		s.result.Recoveries = append(s.result.Recoveries, *r)
-	}
-}
-
-func (s *simulation) fail(cause Cause) {
-	if s.current.down {
-		return
-	}
-	s.trace(trace.Event{Kind: trace.JobFailed, Subtask: trace.None, Channel: trace.None})
-	s.sampleLag()
-	restart := s.describeRestart(cause)
-	s.stop(coordinator.JobFailed)
-	s.sampleLag()
-
-	delay, ok := s.restarts.delay(s.clock.Now())
-	if !ok {
-		s.result.Outcome = JobFailed
-		return
-	}
-	s.result.Restarts = append(s.result.Restarts, restart)
-	s.clock.After(delay, s.deploy)
-}
-
-// describeRestart compares the running tasks with the checkpoint to restore.
-func (s *simulation) describeRestart(cause Cause) Restart {
-	r := Restart{At: millis(s.clock.Now()), Cause: cause}
-	for i, t := range s.current.tasks {
-		if t.IsSource() {
-			r.RedoneRecords += (t.State().Processed - s.checkpointed(i)) * s.plan.tasks[i].Weight
-		}
-	}
-	if cp := s.coordinator.Latest; cp != nil {
-		r.Checkpoint = new(int64(cp.ID))
-		for i, cut := range cp.Cuts(len(s.plan.Channels)) {
-			c := s.plan.Channels[i]
-			r.DuplicateRecords += s.current.channels[i].InAll(max(0, cut.Read-cut.Written)) / s.plan.JobEdges[c.Edge].RecordSize
-		}
-	}
-	return r
 }
 
 // checkpointed is a subtask's input records in the checkpoint that a restart restores.
@@ -131,71 +106,72 @@ func (s *simulation) checkpointed(subtask int) int64 {
 
 // inEffect is a subtask's input records that no failure has rolled back.
 func (s *simulation) inEffect(subtask int) int64 {
-	if s.current.down {
+	if s.current.region(subtask).down {
 		return s.checkpointed(subtask)
 	}
 	return s.current.tasks[subtask].State().Processed
 }
 
-// The methods below are those of task.Job and coordinator.Job.
-
-func (s *simulation) Acknowledge(snapshot *task.Snapshot) { s.coordinator.Acknowledge(snapshot) }
-
-func (s *simulation) Decline(id barrier.ID) { s.coordinator.Decline(id) }
-
-func (s *simulation) LastSnapshot(subtask int) (time.Duration, bool) {
-	if cp := s.coordinator.Latest; cp != nil {
-		return cp.Acks[subtask].SyncStart, true
-	}
-	return 0, false
-}
-
-func (s *simulation) Running() bool {
-	return !s.current.down && s.current.running == len(s.current.tasks)
-}
-
-func (s *simulation) TaskRunning() {
-	s.current.running++
-	s.current.replayed()
-	if s.Running() {
-		s.coordinator.TasksRunning()
-	}
-}
-
-func (s *simulation) RecordDone(m network.Mark) {
-	if m.LastRecovered {
-		s.current.draining--
-		s.current.drained()
-	} else if now := s.clock.Now(); now >= s.plan.Warmup {
-		s.measures.latency.add(now-m.Born, m.Weight)
-	}
-}
-
-func (s *simulation) PolicyFault(err error) {
+func (s *simulation) policyFault(err error) {
 	if s.err == nil {
 		s.err = fmt.Errorf("%w %q: at %v, %w", ErrPolicy, s.plan.Policy.Name, s.clock.Now().Round(time.Microsecond), err)
 	}
 }
 
+func (s *simulation) nextStart(cp *coordinator.Checkpoint) time.Duration {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.policyFault(fmt.Errorf("NextStart panicked: %v", cause))
+		}
+	}()
+	h := barrier.History{
+		Now: s.clock.Now(), Interval: s.plan.Checkpointing.Interval, Took: s.clock.Now() - cp.Triggered, Failures: s.measures.failures,
+		Option: func(name string) (text string, set bool) {
+			text, set = s.plan.PolicyOptions[name]
+			return text, set
+		},
+	}
+	for _, ack := range cp.Acks {
+		h.Sync = max(h.Sync, ack.SyncEnd-ack.SyncStart)
+	}
+	return s.plan.Policy.NextStart(h)
+}
+
+// The methods below are those of coordinator.Job.
+
+// Running is false too while a TaskManager refuses the calls that would start a checkpoint.
+func (s *simulation) Running() bool {
+	return s.current.running == len(s.current.tasks) && s.clock.Now() >= s.cluster.refusedUntil
+}
+
 func (s *simulation) Ended(cp *coordinator.Checkpoint) {
 	s.result.Checkpoints = append(s.result.Checkpoints, s.describeCheckpoint(cp))
 	s.budget.rows += int64(len(s.plan.ClassOf))
-	if cp.Reason != coordinator.Completed {
-		return
+	if cp.Reason == coordinator.Completed {
+		s.checkCut(cp)
 	}
+	if len(s.lurking) > 0 && !cp.Savepoint && cp.Reason == coordinator.Expired {
+		s.clock.After(0, func() { s.strikeNow() })
+	}
+	if cp.Stops {
+		s.savepointEnded(cp)
+	}
+}
+
+func (s *simulation) checkCut(cp *coordinator.Checkpoint) {
 	if err := cp.CheckCut(len(s.plan.Channels), s.plan.Policy.AtLeastOnce); err != nil {
 		c := s.plan.Channels[err.Channel]
-		s.PolicyFault(fmt.Errorf("checkpoint %d is no consistent cut: on the channel from %s to %s, %w",
+		s.policyFault(fmt.Errorf("checkpoint %d is no consistent cut: on the channel from %s to %s, %w",
 			cp.ID, s.plan.subtaskName(c.From), s.plan.subtaskName(c.To), err))
 	}
 }
 
 func (s *simulation) TooManyFailures(last coordinator.Reason) {
+	cause := CauseCheckpointDeclined
 	if last == coordinator.Expired {
-		s.fail(CauseCheckpointExpired)
-	} else {
-		s.fail(CauseCheckpointDeclined)
+		cause = CauseCheckpointExpired
 	}
+	s.fail(s.current.regions, s.newRecovery(cause, everyPart))
 }
 
 func (p *plan) subtaskName(i int) string {

@@ -11,6 +11,7 @@ import (
 const (
 	maxRunTime     = 30 * 24 * time.Hour
 	maxDuration    = 365 * 24 * time.Hour
+	maxAge         = 10 * maxDuration
 	maxVertices    = 1_000
 	maxParallelism = 32_768 // Flink's own bound
 	maxSubtasks    = 1_000_000
@@ -41,6 +42,7 @@ func (j Job) Validate() error {
 	v.operatorOptions(j)
 	v.policyOptions(j)
 	v.graph(j)
+	v.mishaps(j)
 	return errors.Join(v.problems...)
 }
 

@@ -30,6 +30,7 @@ func (v *validator) checkpointing(j Job) {
 	v.atLeast("Checkpointing.TolerableFailures", c.TolerableFailures, 0)
 	v.atLeast("Checkpointing.SubtasksPerFile", c.SubtasksPerFile, 1)
 	v.require(c.InlineThreshold >= 0 && c.InlineThreshold <= MiB, "Checkpointing.InlineThreshold", "is out of range; Flink takes 0 to 1mb")
+	v.size("Checkpointing.StreamLimit", c.StreamLimit)
 	v.require(c.SinkEdges == SinkEdgesInside || c.SinkEdges == SinkEdgesUpstream || c.SinkEdges == SinkEdgesNone,
 		"Checkpointing.SinkEdges", "%q is no rule for a sink's edges; use upstream or none, or leave it empty", c.SinkEdges)
 
@@ -76,6 +77,9 @@ func (v *validator) buffers(b Buffers) {
 	v.between("Buffers.MaxPerChannel", b.MaxPerChannel, 1, math.MaxInt32)
 	v.between("Buffers.Overdraft", b.Overdraft, 0, maxBuffersPerGate)
 	v.between("Buffers.RequiredPerGate", b.RequiredPerGate, 0, math.MaxInt32)
+	if b.Adaptive {
+		v.atLeast("Buffers.Traverse", b.Traverse, 2)
+	}
 	if b.Timeout != 0 {
 		v.duration("Buffers.Timeout", b.Timeout, time.Microsecond)
 	}

@@ -35,6 +35,7 @@ func (v *validator) vertex(at string, x Vertex) {
 	}
 	v.bandwidth(at+".State.Flush", x.State.Flush)
 	v.require(x.State.Flush == 0 || x.State.Changed != nil, at+".State.Flush", "needs to know how fast the state changes; set that too")
+	v.growth(at+".State", x.State)
 	v.perSubtask(at+".Sync", x.Sync, x.Parallelism)
 	v.duration(at+".SyncPerRecord", x.SyncPerRecord, 0)
 	for i, s := range x.Stalls {
@@ -88,6 +89,7 @@ func (v *validator) log(at string, x Vertex) {
 		v.require(len(x.Rate) == 0, at+".Rate", onlySources)
 		v.require(x.Backlog == 0, at+".Backlog", onlySources)
 		v.require(len(x.Splits) == 0, at+".Splits", onlySources)
+		v.require(x.IdleTimeout == 0, at+".IdleTimeout", onlySources)
 		v.require(!x.Legacy, at+".Legacy", onlySources)
 		v.require(x.FirstRead == 0, at+".FirstRead", onlySources)
 		return
@@ -101,6 +103,7 @@ func (v *validator) log(at string, x Vertex) {
 	}
 	v.require(x.Backlog >= 0 && x.Backlog <= maxRecords, at+".Backlog", "is out of range; it must be from 0 to the limit of 1e15 records")
 	v.require(x.Backlog == 0 || len(x.Rate) > 0, at+".Backlog", "needs a rate, since an unlimited source's log is endless; a rate of 0 gives a backlog alone")
+	v.duration(at+".IdleTimeout", x.IdleTimeout, 0)
 	v.records(at+".FirstRead", x.FirstRead)
 	v.require(x.FirstRead == 0 || x.Legacy, at+".FirstRead", "is only for a legacy source, since no other holds the checkpoint lock; make this one legacy")
 	v.splits(at+".Splits", x)

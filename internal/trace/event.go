@@ -33,7 +33,7 @@ const (
 	Acked          // Subtask's acknowledgement has reached the coordinator
 	Completed      // the metadata is written
 	Aborted        // the coordinator gives the checkpoint up
-	JobFailed      // comes just before the tasks are thrown away
+	JobFailed      // comes just before the tasks of some or all failover regions are thrown away
 	Deployed       // new tasks begin INITIALIZING from Checkpoint, or from 0, none
 )
 

@@ -14,7 +14,8 @@ import "context"
 
 // Observer watches one run.
 type Observer interface {
-	// Begin comes once, at time 0. The view lasts until the run returns.
+	// Begin comes at time 0, and again with each rescaling, while the job is down. Events name
+	// positions in the latest topology. Each view stays one of its own, until the run returns.
 	Begin(Topology, View)
 	// Event comes just after the step that it reports, in order of time.
 	Event(Event)
@@ -34,7 +35,7 @@ func From(ctx context.Context) Observer {
 }
 
 // Topology is a job's subtasks and channels, which events name by position.
-// It is the same after a restart. A reduced run has only those that it simulates.
+// It is the same after a restart, but not after a rescaling. A reduced run has only those that it simulates.
 type Topology struct {
 	Subtasks []Subtask // by vertex in the job's order, then by index
 	Channels []Channel

@@ -33,8 +33,12 @@ type Parameter interface {
 }
 
 // Get returns the value that the job sets, or else the default.
-func (o Option[T]) Get(s Subtask) T {
-	text, set := s.Option(o.Name)
+func (o Option[T]) Get(s Subtask) T { return o.value(s.Option(o.Name)) }
+
+// From is Get for [Spec.NextStart].
+func (o Option[T]) From(h History) T { return o.value(h.Option(o.Name)) }
+
+func (o Option[T]) value(text string, set bool) T {
 	if !set {
 		return o.Default
 	}

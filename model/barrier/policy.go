@@ -29,6 +29,23 @@ type Spec struct {
 	AtLeastOnce bool
 	// Options are the policy's own parameters. A job may set no others.
 	Options []Parameter
+	// NextStart, if set, chooses when checkpoints start. The coordinator calls it when one
+	// completes, and it returns the time from that one's trigger to the next trigger. The
+	// job's interval holds until then, and after one that fails; its minimum pause always does.
+	NextStart func(History) time.Duration
+}
+
+// History is what the coordinator knows when a checkpoint completes. It gains fields in
+// later releases.
+type History struct {
+	Now      time.Duration // since the job started
+	Interval time.Duration // the job's own
+	// Took runs from the checkpoint's trigger until now. Sync is its longest sync phase.
+	Took, Sync time.Duration
+	// Failures counts those so far, each once however many restarts it took.
+	Failures int
+	// Option is as [Subtask.Option]. [Option.From] reads it as a typed value.
+	Option func(name string) (text string, set bool)
 }
 
 // ID numbers checkpoints and savepoints together, from 1.

@@ -38,6 +38,9 @@ func randomOperators(t *rapid.T, v *model.Vertex) {
 	if sometimes(t, "commit") {
 		v.Commit, v.Committer = oneOf(t, "commit time", ms, 80*ms), rapid.Bool().Draw(t, "committer")
 	}
+	if sometimes(t, "maybe transactions") && sometimes(t, "transactions") {
+		v.TransactionTimeout = oneOf(t, "transaction timeout", 700*ms, time.Minute)
+	}
 	if v.State.Changed != nil {
 		v.State.Flush = oneOf[model.BytesPerSecond](t, "flush", 0, 10<<20)
 	}
@@ -48,6 +51,7 @@ func randomSource(t *rapid.T, v *model.Vertex) {
 	if v.Legacy = sometimes(t, "legacy"); v.Legacy {
 		v.FirstRead = oneOf[int64](t, "first read", 0, 200)
 	}
+	v.IdleTimeout = oneOf(t, "idle timeout", 0, 0, 300*ms)
 	if len(v.Rate) > 0 && sometimes(t, "splits") {
 		v.Splits = []model.Split{{Share: 3}, {Share: 1, Backlog: 500}, {}}[:rapid.IntRange(1, 3).Draw(t, "split count")]
 	}

@@ -36,9 +36,6 @@ func Draw(t *rapid.T) model.Job {
 	}
 	randomCluster(t, &job)
 	randomCheckpointing(t, &job)
-	for range oneOf(t, "failures", 0, 1, 1, 3) {
-		job.Failures = append(job.Failures, model.Failure{At: someTime(t, "failure", job.Duration)})
-	}
 	for range oneOf(t, "savepoints", 0, 0, 1, 2) {
 		job.Savepoints = append(job.Savepoints, model.Savepoint{At: someTime(t, "savepoint", job.Duration)})
 	}
@@ -50,6 +47,8 @@ func Draw(t *rapid.T) model.Job {
 	randomRestarts(t, &job.Restart)
 	randomOperatorOptions(t, &job)
 	randomPlacement(t, &job)
+	randomGrowth(t, &job)
+	randomMishaps(t, &job)
 	return job
 }
 
@@ -140,6 +139,7 @@ func randomCluster(t *rapid.T, job *model.Job) {
 	b := &job.Buffers
 	b.SegmentSize = oneOf(t, "segment size", 4*model.KiB, 32*model.KiB)
 	b.Timeout = oneOf(t, "buffer timeout", 100*ms, 100*ms, 10*ms, 0)
+	b.Adaptive, b.Traverse = sometimes(t, "adaptive"), oneOf(t, "traverse", 4, 2)
 	b.TimeoutEnabled = !sometimes(t, "no flusher")
 	if sometimes(t, "buffer counts") {
 		b.PerChannel = rapid.IntRange(0, 3).Draw(t, "per channel")

@@ -22,6 +22,7 @@ func (d dice) oneIn(n int) bool { return d.IntN(n) == 0 }
 func Wide(seed uint64) model.Job {
 	d := dice{rand.New(rand.NewPCG(seed, 0))}
 	job := model.NewJob(5 * time.Minute)
+	job.Failover.PromptCheckpoint = false // as in the stored full runs of these jobs
 	job.Seed = seed
 	job.Cluster.TaskManagers, job.Cluster.Slots = 0, pick(d, 2, 4, 4, 8, 16)
 	job.Cluster.Storage = model.Storage{Latency: pick(d, 10*ms, 100*ms), Bandwidth: pick[model.BytesPerSecond](d, 50<<20, 200<<20)}

@@ -2,12 +2,11 @@ package loader
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/resize"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
-	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -23,7 +22,7 @@ var (
 type resizer[T any] func(d *decoder, p place, values []T) []T
 
 // perSubtask is the form of a list that has one value for each subtask.
-func perSubtask[T any](item *form, resize resizer[T]) *form {
+func perSubtask[T any](item *form, fit resizer[T]) *form {
 	list := listOf(item)
 	return byHand(list, func(d *decoder, p place, values *[]T) {
 		decodeInto(d, p, list, values)
@@ -34,15 +33,15 @@ func perSubtask[T any](item *form, resize resizer[T]) *form {
 		case d.hasFaultyItem(p):
 			*values = nil // so that the model does not check a part of the list
 		case d.needsResizing(len(*values)):
-			*values = resize(d, p, *values)
+			*values = fit(d, p, *values)
 		}
 	})
 }
 
 // oneOrPerSubtask also takes a single value for all subtasks, which the model
 // holds as a list of one.
-func oneOrPerSubtask[T any](item *form, resize resizer[T]) *form {
-	list := perSubtask(item, resize)
+func oneOrPerSubtask[T any](item *form, fit resizer[T]) *form {
+	list := perSubtask(item, fit)
 	return byHand(orSingle(list, item.single), func(d *decoder, p place, values *[]T) {
 		if !p.node.Is(yamlfile.List) {
 			*values = make([]T, 1)
@@ -77,41 +76,15 @@ func (d *decoder) needsResizing(length int) bool {
 // subtasks ran at one parallelism says nothing about another.
 func dropPins(*decoder, place, []int) []int { return nil }
 
-// resizeTimes keeps a straggler: the largest time stays on one subtask, and the
-// others take the median.
 func resizeTimes(d *decoder, _ place, times []time.Duration) []time.Duration {
-	n := d.vertex.Parallelism
-	resized := slices.Repeat([]time.Duration{stats.Median(times)}, n)
-	largest := slices.Max(times)
-	resized[slices.Index(times, largest)%n] = largest
-	return resized
+	return resize.Times(times, d.vertex.Parallelism)
 }
 
-// resizeShares keeps hot keys: what a subtask gets above the usual load of its key
-// groups stays on one subtask. The rest of the records follow the new key groups.
 func resizeShares(d *decoder, p place, weights []float64) []float64 {
 	partition, _ := matchWord(p.parent.node.Get("partition").String(), string(model.Hash))
 	before := evenShares(model.Partition(partition), len(weights), d.keyGroupsAsWritten())
-	perGroup := make([]float64, len(weights))
-	for i, w := range weights {
-		perGroup[i] = w / before[i]
-	}
-	usual, spread := stats.Median(perGroup), 0.0
-	for i, w := range weights {
-		spread += math.Min(w, float64(usual*before[i]))
-	}
-	resized := evenShares(model.Partition(partition), d.vertex.Parallelism, d.job.KeyGroups(*d.vertex))
-	groups := 0.0
-	for _, share := range resized {
-		groups += share
-	}
-	for i, share := range resized {
-		resized[i] = spread * share / groups
-	}
-	for i, w := range weights {
-		resized[i%len(resized)] += math.Max(w-float64(usual*before[i]), 0)
-	}
-	return resized
+	after := evenShares(model.Partition(partition), d.vertex.Parallelism, d.job.KeyGroups(*d.vertex))
+	return resize.Weights(weights, before, after, d.vertex.Parallelism)
 }
 
 // keyGroupsAsWritten is the number of the vertex's key groups before any override, or 0 if Flink derives it.
@@ -123,15 +96,12 @@ func (d *decoder) keyGroupsAsWritten() int {
 	return cmp.Or(own, d.writtenKeyGroups)
 }
 
-// evenShares is what each subtask gets if no key is hot.
+// evenShares is what each subtask gets if no key is hot, or nil if all get the same.
 func evenShares(partition model.Partition, parallelism, keyGroups int) []float64 {
-	if keyGroups == 0 || keyGroups >= parallelism && keyGroups <= maxItems { // the model reports any other number
-		v := model.Vertex{Parallelism: parallelism, MaxParallelism: keyGroups}
-		if shares := (model.Job{}).Shares(v, model.Input{Partition: partition}); shares != nil {
-			return shares
-		}
+	if keyGroups != 0 && (keyGroups < parallelism || keyGroups > maxItems) { // the model reports such a number
+		return nil
 	}
-	return slices.Repeat([]float64{1}, parallelism)
+	return model.Job{}.Shares(model.Vertex{Parallelism: parallelism, MaxParallelism: keyGroups}, model.Input{Partition: partition})
 }
 
 // keepKeyGroups is for an override of the parallelism at p. A running job keeps the

@@ -19,6 +19,9 @@ type Config struct {
 	MaxConcurrent, Tolerable    int
 	// ForceSavepoints lets them start beside pending checkpoints.
 	ForceSavepoints bool
+	// NextStart, if set, is asked when a checkpoint completes. It gives the time from that
+	// one's trigger to the next.
+	NextStart func(*Checkpoint) time.Duration
 
 	TriggerLatency, RPCLatency time.Duration
 }
@@ -27,6 +30,8 @@ type Config struct {
 type Job interface {
 	// Running reports whether all tasks are.
 	Running() bool
+	// Completing comes just before a checkpoint gets its last acknowledgement. With false, that is lost.
+	Completing(*Checkpoint) bool
 	// Ended gives a checkpoint that has completed or been aborted.
 	Ended(*Checkpoint)
 	// TooManyFailures fails the job, which stops the coordinator.
@@ -36,12 +41,17 @@ type Job interface {
 // Checkpoint is a checkpoint or savepoint, from its trigger on.
 type Checkpoint struct {
 	barrier.Checkpoint
+	// Stops says that it is a savepoint after which the sources read no more.
+	Stops bool
 	Acks  []Ack // by subtask
 	Acked int
 	// End is when the last acknowledgement came, or when it was aborted.
 	End       time.Duration
 	Finalized time.Duration // when its metadata was written
 	Reason    Reason
+	// Dealt says that it was made for another parallelism. No task has a copy of it, and
+	// none can build on its files.
+	Dealt bool
 }
 
 // Ack is a subtask's acknowledgement. Snapshot is nil until it has come.
@@ -58,6 +68,7 @@ const (
 	Completed Reason = iota
 	Expired
 	Declined
+	TooLarge
 	Subsumed
 	JobFailed
 	RunEnded
@@ -69,10 +80,9 @@ type Coordinator struct {
 	job   Job
 	trace func(trace.Event)
 
-	// Of the deployment. With no tasks, the coordinator is stopped.
 	clock   *sim.Scope
-	tasks   []*task.Task
 	storage storage.Client
+	tasks   []*task.Task // the job's own list, in which a restart replaces some
 	scheduler
 
 	lastID   barrier.ID
@@ -83,17 +93,16 @@ type Coordinator struct {
 }
 
 // New returns a stopped coordinator.
-func New(cfg Config, job Job, emit func(trace.Event)) *Coordinator {
-	return &Coordinator{cfg: cfg, job: job, trace: emit}
+func New(cfg Config, job Job, s *storage.Storage, clock *sim.Scope, emit func(trace.Event)) *Coordinator {
+	c := &Coordinator{cfg: cfg, job: job, trace: emit, clock: clock, storage: storage.Client{Storage: s, Weight: 1, Clock: clock}}
+	c.ticker = clock.NewTimer(c.tick)
+	return c
 }
 
-// Start serves a deployment. The draw sets the time of its first checkpoint.
-func (c *Coordinator) Start(clock *sim.Scope, tasks []*task.Task, s *storage.Storage, first sim.Draw) {
-	c.clock, c.tasks, c.storage = clock, tasks, storage.Client{Storage: s, Weight: 1}
-	c.startScheduler(first)
-}
+// Serve gives the coordinator its tasks.
+func (c *Coordinator) Serve(tasks []*task.Task) { c.tasks = tasks }
 
-// Inherit makes checkpoint 0, from before the run, the latest. It follows the first Start.
+// Inherit makes checkpoint 0, from before the run, the latest. It follows Serve.
 func (c *Coordinator) Inherit() {
 	c.Latest = &Checkpoint{Acks: make([]Ack, len(c.tasks)), Acked: len(c.tasks)}
 	for i, t := range c.tasks {
@@ -101,23 +110,42 @@ func (c *Coordinator) Inherit() {
 	}
 }
 
-// Stop aborts all that is pending, and drops the periodic requests.
+// Stop aborts all that is pending, and ends the periodic requests. Tasks that go on hear of it.
 func (c *Coordinator) Stop(why Reason) {
-	c.periodic = 0
+	c.periodic, c.started = 0, false
+	c.ticker.Set(sim.Never)
 	for len(c.pending) > 0 {
+		c.notifyAborted(c.pending[0].ID)
 		c.end(c.pending[0], why)
 	}
-	c.tasks = nil
+}
+
+// LastID is that of the newest checkpoint.
+func (c *Coordinator) LastID() barrier.ID { return c.lastID }
+
+// notify calls each task that is there now, when the message reaches it.
+func (c *Coordinator) notify(after time.Duration, call func(*task.Task)) {
+	tasks := slices.Clone(c.tasks)
+	c.clock.After(after, func() {
+		for _, t := range tasks {
+			call(t)
+		}
+	})
+}
+
+func (c *Coordinator) notifyAborted(id barrier.ID) {
+	c.notify(c.cfg.RPCLatency, func(t *task.Task) { t.NotifyAborted(id) })
 }
 
 func (c *Coordinator) report(kind trace.Kind, id barrier.ID, subtask int) {
 	c.trace(trace.Event{Kind: kind, Checkpoint: int64(id), Subtask: subtask, Channel: trace.None})
 }
 
-func (c *Coordinator) trigger(savepoint bool) {
+func (c *Coordinator) trigger(savepoint, stops bool) {
 	c.lastID++
 	cp := &Checkpoint{
 		Checkpoint: barrier.Checkpoint{ID: c.lastID, Triggered: c.clock.Now(), Savepoint: savepoint},
+		Stops:      stops,
 		Acks:       make([]Ack, len(c.tasks)),
 	}
 	c.pending = append(c.pending, cp)
@@ -125,9 +153,15 @@ func (c *Coordinator) trigger(savepoint bool) {
 	call := cp.Checkpoint // the calls below must not keep the snapshots in memory
 	c.clock.After(c.cfg.Timeout, func() { c.abort(call.ID, Expired) })
 	c.clock.After(c.cfg.TriggerLatency, func() {
+		if c.collecting(call.ID) == nil {
+			return
+		}
 		for _, t := range c.tasks {
-			if t.IsSource() {
-				t.Trigger(call)
+			if !t.IsSource() {
+				continue
+			}
+			if t.Trigger(call); stops {
+				t.StopAt(call.ID)
 			}
 		}
 	})
@@ -146,7 +180,7 @@ func (c *Coordinator) collecting(id barrier.ID) *Checkpoint {
 func (c *Coordinator) Acknowledge(s *task.Snapshot) {
 	c.clock.After(c.cfg.RPCLatency, func() {
 		cp := c.collecting(s.Checkpoint)
-		if cp == nil {
+		if cp == nil || cp.Acked+1 == len(c.tasks) && !c.job.Completing(cp) {
 			return
 		}
 		cp.Acks[s.Subtask] = Ack{s, c.clock.Now()}
@@ -173,21 +207,21 @@ func (c *Coordinator) metadataSize(cp *Checkpoint) (bytes int64) {
 }
 
 // Decline takes a refusal that a task sends now.
-func (c *Coordinator) Decline(id barrier.ID) {
-	c.clock.After(c.cfg.RPCLatency, func() { c.abort(id, Declined) })
+func (c *Coordinator) Decline(id barrier.ID, why Reason) {
+	c.clock.After(c.cfg.RPCLatency, func() { c.abort(id, why) })
 }
 
 func (c *Coordinator) complete(cp *Checkpoint) {
+	if !slices.Contains(c.pending, cp) { // the job failed while the metadata was written
+		return
+	}
 	cp.Finalized = c.clock.Now()
 	c.lastCompletion, c.anyCompleted, c.failures = cp.Finalized, true, 0
 	c.end(cp, Completed)
 	if !cp.Savepoint {
 		call := cp.Checkpoint
-		c.clock.After(c.cfg.RPCLatency, func() {
-			for _, t := range c.tasks {
-				t.NotifyComplete(call)
-			}
-		})
+		c.notify(c.cfg.RPCLatency, func(t *task.Task) { t.NotifyComplete(call) })
+		c.askForNextStart(cp)
 		if c.Latest == nil || cp.ID > c.Latest.ID {
 			c.Latest = cp
 		}
@@ -208,11 +242,7 @@ func (c *Coordinator) abort(id barrier.ID, why Reason) {
 		return
 	}
 	c.end(cp, why)
-	c.clock.After(c.cfg.RPCLatency, func() {
-		for _, t := range c.tasks {
-			t.NotifyAborted(id)
-		}
-	})
+	c.notifyAborted(id)
 	if why != Subsumed && !cp.Savepoint {
 		if c.failures++; c.failures > c.cfg.Tolerable {
 			c.failures = 0

@@ -15,6 +15,11 @@ type Cut struct {
 	Watermarks []network.InBand
 }
 
+// RecordBytes is what lies in the cut, less its watermarks. The channel has so many real streams.
+func (c Cut) RecordBytes(streams int64) int64 {
+	return max(0, c.Written-c.Read-int64(len(c.Watermarks))*network.WatermarkSize*streams)
+}
+
 // Cuts returns the cut of each of the job's channels.
 func (cp *Checkpoint) Cuts(channels int) []Cut {
 	cuts := make([]Cut, channels)

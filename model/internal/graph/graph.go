@@ -41,6 +41,7 @@ type Graph struct {
 	Edges        []Edge
 	First        []int // by vertex: its first subtask. One more entry counts them all
 	TaskManagers int
+	Slots        int
 }
 
 // Edge is one input of one vertex.

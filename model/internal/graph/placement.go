@@ -26,6 +26,7 @@ func (g *Graph) place(vertices []Vertex, cluster Cluster) {
 		subtasks[slotOf[s.Vertex][s.Index]]++
 	}
 	host := cluster.hosts(subtasks)
+	g.Slots = slots
 	for i := range g.Subtasks {
 		s := &g.Subtasks[i]
 		s.TaskManager = host[slotOf[s.Vertex][s.Index]]

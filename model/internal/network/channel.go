@@ -104,6 +104,18 @@ func (c *Channel) Consumed() int64 {
 // Sent is how many bytes have left the sender.
 func (c *Channel) Sent() int64 { return c.sent }
 
+// Flushable is how much of the stream will leave without more being written. With no
+// flusher, that is all but the open buffer.
+func (c *Channel) Flushable() int64 {
+	if cfg := &c.net.cfg; cfg.FlushInterval > 0 || cfg.FlushAlways {
+		return c.Written()
+	}
+	if c.out.len == 0 {
+		return c.Consumed()
+	}
+	return c.Consumed() + max(0, c.out.at(c.out.len-1).end-c.Consumed()-c.gate.recordSize)
+}
+
 // OutputBytes is what waits at the sender.
 func (c *Channel) OutputBytes() int64 { return c.Written() - c.sent }
 

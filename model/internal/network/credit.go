@@ -7,7 +7,7 @@ import "github.com/ckptsim/ckptsim/model/internal/prefetch"
 
 // takeBuffer takes an empty buffer for a slice, and reports whether it floats.
 func (c *Channel) takeBuffer() (floating bool) {
-	c.net.buffers++
+	c.net.hasBuffers(1)
 	if c.floating > 0 {
 		c.floating--
 		return true
@@ -47,7 +47,7 @@ func (c *Channel) recycle(floating bool) {
 	if c.gate.offered { // a buffer that was being persisted
 		c.gate.owner.Recall()
 	}
-	c.net.buffers--
+	c.net.hasBuffers(-1)
 	if floating {
 		c.recycleFloating()
 		return

@@ -56,7 +56,7 @@ func (c *Channel) report(kind trace.Kind, e *Event, bytes int64) {
 	if kind <= trace.BarrierLeft {
 		subtask = c.writer.subtask
 	}
-	c.net.trace(trace.Event{
+	c.net.emit(trace.Event{
 		Kind:       kind,
 		Checkpoint: int64(e.Checkpoint.ID),
 		Subtask:    subtask,

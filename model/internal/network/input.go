@@ -82,6 +82,10 @@ func (c *Channel) take() slice {
 	if c.remote {
 		return slice{}
 	}
+	return c.takeLocal()
+}
+
+func (c *Channel) takeLocal() slice {
 	s := c.poll(true)
 	switch s.kind {
 	case dataSlice:
@@ -98,7 +102,12 @@ func (c *Channel) hasMore() bool { return c.in.len > 0 || !c.remote && c.readabl
 // PollPriority takes the priority event that the channel has. The channel then
 // loses its place in the gate's queue, as after any other poll.
 func (c *Channel) PollPriority() *Event {
-	s := c.take()
+	var s slice
+	if c.remote {
+		s = c.in.pop()
+	} else {
+		s = c.takeLocal() // past any recovered input
+	}
 	c.gate.countPoll(c, s)
 	c.inTurn = false
 	c.ticket++

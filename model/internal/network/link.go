@@ -58,6 +58,11 @@ func (l *link) sendNext() {
 
 func (l *link) sent() {
 	n, m := l.net, l.sending
+	if m.channel.net.clock.Closed() {
+		l.sending.kind = noSlice
+		l.sendNext()
+		return
+	}
 	if l.sending.kind = noSlice; m.kind == dataSlice {
 		m.channel.releaseOutput(&m.slice)
 	}
@@ -65,4 +70,10 @@ func (l *link) sent() {
 	to.freeAt = max(n.clock.Now()+n.cfg.Latency, min(to.freeAt+l.takes, fixed.Huge))
 	to.inbound.carry(m.channel, m.slice, m.figure, to.freeAt)
 	l.sendNext()
+}
+
+// forgetEnded drops what waits on the link for a network that has ended.
+func (l *link) forgetEnded() {
+	l.ready.DeleteFunc(func(c *Channel) bool { return c.net.clock.Closed() })
+	l.inbound.messages.DeleteFunc(func(m message) bool { return m.channel.net.clock.Closed() })
 }

@@ -40,13 +40,16 @@ func (w *Writer) Quiet() int64 {
 }
 
 func (w *Writer) book() {
-	if w.net.cfg.Reference || w.net.cfg.FlushAlways || w.realSize >= w.net.cfg.SegmentSize {
+	if w.net.cfg.Reference || w.net.cfg.FlushAlways || w.realSize >= w.net.cfg.SegmentSize || w.mustAim() {
 		w.stopped = true
 		return
 	}
 	limit := w.emitted + maxBooked
 	if w.horizon > w.emitted {
 		limit = min(limit, w.horizon)
+	}
+	if w.router.Traverse > 0 {
+		limit = min(limit, w.router.aimedUntil)
 	}
 	w.booked = w.router.fill(w.room, w.recordSize, w.emitted, limit)
 	if w.stopped = w.booked < limit; w.stopped {

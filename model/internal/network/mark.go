@@ -23,6 +23,7 @@ type Mark struct {
 
 // Mark marks the next record. Of a broadcast, the draw picks one copy.
 func (w *Writer) Mark(m Mark, d sim.Draw) {
+	w.aim()
 	readers := w.readers(w.router.target(w.emitted, len(w.lanes)))
 	c := readers[d.Below(int64(len(readers)))]
 	m.pos = c.Written()

@@ -8,9 +8,7 @@ package network
 import (
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/barrier"
-	"github.com/ckptsim/ckptsim/model/internal/work"
 	"github.com/ckptsim/ckptsim/sim"
 )
 
@@ -29,6 +27,10 @@ type Config struct {
 	Links     int // network interfaces
 	Latency   time.Duration
 	Bandwidth int64 // of each link, in bytes a second; 0 is unlimited
+
+	// ConnectEarly lets a gate connect once its recovered input is loaded, and not only
+	// once that is read. A barrier can then overtake it.
+	ConnectEarly bool
 
 	CountPolls bool // for [Gate.Polled]
 
@@ -65,44 +67,22 @@ type Consumer interface {
 	Persist(barrier.ID, Chunk)
 }
 
-// Network is one deployment's channels.
+// Network is the channels of one failover region, from a start to the next failure.
 type Network struct {
+	*Fabric
 	cfg   Config
 	clock *sim.Scope
-	trace func(trace.Event)
 
-	quickFlush bool   // see [Channel.sendOpen]
-	wire       pipe   // every message that no bandwidth holds up
-	links      []link // when the bandwidth is limited
+	quickFlush bool // see [Channel.sendOpen]
+	wire       pipe // every message that no bandwidth holds up
 
 	shared     []shared
 	freeShared []handle
-	buffers    int // in use, at senders and at receivers
-	overfull   bool
-
-	// Work counts the steps that are not events of the clock.
-	Work work.Units
+	ownBuffers int // its part of the fabric's
 }
 
-// MaxBuffers bounds the buffers and events in flight, and so the memory.
-const MaxBuffers = 5_000_000
-
-// New returns a network with no channels.
-func New(cfg Config, clock *sim.Scope, emit func(trace.Event)) *Network {
-	n := &Network{cfg: cfg, clock: clock, trace: emit, shared: make([]shared, 1)}
-	n.quickFlush = cfg.Bandwidth == 0 && !cfg.Reference
-	n.wire.init(n)
-	if cfg.Bandwidth > 0 {
-		n.links = make([]link, cfg.Links)
-		for i := range n.links {
-			n.links[i].init(n)
-		}
-	}
-	return n
-}
-
-// Full reports whether [MaxBuffers] has been reached. No writer gets a buffer from then on.
-func (n *Network) Full() bool {
-	n.overfull = n.overfull || n.buffers >= MaxBuffers || len(n.shared) >= MaxBuffers
-	return n.overfull
+// hasBuffers counts so many more buffers as in use.
+func (n *Network) hasBuffers(more int) {
+	n.ownBuffers += more
+	n.buffers += more
 }

@@ -35,7 +35,7 @@ func (r *rig) Persist(_ barrier.ID, c Chunk) { r.chunks = append(r.chunks, c) }
 // newRig puts the gate on TaskManager 0, and a writer on each one given.
 func newRig(cfg Config, recordSize int64, taskManagers ...int) *rig {
 	r := &rig{clock: sim.NewClock()}
-	n := New(cfg, r.clock.NewScope(), func(trace.Event) {})
+	n := NewFabric(cfg, r.clock.NewScope(), func(trace.Event) {}).NewNetwork(r.clock.NewScope())
 	r.gate = n.NewGate(GateConfig{Weight: 1, Channels: len(taskManagers), RecordSize: recordSize}, r)
 	for _, tm := range taskManagers {
 		w := n.NewWriter(WriterConfig{

@@ -32,7 +32,7 @@ func (c Chunk) Copy() Chunk { return Chunk{Range: c.Range} }
 
 // Release lets go of the chunk's buffer.
 func (c Chunk) Release() {
-	if c.buffer != 0 {
+	if c.buffer != 0 && !c.channel.net.clock.Closed() { // a shared file can outlast the network
 		c.channel.net.release(c.buffer)
 	}
 }
@@ -77,7 +77,11 @@ func (c *Channel) Capture(id barrier.ID) {
 	pos := c.taken
 	for i := range c.in.len {
 		if s := c.in.at(i); s.kind != eventSlice {
-			if s.kind == dataSlice && (c.capturing || pos < c.barrierPos) {
+			switch {
+			case !c.capturing && pos >= c.barrierPos:
+			case s.kind == recoveredSlice: // it has no buffer of the gate's
+				g.owner.Persist(id, c.chunk(pos, s.end, 0, false))
+			default:
 				c.persistInput(pos, s)
 			}
 			pos = s.end

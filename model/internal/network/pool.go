@@ -32,7 +32,7 @@ func (p *pool) request(lane, lump int32) bool {
 		return false
 	}
 	p.used += int64(lump)
-	p.net.buffers++
+	p.net.hasBuffers(1)
 	if lane != uncharged {
 		if p.lanes[lane].left--; p.lanes[lane].left == 0 {
 			p.full++
@@ -47,7 +47,7 @@ func (p *pool) request(lane, lump int32) bool {
 func (p *pool) recycle(lane, lump int32) {
 	was := p.available()
 	p.used -= int64(lump)
-	p.net.buffers--
+	p.net.hasBuffers(-1)
 	if lane != uncharged {
 		if p.lanes[lane].left == 0 {
 			p.full--

@@ -26,7 +26,7 @@ func (c *Channel) Rewind(read, written int64, between []InBand) bool {
 	c.watermarks = between
 	end := written // of the last record
 	for _, m := range slices.Backward(between) {
-		if m.pos+watermarkSize*int64(c.streams) == end {
+		if m.pos+WatermarkSize*int64(c.streams) == end {
 			end = m.pos
 		}
 	}
@@ -80,9 +80,9 @@ func (g *Gate) HoldsBarrierBack() bool { return g.lumpsRecover }
 func (g *Gate) Connected() bool { return g.connected }
 
 // Connect asks the senders for data, once no recovered input is left, and
-// reports whether it has just done so.
+// reports whether it has just done so. See also [Config.ConnectEarly].
 func (g *Gate) Connect() bool {
-	if g.connected || g.unread > 0 || g.turns.Len() > 0 {
+	if g.connected || g.unread > 0 || g.turns.Len() > 0 && !g.net.cfg.ConnectEarly {
 		return false
 	}
 	g.connected = true

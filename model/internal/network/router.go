@@ -3,7 +3,7 @@ package network
 import "github.com/ckptsim/ckptsim/sim"
 
 // Router is a partitioner. It gives the target of any record by its number, so
-// a writer can look ahead. With no field set, all go to the first subpartition.
+// a writer can look ahead. With no field set, all go to the subpartition First.
 type Router struct {
 	Broadcast bool
 	// RoundRobin starts at First.
@@ -25,6 +25,11 @@ type Router struct {
 	// little of: single channels vary, and the sums at the receivers do not.
 	Opposed *sim.Stream
 	Offset  sim.Draw
+
+	// Traverse, if not 0, is how many subpartitions [Writer.aim] looks at. It moves First
+	// at the end of each stride.
+	Traverse   int
+	aimedUntil int64
 }
 
 // goldenRatio steps through the draws so that any stretch of them is spread evenly.
@@ -56,7 +61,7 @@ func (r *Router) target(record int64, lanes int) int {
 	case r.RoundRobin:
 		return int((record + int64(r.First)) % int64(lanes))
 	case !r.Random:
-		return 0
+		return r.First
 	case r.Weights != nil:
 		return r.Weights.Pick(r.Draws.Draw(record))
 	default:
@@ -89,8 +94,8 @@ func (r *Router) fill(room []int64, size, from, to int64) int64 {
 			}
 		}
 	case !r.Random:
-		n := min(to-from, max(0, room[0]-1)/size)
-		room[0] -= n * size
+		n := min(to-from, max(0, room[r.First]-1)/size)
+		room[r.First] -= n * size
 		from += n
 	case r.Weights != nil:
 		for weights := *r.Weights; from < to; from++ {
@@ -123,7 +128,7 @@ func (r *Router) tally(bytes []int64, size, from, to int64) {
 			from += n
 		}
 	case !r.RoundRobin && !r.Random:
-		bytes[0] += (to - from) * size
+		bytes[r.First] += (to - from) * size
 	case r.Random && r.Weights == nil:
 		for draws, lanes := r.Draws, int64(len(bytes)); from < to; from++ {
 			bytes[draws.Draw(from).Below(lanes)] += size

@@ -32,6 +32,7 @@ func (n *Network) newShared(s shared) handle {
 		return h
 	}
 	n.shared = append(n.shared, s)
+	n.overfull = n.overfull || len(n.shared) >= MaxBuffers
 	return handle(len(n.shared) - 1)
 }
 

@@ -19,15 +19,15 @@ type InBand struct {
 	pos     int64
 }
 
-// watermarkSize is a length, a tag and a timestamp.
-const watermarkSize = 4 + 1 + 8
+// WatermarkSize is a length, a tag and a timestamp.
+const WatermarkSize = 4 + 1 + 8
 
 // WriteWatermark sends a watermark to every channel. If the pool runs dry it
 // reports false, and must be called again when the output is available.
 func (w *Writer) WriteWatermark(m Watermark) bool {
 	for w.unbook(); w.watermarked < len(w.lanes); w.watermarked++ {
 		if w.left == 0 {
-			w.begin(w.watermarked, watermarkSize*int64(w.lanes[w.watermarked].streams))
+			w.begin(w.watermarked, WatermarkSize*int64(w.lanes[w.watermarked].streams))
 			for _, c := range w.readers(w.target) {
 				c.watermarks = append(c.watermarks, InBand{m, c.ID, c.Written()})
 			}
@@ -60,11 +60,11 @@ var watermarkEvent = Event{Kind: WatermarkRead}
 // current channel had a whole watermark.
 func (g *Gate) readWatermark() bool {
 	c := g.current
-	if c == nil || len(c.watermarks) == 0 || c.watermarks[0].pos+watermarkSize*int64(c.streams) > c.taken {
+	if c == nil || len(c.watermarks) == 0 || c.watermarks[0].pos+WatermarkSize*int64(c.streams) > c.taken {
 		return false
 	}
 	g.Watermark, c.watermarks = c.watermarks[0].Watermark, c.watermarks[1:]
-	c.consumed += watermarkSize * int64(c.streams)
+	c.consumed += WatermarkSize * int64(c.streams)
 	g.countRecords()
 	g.ReleaseIfRead()
 	return true

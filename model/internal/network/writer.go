@@ -117,6 +117,7 @@ func (w *Writer) Write() bool {
 			w.Skip(1)
 			return true
 		}
+		w.aim()
 		w.begin(w.router.target(w.emitted, len(w.lanes)), w.recordSize)
 		w.emitted++
 		w.booked, w.stopped = w.emitted, false

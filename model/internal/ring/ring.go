@@ -44,6 +44,15 @@ func (q *Queue[T]) Drop() {
 	q.size--
 }
 
+// DeleteFunc takes out the items that match, and keeps the order of the others.
+func (q *Queue[T]) DeleteFunc(matches func(T) bool) {
+	for range q.size {
+		if item := q.Pop(); !matches(item) {
+			q.Push(item)
+		}
+	}
+}
+
 func (q *Queue[T]) grow() {
 	items := make([]T, max(4, 2*len(q.items)))
 	n := copy(items, q.items[q.head:])

@@ -5,6 +5,7 @@ package storage
 import (
 	"container/heap"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/ckptsim/ckptsim/model/internal/fixed"
@@ -49,6 +50,8 @@ type Client struct {
 	*Storage
 	// Weight is how many real clients it stands for, which all do the same.
 	Weight float64
+	// Clock is its own. When that closes, it hears no more of its transfers.
+	Clock *sim.Scope
 }
 
 // State writes or reads a subtask's state, at once if it is inline.
@@ -62,7 +65,7 @@ func (s Client) State(bytes int64, done func()) {
 
 // File writes or reads a whole file, or the last of one.
 func (s Client) File(bytes int64, done func()) {
-	s.Transfer(bytes, func() { s.clock.After(s.cfg.Latency, done) })
+	s.Transfer(bytes, func() { s.Clock.After(s.cfg.Latency, done) })
 }
 
 // Files writes or reads state that is cut into files of one size. Each thread
@@ -77,7 +80,7 @@ func (s Client) Files(bytes, files int64, threads int, done func()) {
 	for i := range threads {
 		own := fixed.Share(files, i, threads)
 		s.Transfer(fixed.MulDiv(bytes, own, files), func() {
-			s.clock.After(time.Duration(fixed.MulDiv(own, int64(s.cfg.Latency), 1)), func() {
+			s.Clock.After(time.Duration(fixed.MulDiv(own, int64(s.cfg.Latency), 1)), func() {
 				if busy--; busy == 0 {
 					done()
 				}
@@ -92,13 +95,27 @@ const maxThreads = 1024
 // Transfer writes or reads a part of a file.
 func (s Client) Transfer(bytes int64, done func()) {
 	if s.cfg.TotalBandwidth == 0 {
-		s.clock.After(fixed.Transfer(bytes, s.cfg.Bandwidth), done)
+		s.Clock.After(fixed.Transfer(bytes, s.cfg.Bandwidth), done)
 		return
 	}
 	s.update()
 	s.started++
 	s.sharers += s.Weight
-	heap.Push(&s.transfers, &transfer{end: s.served + float64(bytes), seq: s.started, weight: s.Weight, done: done})
+	heap.Push(&s.transfers, &transfer{end: s.served + float64(bytes), seq: s.started, weight: s.Weight, client: s.Clock, done: done})
+	s.schedule()
+}
+
+// Forget ends the transfers of clients whose clocks have closed.
+func (s *Storage) Forget() {
+	s.update()
+	s.transfers = slices.DeleteFunc(s.transfers, func(t *transfer) bool {
+		if t.client.Closed() {
+			s.sharers -= t.weight
+		}
+		return t.client.Closed()
+	})
+	heap.Init(&s.transfers)
+	s.timer.Set(sim.Never)
 	s.schedule()
 }
 
@@ -141,6 +158,7 @@ type transfer struct {
 	end    float64 // the value of served at which it is done
 	seq    int64
 	weight float64
+	client *sim.Scope
 	done   func()
 }
 

@@ -2,11 +2,9 @@ package task
 
 import (
 	"slices"
-	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/barrier"
-	"github.com/ckptsim/ckptsim/model/internal/fixed"
 	"github.com/ckptsim/ckptsim/model/internal/network"
 	"github.com/ckptsim/ckptsim/model/internal/storage"
 )
@@ -24,10 +22,7 @@ func (t *Task) nextAsync() {
 }
 
 func (t *Task) upload(p *part) {
-	if since, ok := t.env.Job.LastSnapshot(t.cfg.ID); ok && t.cfg.Incremental && !p.cp.Savepoint {
-		changed := fixed.MulDiv(t.cfg.StateChanged, int64(max(0, p.SyncStart-since)), int64(time.Second))
-		p.UploadedBytes -= max(0, t.cfg.StateBytes-changed)
-	}
+	t.backend.startUpload(p)
 	t.report(trace.UploadStarted, p.cp.ID, 0)
 	began := t.clock.Now()
 	t.env.Clock.After(t.env.LeastAsync, func() {
@@ -40,10 +35,10 @@ func (t *Task) upload(p *part) {
 }
 
 func (t *Task) transferThreads() int {
-	if t.cfg.RocksDB == nil {
+	if t.cfg.State.RocksDB == nil {
 		return 1
 	}
-	return t.cfg.RocksDB.Threads
+	return t.cfg.State.RocksDB.Threads
 }
 
 // tryAcknowledge frees the async thread if p is done with it. An upload that is
@@ -63,10 +58,23 @@ func (t *Task) tryAcknowledge(p *part) {
 		}
 		t.remove(p)
 		t.report(trace.AsyncEnded, p.cp.ID, t.lastUpload.PersistedBytes)
-		t.env.Job.Acknowledge(&p.Snapshot)
+		t.acknowledge(p)
 	}
 	t.async = nil
 	t.nextAsync()
+}
+
+func (t *Task) acknowledge(p *part) {
+	if !t.storage.Inline(p.UploadedBytes) {
+		p.UploadedFiles = max(1, p.uploadedFiles)
+	}
+	largest := max(p.UploadedBytes/max(1, p.uploadedFiles), p.fileBytes)
+	if limit := t.env.StreamLimit; limit > 0 && largest > limit {
+		t.report(trace.Declined, p.cp.ID, 0)
+		t.env.Job.TooLarge(p.cp.ID)
+	} else {
+		t.env.Job.Acknowledge(&p.Snapshot)
+	}
 }
 
 // Persist is for [network.Producer] and [network.Consumer].
@@ -115,6 +123,10 @@ func (t *Task) releaseFile(p *part) {
 	p.fileReleased = true
 	t.report(trace.FileReleased, p.cp.ID, 0)
 	t.files.finish(p.cp.ID, func(f storage.File) {
+		if t.stopped() { // a shared file can outlast the task
+			return
+		}
+		p.fileBytes, p.WroteFile = f.Bytes, !f.Inline
 		p.fileReady, p.InlineFile, p.writing = true, f.Inline, max(p.writing, f.Writing)
 		p.chargePersisted()
 		t.lastPersisted = len(p.Persisted)

@@ -104,9 +104,11 @@ func (b *bundle) resultsOf(records int64) int64 {
 	if b.perWindow > 0 {
 		all *= max(1, float64(records)/b.perWindow)
 	}
-	keys := all * (1 - sim.Exp(-float64(records)/all))
-	return min(records, max(1, int64(math.Round(keys))))
+	return min(records, max(1, int64(math.Round(KeysAmong(float64(records), all)))))
 }
+
+// KeysAmong is how many of all keys so many records are expected to have.
+func KeysAmong(records, all float64) float64 { return all * (1 - sim.Exp(-records/all)) }
 
 func (b *bundle) work() progress {
 	switch {

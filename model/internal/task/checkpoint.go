@@ -22,6 +22,7 @@ type checkpoints struct {
 	lastID  barrier.ID   // the newest that has had its snapshot, or was aborted here
 	aborted []barrier.ID // by the coordinator, before this task got to them
 
+	stopAt        barrier.ID
 	syncing       barrier.Checkpoint
 	lastProcessed int64 // input records at the last snapshot
 
@@ -45,7 +46,9 @@ type part struct {
 	beganAligned bool
 
 	paused        []*network.Channel // to be captured at the snapshot
+	ownState      int64              // the part of StateBytes that is the backend's
 	uploadedFiles int64
+	fileBytes     int64         // of the channel-state file, with the other members' data
 	writing       time.Duration // see [barrier.Upload]
 
 	usesFile     bool
@@ -192,6 +195,7 @@ func (t *Task) onAbortNotice(id barrier.ID) {
 		t.aborted = append(t.aborted[max(0, len(t.aborted)+1-maxAborted):], id)
 	}
 	t.drop(id)
+	t.halted = t.halted && id != t.stopAt
 	t.tell(barrier.Event{Kind: barrier.AbortNotice, Checkpoint: barrier.Checkpoint{ID: id}})
 }
 

@@ -45,17 +45,28 @@ func NewCores(count float64, clock *sim.Scope) *Cores {
 type coreUser struct {
 	*Task
 	times int // how many real subtasks of the TaskManager it stands for
+	own   bool
 	// The meter's readings at the end of the last period.
 	computed, handled time.Duration
 }
 
-// Join makes a task that has not started compute on these cores. In a reduced run
-// it may also stand for subtasks of other TaskManagers than its own.
-func (c *Cores) Join(t *Task, times int, own bool) {
-	c.users = append(c.users, coreUser{t, times, t.timeOnCosts(), t.meter.Spent[trace.HandlingBuffers]})
+// Seat makes room for a subtask on these cores, and returns its place. In a reduced run it
+// may also stand for subtasks of other TaskManagers than its own.
+func (c *Cores) Seat(times int, own bool) int {
+	c.users = append(c.users, coreUser{times: times, own: own})
 	if c.threads += times; own {
-		t.cores = c
 		c.own++
+	}
+	return len(c.users) - 1
+}
+
+// Join puts a task that has not started into its place, instead of the one before a restart.
+func (c *Cores) Join(place int, t *Task) {
+	u := &c.users[place]
+	u.Task, u.computed, u.handled = t, t.timeOnCosts(), t.meter.Spent[trace.HandlingBuffers]
+	if u.own {
+		t.cores = c
+		t.slowDown(c.slowdown)
 	}
 }
 
@@ -90,13 +101,16 @@ func (c *Cores) share() {
 	}
 	c.slowdown = slowdown
 	for _, t := range c.users {
-		if t.cores != c {
-			continue
+		if t.own {
+			t.cutRun()
+			t.slowDown(slowdown)
 		}
-		t.cutRun()
-		if t.stretch = t.cfg.Waiting + float64((1-t.cfg.Waiting)*slowdown); slowdown == 1 {
-			t.stretch = 0
-		}
+	}
+}
+
+func (t *Task) slowDown(by float64) {
+	if t.stretch = t.cfg.Waiting + float64((1-t.cfg.Waiting)*by); by == 1 {
+		t.stretch = 0
 	}
 }
 

@@ -21,6 +21,9 @@ type mail struct {
 }
 
 func (t *Task) post(queue *ring.Queue[mail], m mail) {
+	if t.stopped() {
+		return
+	}
 	t.Recall()
 	queue.Push(m)
 	t.mails++
@@ -64,6 +67,9 @@ func (t *Task) Trigger(cp barrier.Checkpoint) {
 	t.post(queue, mail{action: func() { t.onTrigger(cp) }})
 }
 
+// StopAt makes a source read no more after its snapshot for a savepoint, unless that is aborted.
+func (t *Task) StopAt(id barrier.ID) { t.stopAt = id }
+
 // NotifyAborted is the coordinator's call when it gives a checkpoint up.
 func (t *Task) NotifyAborted(id barrier.ID) {
 	t.postAction(func() { t.onAbortNotice(id) })
@@ -75,6 +81,7 @@ func (t *Task) NotifyComplete(cp barrier.Checkpoint) {
 		for _, s := range t.chain {
 			s.completed(cp.ID)
 		}
+		t.backend.completed(cp.ID)
 		t.tell(barrier.Event{Kind: barrier.Completed, Checkpoint: cp})
 	})
 }

@@ -120,8 +120,8 @@ func (t *Task) buildChain(draws sim.Stream) {
 	if t.cfg.Commit > 0 {
 		add(&committer{link: next(), cost: t.cfg.Commit})
 	}
-	if t.cfg.RocksDB != nil {
-		add(&rocksDB{link: next(), RocksDB: *t.cfg.RocksDB})
+	if t.cfg.TransactionTimeout > 0 {
+		add(&transactions{link: next(), timeout: t.cfg.TransactionTimeout})
 	}
 	t.emitter.link = next()
 	add(&t.emitter)

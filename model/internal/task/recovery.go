@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model/internal/fixed"
 	"github.com/ckptsim/ckptsim/model/internal/network"
 	"github.com/ckptsim/ckptsim/model/internal/storage"
 	"github.com/ckptsim/ckptsim/sim"
@@ -14,8 +15,10 @@ import (
 type recovery struct {
 	phase         recoveryPhase
 	from          *Snapshot
-	channels      []network.Channel // the job's
-	output, input []network.Range   // still to restore
+	channels      []*network.Channel // the job's
+	output, input []network.Range    // still to restore
+	inline        bool               // they came with the deployment, and are in no file
+	local         time.Duration      // see [Task.RestoreLocally]; negative if the state is in storage
 	opening       time.Duration
 }
 
@@ -29,18 +32,37 @@ const (
 
 // Restore gives a task that has not started the state of a checkpoint. The
 // job's channels must be rewound to its cut.
-func (t *Task) Restore(from *Snapshot, channels []network.Channel) {
-	t.from, t.channels = from, channels
+// Upstream is the output that its senders persisted for it.
+func (t *Task) Restore(from *Snapshot, upstream []network.Range, channels []*network.Channel) {
+	t.from, t.channels, t.local = from, channels, -1
 	t.state, t.lastProcessed = from.State, from.State.Processed
+	t.inline = from.InlineFile && (len(upstream) == 0 || !t.env.OutputDownstream)
 	for _, r := range from.Persisted {
-		switch {
-		case r.Size == 0:
-		case r.Output:
+		if !r.Output {
+			t.expectInput(r)
+		} else if r.Size > 0 && !t.env.OutputDownstream {
 			t.output = append(t.output, r)
-		default:
-			t.input = append(t.input, r)
-			channels[r.Channel].ExpectInput(r)
 		}
+	}
+	if t.env.OutputDownstream {
+		for _, r := range upstream {
+			t.expectInput(r)
+		}
+	}
+}
+
+func (t *Task) expectInput(r network.Range) {
+	if r.Size > 0 {
+		t.input = append(t.input, r)
+		t.channels[r.Channel].ExpectInput(r)
+	}
+}
+
+// RestoreLocally makes a restored task read its state from its TaskManager's own disk.
+// RocksDB only links to the files there.
+func (t *Task) RestoreLocally(bandwidth int64) {
+	if t.local = 0; t.cfg.State.RocksDB == nil {
+		t.local = fixed.Transfer(t.from.StateBytes, bandwidth)
 	}
 }
 
@@ -58,7 +80,7 @@ func (t *Task) Start(opening time.Duration, phase func(edge int64) sim.Draw) {
 	for _, r := range t.output {
 		bytes += storage.Stored(r)
 	}
-	if bytes == 0 || t.from.InlineFile {
+	if bytes == 0 || t.inline {
 		t.enter(writingOutput)
 	} else {
 		t.storage.File(bytes, func() { t.enter(writingOutput) })
@@ -99,21 +121,30 @@ func (t *Task) restoreOutput() {
 			c.EndRecovery()
 		}
 	}
-	t.storage.Files(stateBytes, files, t.transferThreads(), func() {
-		t.env.Clock.After(t.opening, func() { t.enter(opened) })
-	})
+	open := func() { t.env.Clock.After(t.opening, func() { t.enter(opened) }) }
+	if t.from != nil && t.local >= 0 {
+		t.env.Clock.After(t.local, open)
+	} else {
+		t.storage.Files(stateBytes, files, t.transferThreads(), open)
+	}
 }
 
 func (t *Task) open() {
 	t.become(trace.Idle)
+	t.backend.open()
 	for _, s := range t.chain {
 		s.open()
 	}
-	if len(t.input) > 0 && !t.from.InlineFile {
+	t.env.Job.TaskOpened()
+	if len(t.input) > 0 && !t.inline {
 		t.storage.File(0, t.restoreInput) // opening it costs the latency
 	} else {
 		t.restoreInput()
 	}
+	t.connect()
+}
+
+func (t *Task) connect() {
 	for _, g := range t.reader.inputs {
 		g.Connect()
 	}
@@ -125,10 +156,12 @@ func (t *Task) restoreInput() {
 	for len(t.input) > 0 {
 		r := t.input[0]
 		t.input = t.input[1:]
-		if !t.from.InlineFile {
+		if !t.inline {
 			t.storage.Transfer(storage.Stored(r), func() {
 				t.channels[r.Channel].RestoreInput(r)
-				t.restoreInput()
+				if t.restoreInput(); len(t.input) == 0 && t.env.ConnectEarly {
+					t.postAction(t.connect)
+				}
 			})
 			return
 		}
@@ -138,6 +171,9 @@ func (t *Task) restoreInput() {
 
 // checkRunning ends INITIALIZING once every gate is through its recovered input.
 func (t *Task) checkRunning() {
+	if !t.initializing {
+		return
+	}
 	for _, g := range t.reader.inputs {
 		if !g.Connected() {
 			return
@@ -149,7 +185,9 @@ func (t *Task) checkRunning() {
 	t.env.Job.TaskRunning()
 }
 
-// Stop ends the task, when its job fails.
+func (t *Task) stopped() bool { return t.env.Clock.Closed() }
+
+// Stop ends the task, just before its clock closes.
 func (t *Task) Stop() {
 	t.Thread()
 	t.run.n, t.stalled, t.doing, t.initializing = 0, false, trace.Down, false

@@ -37,9 +37,12 @@ type Tree struct {
 type rocksDB struct {
 	link
 	RocksDB
-	flushedAt time.Duration
-	base      *Tree     // nil until a checkpoint is known to be complete
-	versions  []version // of the snapshots since, by rising ID
+	// The last flush was at this time, and after so many input records.
+	flushedAt      time.Duration
+	flushedRecords int64
+	size           int64     // of the state, at that flush
+	base           *Tree     // nil until a checkpoint is known to be complete
+	versions       []version // of the snapshots since, by rising ID
 }
 
 type version struct {
@@ -48,8 +51,8 @@ type version struct {
 }
 
 func (r *rocksDB) open() {
-	r.flushedAt = r.t.clock.Now()
-	if _, uploaded := r.t.env.Job.LastSnapshot(r.t.cfg.ID); uploaded {
+	r.flushedAt, r.flushedRecords = r.t.clock.Now(), r.t.state.Processed
+	if r.t.env.Job.Uploaded(r.t.cfg.ID) != nil {
 		r.base = new(r.t.state.Tree)
 	}
 }
@@ -62,11 +65,11 @@ func (r *rocksDB) completed(id barrier.ID) {
 
 func (r *rocksDB) snapshot(p *part) time.Duration {
 	if p.cp.Savepoint {
-		return 0 // it is written key by key, as one stream
+		return plainState{r.link}.snapshot(p) // it is written key by key, as one stream
 	}
 	t, tree := r.t, &r.t.state.Tree
-	written := fixed.MulDiv(t.cfg.StateChanged, int64(t.clock.Now()-r.flushedAt), int64(time.Second))
-	r.flushedAt = t.clock.Now()
+	written := t.writtenSince(r.flushedRecords, r.flushedAt)
+	r.flushedAt, r.flushedRecords, r.size = t.clock.Now(), t.state.Processed, t.stateSize()
 	// Full memtables were flushed in the background. Past a bound, more of them
 	// change nothing: all of the state has been written anew.
 	for range min(written/r.WriteBuffer, maxFlushes) {
@@ -81,11 +84,13 @@ func (r *rocksDB) snapshot(p *part) time.Duration {
 
 	all, allFiles := r.filesSince(nil)
 	bytes, files := r.filesSince(r.base)
-	p.StateBytes += all - t.cfg.StateBytes
-	p.UploadedBytes += bytes - t.cfg.StateBytes
+	p.StateBytes += all
+	p.UploadedBytes += bytes
 	p.StateFiles, p.uploadedFiles = allFiles, files
 	return fixed.Transfer(unflushed, r.Flush)
 }
+
+func (*rocksDB) startUpload(*part) {}
 
 func sstFiles(bytes int64) int64 { return (bytes + sstSize - 1) / sstSize }
 
@@ -93,7 +98,7 @@ const maxFlushes = 1 << 12
 
 // addFile flushes a memtable. A compaction that was due has run by then.
 func (r *rocksDB) addFile(memtable int64) {
-	tree, total := &r.t.state.Tree, r.t.cfg.StateBytes
+	tree, total := &r.t.state.Tree, r.size
 	if tree.Waiting == level0Files {
 		var incoming int64
 		for _, size := range tree.Level0 {
@@ -115,7 +120,7 @@ func (r *rocksDB) addFile(memtable int64) {
 
 // filesSince is the live files that an older tree lacks. With nil it is all of them.
 func (r *rocksDB) filesSince(old *Tree) (bytes, files int64) {
-	tree, total := &r.t.state.Tree, r.t.cfg.StateBytes
+	tree, total := &r.t.state.Tree, r.size
 	level0 := tree.Level0[:tree.Waiting]
 	switch {
 	case old == nil:

@@ -32,7 +32,9 @@ type Snapshot struct {
 	Persisted     []network.Range
 	Watermarks    []network.InBand // in those ranges
 	StateFiles    int64            // that its state is in; 0 is one
+	UploadedFiles int64            // of its state, for this checkpoint
 	InlineFile    bool             // Persisted travels in the acknowledgement
+	WroteFile     bool             // its channel-state file went to storage
 
 	// Times since the job's start.
 	FirstBarrier, LastBarrier, SyncStart, SyncEnd, AsyncEnd time.Duration
@@ -46,9 +48,14 @@ type Snapshot struct {
 // Inherited is the task's part of the checkpoint that a running job took just before
 // the run: all its state, and no data in flight.
 func (t *Task) Inherited() *Snapshot {
-	s := &Snapshot{Subtask: t.cfg.ID, Weight: t.cfg.Weight, StateBytes: t.cfg.StateBytes}
-	if t.cfg.RocksDB != nil {
-		s.StateFiles = sstFiles(s.StateBytes)
+	return t.cfg.NewSnapshot(State{}, t.cfg.State.Bytes)
+}
+
+// NewSnapshot is a snapshot that no task of this run took, with so many bytes to restore.
+func (c *Config) NewSnapshot(state State, bytes int64) *Snapshot {
+	s := &Snapshot{Subtask: c.ID, Weight: c.Weight, State: state, StateBytes: bytes}
+	if c.State.RocksDB != nil {
+		s.StateFiles = sstFiles(bytes)
 	}
 	return s
 }

@@ -50,6 +50,9 @@ func (s *source) raceForLock() {
 
 func (s *source) read() bool {
 	t := s.t
+	if t.halted {
+		return false
+	}
 	n := s.untilSample()
 	if t.locked() {
 		n = min(n, t.lockedUntil()-t.state.Processed)

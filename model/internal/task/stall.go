@@ -22,6 +22,9 @@ func (t *Task) scheduleStall(s Stall) {
 	})
 }
 
+// Freeze stops the thread until end, with the rest of its TaskManager.
+func (t *Task) Freeze(end time.Duration) { t.stall(end) }
+
 // stall holds up whatever the thread is doing until end. The flusher and the
 // network, which have threads of their own, go on.
 func (t *Task) stall(end time.Duration) {

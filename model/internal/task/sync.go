@@ -60,6 +60,7 @@ func (t *Task) startSync(cp barrier.Checkpoint, styles []barrier.Style) {
 		t.passBy(cp.ID)
 		t.sendBarriers(p, styles)
 		t.takeCut(p)
+		t.halted = t.halted || cp.ID == t.stopAt
 		takes = t.snapshotChain(p)
 		t.report(trace.SyncStarted, cp.ID, 0)
 		t.releaseFile(p)
@@ -140,7 +141,7 @@ func (t *Task) snapshotChain(p *part) time.Duration {
 	records := t.state.Processed - t.lastProcessed
 	t.lastProcessed = t.state.Processed
 	takes := t.cfg.Sync + time.Duration(fixed.MulDiv(records, int64(t.cfg.SyncPerRecord), 1))
-	p.StateBytes, p.UploadedBytes = t.cfg.StateBytes, t.cfg.StateBytes
+	takes += t.backend.snapshot(p)
 	for _, s := range t.chain {
 		takes += s.snapshot(p)
 	}

@@ -29,19 +29,19 @@ type Config struct {
 	Calls       *Calls
 	Batch       *Batch
 	Commit      time.Duration
-	RocksDB     *RocksDB
 	Stalls      []Stall
 	Waiting     float64 // the share of its costs that needs no core
+	// TransactionTimeout, if not 0, makes the chain write [transactions].
+	TransactionTimeout time.Duration
 
-	StateBytes    int64
-	StateChanged  int64 // bytes a second, if Incremental
-	Incremental   bool
+	State         KeyedState
 	Sync          time.Duration
 	SyncPerRecord time.Duration
 }
 
-// Env is what the tasks of one deployment share.
+// Env is what the tasks of one failover region share, from a start to the next failure.
 type Env struct {
+	*Tally
 	Clock   *sim.Scope
 	Storage *storage.Storage
 	Trace   func(trace.Event)
@@ -61,9 +61,18 @@ type Env struct {
 
 	LeastSync, LeastAsync time.Duration
 	InputsOnlySwitch      bool // no barrier overtakes in an output queue once it is in line
+	// StreamLimit, if not 0, is the most that storage takes in one file.
+	StreamLimit int64
+	// OutputDownstream restores a sender's persisted output as its receiver's input.
+	OutputDownstream bool
+	ConnectEarly     bool // see [network.Config]
 
 	// Reference gives every record an event of its own. Tests compare that with runs.
 	Reference bool
+}
+
+// Tally counts the work of all tasks.
+type Tally struct {
 	// Work counts the steps that are not events of the clock.
 	Work work.Units
 	// PolicyTimers counts the timers that policies have set.
@@ -74,9 +83,16 @@ type Env struct {
 type Job interface {
 	Acknowledge(*Snapshot)
 	Decline(barrier.ID)
-	// LastSnapshot is when a subtask took that of the last completed checkpoint.
-	LastSnapshot(subtask int) (at time.Duration, ok bool)
+	// TooLarge declines a checkpoint that passes [Env.StreamLimit].
+	TooLarge(barrier.ID)
+	// Uploaded is a subtask's snapshot on which its next one can build, or nil.
+	Uploaded(subtask int) *Snapshot
+	// TaskOpened says that a task has its state, and TaskRunning that it has left INITIALIZING.
+	TaskOpened()
 	TaskRunning()
+	// TransactionAborted and RecordsLost are the two ends of [transactions] that time out.
+	TransactionAborted()
+	RecordsLost(records int64)
 	// RecordDone says that a marked record's way has ended.
 	RecordDone(network.Mark)
 	// PolicyFault ends the run.
@@ -103,6 +119,7 @@ type Task struct {
 	mails        int32
 	echoes       int32 // see [Task.echo]
 	legacy       bool
+	halted       bool // see [Task.StopAt]
 	bufferCost   time.Duration
 	flushing     *unsentBarrier
 
@@ -116,6 +133,7 @@ type Task struct {
 
 	env          *Env
 	storage      storage.Client
+	backend      backend
 	costs        sim.Stream
 	mailbox      mailbox
 	stalledUntil time.Duration
@@ -136,8 +154,9 @@ func New(cfg Config, env *Env, meter *Meter) *Task {
 	t := &Task{env: env, clock: env.Clock.Clock(), reference: env.Reference, meter: meter, cfg: cfg, until: sim.Never, initializing: true}
 	t.timer = env.Clock.NewTimer(t.step)
 	t.costs, t.sampler.draws = draws.Named("cost"), draws.Named("sample")
-	t.storage, t.bufferCost = storage.Client{Storage: env.Storage, Weight: float64(cfg.Weight)}, env.BufferCost
+	t.storage, t.bufferCost = storage.Client{Storage: env.Storage, Weight: float64(cfg.Weight), Clock: env.Clock}, env.BufferCost
 	t.legacy = cfg.Source != nil && cfg.Source.Legacy
+	t.backend = t.newBackend()
 	t.buildChain(draws)
 	return t
 }

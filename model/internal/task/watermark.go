@@ -13,14 +13,27 @@ type Watermarks struct {
 	// Epoch is the date at the start of the run. Windows and mini-batches end at
 	// round dates, so it decides when they do.
 	Epoch time.Duration
+
+	// HasEmptySplit holds the event time back for good, as does having no split at all.
+	HasEmptySplit bool
+	// IdleTimeout, if not 0, leaves out a split that has had no record for so long.
+	IdleTimeout time.Duration
+	// LatestArrival is when the last record came to any source of the job.
+	LatestArrival func(now time.Duration) time.Duration
 }
 
 // startWatermarks sets the source's timers. Like all timers they run as mail.
 func (s *source) startWatermarks() {
 	t := s.t
-	if s.EventPeriod > 0 {
+	if opened := t.clock.Now(); s.EventPeriod > 0 {
 		t.every(s.EventPeriod, 0, func() {
-			s.raise(&s.sent.Event, s.Epoch+s.eventTime())
+			switch timedOut := s.IdleTimeout > 0 && t.clock.Now()-opened >= s.IdleTimeout; {
+			case timedOut && s.idle():
+				// Flink leaves an idle channel out. One that is never behind the others does the same.
+				s.raise(&s.sent.Event, s.Epoch+s.LatestArrival(t.clock.Now()))
+			case timedOut || !s.HasEmptySplit:
+				s.raise(&s.sent.Event, s.Epoch+s.eventTime())
+			}
 		})
 	}
 	if period := s.IngestionPeriod; period > 0 {
@@ -28,6 +41,12 @@ func (s *source) startWatermarks() {
 			s.raise(&s.sent.Ingestion, (s.Epoch + t.clock.Now()).Truncate(period))
 		})
 	}
+}
+
+// idle reports whether the source has read all, and nothing has come for its timeout.
+func (s *source) idle() bool {
+	now := s.t.clock.Now()
+	return s.Log != nil && s.t.state.Processed >= s.Log.Arrived(now) && s.Log.Arrived(now-s.IdleTimeout) == s.Log.Arrived(now)
 }
 
 // eventTime is that of the last record that was read.
