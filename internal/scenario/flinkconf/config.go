@@ -185,7 +185,25 @@ func (c *Config) NewJob() model.Job {
 	if c.HeapBackend() {
 		job.Checkpointing.Incremental = false
 	}
+	c.finishFailover(&job)
 	return job
+}
+
+func (c *Config) finishFailover(job *model.Job) {
+	f := &job.Failover
+	f.Full = f.Full || c.AdaptiveScheduler()
+	if backup := c.Value(keyLocalBackup); backup.Kind != None && !backup.Bool {
+		f.LocalRecovery = false
+	}
+	// Flink refuses these: see findRefusals. The job can be simulated all the same.
+	f.Heartbeat.Interval = max(f.Heartbeat.Interval, time.Millisecond)
+	f.Heartbeat.Timeout = max(f.Heartbeat.Timeout, f.Heartbeat.Interval)
+	job.Buffers.Traverse = max(job.Buffers.Traverse, 2)
+}
+
+// AdaptiveScheduler reports whether that runs the job.
+func (c *Config) AdaptiveScheduler() bool {
+	return c.Value(KeyScheduler).Text == "Adaptive" || c.Value(KeySchedulerMode).Kind != None
 }
 
 // statesSlots reports whether the slots of a TaskManager are known. If they are not,

@@ -25,12 +25,7 @@ func (g Gap) String() string {
 	return fmt.Sprintf("%s (%s) is not simulated: %s", g.Key, g.Pos, g.Reason)
 }
 
-const (
-	alignmentGap = "watermark alignment pauses the sources that are ahead"
-	heartbeatGap = "if a stall stops the whole TaskManager for so long, Flink gives it up"
-	// defaultHeartbeatTimeout is in milliseconds.
-	defaultHeartbeatTimeout = 50_000
-)
+const alignmentGap = "watermark alignment pauses the sources that are ahead"
 
 // gap is an option that makes a Gap.
 type gap struct {
@@ -50,11 +45,8 @@ var gaps = []gap{
 	{keyAlignedSplits, isOn, nil, alignmentGap},
 	{keyAsyncState, isOn, nil, "a checkpoint first waits for the asynchronous state requests"},
 	{KeyBackend, holds("forst"), nil, "ForSt keeps the state in remote files, which a checkpoint shares"},
-	{keyAdaptivePartitioner, isOn, takesTurns, "it sends records to the least loaded subtask, and not to each in turn"},
 	{KeyBacklogInterval, isAny, startsBehind, "a source that reports its backlog is checkpointed at that interval"},
-	{KeyHeartbeatTimeout, isAny, stallsLonger, heartbeatGap},
 	{keyLookupTimeout, isAny, looksUpLonger, "a lookup that takes so long fails the job"},
-	{keyDuringRecovery, isOn, fails, recoveryCaveat},
 	{KeyApproximate, isOn, fails, "it restarts only some subtasks, and loses records"},
 }
 
@@ -85,9 +77,6 @@ func (c *Config) Unmodelled(job model.Job) []Gap {
 			v.Kind != None && g.is(v) && (g.bears == nil || g.bears(v, job)):
 			add(s, g.reason)
 		}
-	}
-	if !c.IsSet(KeyHeartbeatTimeout) && stallsLonger(Value{N: defaultHeartbeatTimeout}, job) {
-		add(Setting{Key: KeyHeartbeatTimeout + " (50 s by default)"}, heartbeatGap)
 	}
 	if c.assumesRocksDB() && c.deployment.Covers == CoversCluster && !slices.ContainsFunc(job.Vertices, inRocksDB) &&
 		slices.ContainsFunc(job.Vertices, func(v model.Vertex) bool { return v.State.Changed != nil }) {
@@ -146,21 +135,8 @@ func mayChain(_ Value, job model.Job) bool {
 	return slices.ContainsFunc(job.Vertices, func(v model.Vertex) bool { return v.Label == "" || strings.Contains(v.Label, " -> ") })
 }
 
-func takesTurns(_ Value, job model.Job) bool {
-	return slices.ContainsFunc(job.Vertices, func(v model.Vertex) bool {
-		return v.Parallelism > 1 && slices.ContainsFunc(v.Inputs, func(in model.Input) bool { return in.Partition == model.Rebalance || in.Partition == model.Rescale })
-	})
-}
-
 func startsBehind(interval Value, job model.Job) bool {
 	return interval.N != job.Checkpointing.Interval.Milliseconds() && slices.ContainsFunc(job.Vertices, func(v model.Vertex) bool { return v.Backlog > 0 })
-}
-
-// stallsLonger asks for a stall of every vertex. One that leaves some running is no pause of the JVM.
-func stallsLonger(timeout Value, job model.Job) bool {
-	return len(job.Vertices) > 0 && !slices.ContainsFunc(job.Vertices, func(v model.Vertex) bool {
-		return !slices.ContainsFunc(v.Stalls, func(s model.Stall) bool { return s.For.Milliseconds() >= timeout.N })
-	})
 }
 
 // looksUpLonger goes by half the timeout, since a latency is a mean.
@@ -170,4 +146,6 @@ func looksUpLonger(timeout Value, job model.Job) bool {
 	})
 }
 
-func fails(_ Value, job model.Job) bool { return len(job.Failures) > 0 }
+func fails(_ Value, job model.Job) bool {
+	return len(job.Failures) > 0 || job.MeanTimeBetweenFailures > 0
+}

@@ -9,6 +9,8 @@ const (
 	miniBatch     = "table.exec.mini-batch."
 	asyncLookup   = "table.exec.async-lookup."
 	rocksDB       = "state.backend.rocksdb."
+
+	adaptivePartitioner = "taskmanager.network.adaptive-partitioner."
 )
 
 // The keys that other packages refer to, as the newest Flink spells them.
@@ -46,6 +48,14 @@ const (
 	KeyBackend          = "state.backend.type"
 	KeyParallelism      = "parallelism.default"
 	KeyMaxParallelism   = "pipeline.max-parallelism"
+
+	KeyFailover            = "jobmanager.execution.failover-strategy"
+	KeyLocalRecovery       = "execution.state-recovery.from-local"
+	KeyHeartbeatInterval   = "heartbeat.interval"
+	KeyHeartbeatTimeout    = "heartbeat.timeout"
+	KeyDuringRecovery      = checkpointing + "during-recovery.enabled"
+	KeyOutputDownstream    = checkpointing + "unaligned.recover-output-on-downstream.enabled"
+	KeyAdaptivePartitioner = adaptivePartitioner + "enabled"
 )
 
 // The keys that only this package's rules refer to.
@@ -55,6 +65,8 @@ const (
 	keyStartSegment     = "taskmanager.memory.starting-segment-size"
 	keySpreadOut        = "cluster.evenly-spread-out-slots"
 	keyTableParallelism = "table.exec.resource.default-parallelism"
+	keySlotTimeout      = "slot.request.timeout"
+	keyLocalBackup      = checkpointing + "local-backup.enabled"
 	keyMultiplier       = restart + "exponential-delay.backoff-multiplier"
 )
 
@@ -149,6 +161,30 @@ var modelled = []*Option{
 		Doc: "Asynchronous SQL lookups that a subtask has in flight at once."},
 	{Key: KeyLookupOrder, Kind: Text, Words: []string{"ORDERED", "ALLOW_UNORDERED"}, field: "Table.LookupUnordered", since: v1(16), lenient: true,
 		Doc: "Whether the result of a lookup may leave before an earlier one."},
+
+	{Key: KeyAdaptivePartitioner, Kind: Bool, field: "Buffers.Adaptive", since: v2(3), lenient: true,
+		Doc: "A rebalance or rescale edge sends each record to the least loaded of the next few channels."},
+	{Key: adaptivePartitioner + "max-traverse-size", Kind: Int, field: "Buffers.Traverse", since: v2(3), lenient: true,
+		Doc: "How many channels that looks at, at least 2."},
+
+	{Key: KeyFailover, Kind: Text, Words: []string{"region", "full"}, field: "Failover.Full", lenient: true,
+		Doc: "What a failed task restarts: the subtasks that channels join to it, or all. The adaptive scheduler always restarts all."},
+	{Key: KeyLocalRecovery, Deprecated: []string{"state.backend.local-recovery"}, Kind: Bool, field: "Failover.LocalRecovery", renamed: v1(20), lenient: true,
+		Doc: "A subtask whose TaskManager is still there restores its state from that one's disk."},
+	{Key: keyLocalBackup, Kind: Bool, fixed: Value{Kind: Bool}, since: v1(20), lenient: true,
+		Doc: "Unset, it follows from-local. With false there is no local copy to restore."},
+	{Key: KeyOutputDownstream, Kind: Bool, field: "Failover.OutputDownstream", since: v2(3), lenient: true,
+		Doc: "The output that a sender persisted is restored as its receiver's input."},
+	{Key: KeyDuringRecovery, Kind: Bool, field: "Failover.DuringRecovery", since: v2(3), lenient: true,
+		Doc: "Tasks run, and so checkpoints start, before their restored input is processed. It needs the option above."},
+	{Key: KeyHeartbeatInterval, Kind: Duration, field: "Failover.Heartbeat.Interval", lenient: true,
+		Doc: "Time between the JobManager's heartbeats to a TaskManager."},
+	{Key: KeyHeartbeatTimeout, Kind: Duration, field: "Failover.Heartbeat.Timeout", lenient: true,
+		Doc: "A TaskManager that has answered none for so long is given up."},
+	{Key: "heartbeat.rpc-failure-threshold", Kind: Int, field: "Failover.Heartbeat.Refusals", lenient: true,
+		Doc: "So is one to which so many in a row could not connect; -1 turns that off."},
+	{Key: keySlotTimeout, Kind: Duration, field: "Failover.SlotTimeout", lenient: true,
+		Doc: "A restart that has waited so long for a TaskManager fails."},
 
 	{Key: KeyRestart, Deprecated: []string{"restart-strategy"}, Kind: Text, field: "Restart.Type", renamed: v1(17), optional: true,
 		Words: []string{"none", "fixed-delay", "failure-rate", "exponential-delay"},

@@ -61,8 +61,11 @@ const (
 
 // scopeOf goes by a key's first word, which names the process that reads it.
 func scopeOf(key string) Scope {
+	if key == KeyLocalRecovery || key == keyLocalBackup { // a TaskManager sets its local store up when it starts
+		return ClusterScope
+	}
 	switch first, _, _ := strings.Cut(key, "."); first {
-	case "taskmanager", "jobmanager", "cluster", "scheduler-mode":
+	case "taskmanager", "jobmanager", "cluster", "scheduler-mode", "heartbeat", "slot":
 		return ClusterScope
 	}
 	return JobScope

@@ -60,6 +60,17 @@ func (c *Config) findRefusals() {
 	if c.Value(KeyApproximate).Bool && Unaligned(c.NewJob()) {
 		refuse(KeyApproximate, "approximate local recovery together with unaligned checkpoints; turn one of them off")
 	}
+	if beat, timeout := c.orDefault(KeyHeartbeatInterval), c.orDefault(KeyHeartbeatTimeout); beat.N == 0 {
+		refuse(KeyHeartbeatInterval, "0; write a time above 0")
+	} else if key := KeyHeartbeatTimeout; timeout.N < beat.N {
+		if !c.IsSet(key) {
+			key = KeyHeartbeatInterval
+		}
+		refuse(key, "a heartbeat timeout of %s, below the interval of %s; raise the one or lower the other", timeout, beat)
+	}
+	if key := adaptivePartitioner + "max-traverse-size"; c.orDefault(key).N < 2 {
+		refuse(key, "%s; write 2 or more", c.Value(key))
+	}
 	if fraction := c.Value(KeyNetworkFraction); fraction.Float < 0 || fraction.Float >= 1 {
 		refuse(KeyNetworkFraction, "%s; write a fraction from 0 to below 1, such as 0.1", fraction)
 	}
@@ -89,8 +100,10 @@ func (c *Config) findRefusals() {
 			lacks(o.Key, "ISO 8601 durations came with 2.1, so write "+v.String())
 		}
 	}
-	if v := c.Value(KeyHeartbeatTimeout); v.Kind != None && c.version.Before(v1(20)) && !isBare(c.settings[byKey[KeyHeartbeatTimeout]]) {
-		lacks(KeyHeartbeatTimeout, fmt.Sprintf("it takes only milliseconds there, so write %d", v.N))
+	for _, key := range []string{KeyHeartbeatInterval, KeyHeartbeatTimeout, keySlotTimeout} {
+		if v := c.Value(key); v.Kind != None && c.version.Before(v1(20)) && !isBare(c.settings[byKey[key]]) {
+			lacks(key, fmt.Sprintf("it takes only milliseconds there, so write %d", v.N))
+		}
 	}
 	switch backend := strings.ToLower(c.Value(KeyBackend).Text); {
 	case c.version.Major > 1 && (backend == "filesystem" || backend == "jobmanager"):
@@ -101,6 +114,13 @@ func (c *Config) findRefusals() {
 	if mode := model.LoadBalance(c.Value(KeyBalance).Text); mode == model.BalanceTasks && c.version.Before(v2(2)) || mode == model.BalanceMinResources && c.version.Before(v2(1)) {
 		lacks(KeyBalance, "write NONE or SLOTS")
 	}
+}
+
+func (c *Config) orDefault(key string) Value {
+	if v := c.Value(key); v.Kind != None {
+		return v
+	}
+	return byKey[key].Default(c.version)
 }
 
 // These follow Flink's ExternalizedSnapshotLocation.validatePath.

@@ -156,6 +156,12 @@ func (c *Config) obstacle(o *Option, job model.Job) string {
 		return " on SQL operators, since " + keyTableParallelism + " is set"
 	case o.isParallelism() && (v.N > 1 || c.deploys(o.Key) && v.N == 1 && c.beaten[o].Value != nil) && noVertex(job, func(x model.Vertex) bool { return x.Parallelism == c.Parallelism() }):
 		return ", since every vertex has a parallelism of its own"
+	case o.Key == KeyLocalRecovery && !job.Failover.LocalRecovery:
+		return " while " + keyLocalBackup + " is false"
+	case o.Key == KeyFailover && c.AdaptiveScheduler() && v.Text != "full":
+		return ", since the adaptive scheduler always restarts the whole job"
+	case o.Key == KeyAdaptivePartitioner && noVertex(job, takesTurns):
+		return ", since no edge is a rebalance or a rescale"
 	case o.Key == keySpreadOut && c.Value(KeyBalance).Kind != None:
 		return ", since " + KeyBalance + " is set"
 	}
@@ -199,6 +205,10 @@ func (c *Config) checkpointObstacle(o *Option, v Value, job model.Job) string {
 	case KeyForced:
 		if !slices.ContainsFunc(job.Vertices, hasCustomPartitioner) {
 			return " but to let a job with a custom partitioner or an iteration start: forward, rescale and broadcast edges stay aligned"
+		}
+	case KeyDuringRecovery:
+		if !job.Failover.OutputDownstream {
+			return " by itself; set " + KeyOutputDownstream + " to true too"
 		}
 	case KeySubtasksInFile, KeyInterruptible:
 		if !Unaligned(job) {
@@ -244,6 +254,10 @@ func (c *Config) whyAligned(job model.Job) string {
 		return " under AT_LEAST_ONCE, where Flink turns unaligned checkpoints off; set " + KeyMode + " to EXACTLY_ONCE"
 	}
 	return " while unaligned checkpoints are off; set " + c.Key(KeyUnaligned) + " to true"
+}
+
+func takesTurns(v model.Vertex) bool {
+	return slices.ContainsFunc(v.Inputs, func(in model.Input) bool { return in.Partition == model.Rebalance || in.Partition == model.Rescale })
 }
 
 func hasCustomPartitioner(v model.Vertex) bool {

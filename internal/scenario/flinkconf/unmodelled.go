@@ -1,9 +1,8 @@
 package flinkconf
 
 const (
-	recoveryCaveat  = "no simulated checkpoint starts during a recovery"
 	changelogCaveat = "with the changelog, a checkpoint uploads only the latest changes, so give that size as a vertex's state"
-	rescaleCaveat   = "the simulated job keeps its parallelism, and is never restarted to rescale"
+	rescaleCaveat   = "the simulated job is rescaled only where the scenario's rescalings say"
 )
 
 const (
@@ -14,13 +13,12 @@ const (
 
 // The keys of options that are not simulated, but on which a hard limit or a hazard rests.
 const (
-	KeyStorage          = checkpointing + "storage"
-	KeyDirectory        = checkpointing + "dir"
-	KeyBacklogInterval  = checkpointing + "interval-during-backlog"
-	KeyApproximate      = "execution.state-recovery.approximate-local-recovery"
-	KeyScheduler        = "jobmanager.scheduler"
-	KeySchedulerMode    = "scheduler-mode"
-	KeyHeartbeatTimeout = "heartbeat.timeout"
+	KeyStorage         = checkpointing + "storage"
+	KeyDirectory       = checkpointing + "dir"
+	KeyBacklogInterval = checkpointing + "interval-during-backlog"
+	KeyApproximate     = "execution.state-recovery.approximate-local-recovery"
+	KeyScheduler       = "jobmanager.scheduler"
+	KeySchedulerMode   = "scheduler-mode"
 
 	KeyNetworkMin       = taskManagerMemory + "network.min"
 	KeyNetworkMax       = taskManagerMemory + "network.max"
@@ -50,16 +48,14 @@ const (
 
 // The keys that only this package's gaps and refusals refer to.
 const (
-	keySavepointDirectory  = checkpointing + "savepoint-dir"
-	keyChangelog           = "state.changelog.enabled"
-	keyRuntimeMode         = "execution.runtime-mode"
-	keyChaining            = "pipeline.operator-chaining.enabled"
-	keyOverrides           = "pipeline.jobvertex-parallelism-overrides"
-	keyAlignedSplits       = "pipeline.watermark-alignment.allow-unaligned-source-splits"
-	keyAsyncState          = "table.exec.async-state.enabled"
-	keyAdaptivePartitioner = "taskmanager.network.adaptive-partitioner.enabled"
-	keyLookupTimeout       = asyncLookup + "timeout"
-	keyDuringRecovery      = checkpointing + "during-recovery.enabled"
+	keySavepointDirectory = checkpointing + "savepoint-dir"
+	keyChangelog          = "state.changelog.enabled"
+	keyRuntimeMode        = "execution.runtime-mode"
+	keyChaining           = "pipeline.operator-chaining.enabled"
+	keyOverrides          = "pipeline.jobvertex-parallelism-overrides"
+	keyAlignedSplits      = "pipeline.watermark-alignment.allow-unaligned-source-splits"
+	keyAsyncState         = "table.exec.async-state.enabled"
+	keyLookupTimeout      = asyncLookup + "timeout"
 )
 
 // unmodelled are the options that bear on checkpoints, but not on the simulation.
@@ -78,7 +74,6 @@ var unmodelled = []*Option{
 	{Key: checkpointing + "cleaner.parallel-mode", Deprecated: []string{"state.checkpoint.cleaner.parallel-mode"}, Kind: Bool, since: v1(19), renamed: v1(20)},
 	{Key: checkpointing + "snapshot-compression", Kind: Bool, caveat: "give a vertex's state as its compressed size"},
 	{Key: checkpointing + "file-merging.enabled", Kind: Bool, since: v1(20)},
-	{Key: checkpointing + "local-backup.enabled", Kind: Bool, since: v1(20)},
 	{Key: checkpointing + "local-backup.dirs", Deprecated: []string{"taskmanager.state.local.root-dirs"}, Kind: Text, renamed: v1(20)},
 
 	// When checkpoints are taken.
@@ -87,8 +82,6 @@ var unmodelled = []*Option{
 	{Key: checkpointing + "checkpoints-after-tasks-finish", Deprecated: []string{checkpointing + "checkpoints-after-tasks-finish.enabled"}, Kind: Bool, renamed: v1(20)},
 	{Key: keyRuntimeMode, Kind: Text, Words: []string{"STREAMING", "BATCH", "AUTOMATIC"}, lenient: true, harmless: "STREAMING",
 		caveat: "a job that runs in BATCH mode takes no checkpoints at all"},
-	{Key: keyDuringRecovery, Kind: Bool, since: v2(3), lenient: true, caveat: recoveryCaveat},
-	{Key: checkpointing + "unaligned.recover-output-on-downstream.enabled", Kind: Bool, since: v2(3)},
 
 	// State backends.
 	{Key: keyChangelog, Deprecated: []string{"state.backend.changelog.enabled"}, Kind: Bool, renamed: v1(20), caveat: changelogCaveat},
@@ -99,13 +92,11 @@ var unmodelled = []*Option{
 		caveat: "timers on the heap are written in the sync phase, so add that time to a vertex's sync"},
 
 	// Recovery.
-	{Key: "execution.state-recovery.from-local", Deprecated: []string{"state.backend.local-recovery"}, Kind: Bool, renamed: v1(20), caveat: "state is always read back from storage"},
 	{Key: KeyApproximate, Deprecated: []string{checkpointing + "approximate-local-recovery"}, Kind: Bool, since: v1(17), renamed: v1(20)},
 	{Key: "execution.state-recovery.without-channel-state.checkpoint-id", Deprecated: []string{checkpointing + "recover-without-channel-state.checkpoint-id"}, Kind: Text, renamed: v1(20)},
 	{Key: "execution.state-recovery.path", Deprecated: []string{"execution.savepoint.path"}, Kind: Text, renamed: v1(20)},
 	{Key: "execution.state-recovery.claim-mode", Deprecated: []string{"execution.savepoint-restore-mode"}, Kind: Text, renamed: v1(20)},
 	{Key: "execution.state-recovery.ignore-unclaimed-state", Deprecated: []string{"execution.savepoint.ignore-unclaimed-state"}, Kind: Bool, renamed: v1(20), lenient: true},
-	{Key: "jobmanager.execution.failover-strategy", Kind: Text, Words: []string{"region", "full"}, lenient: true, caveat: "every simulated failure restarts the whole job"},
 
 	// The shape of the job.
 	{Key: KeyScheduler, Kind: Text, Words: []string{"Default", "Adaptive", "AdaptiveBatch"}, synonyms: map[string]string{"ng": "Default"}, lenient: true, harmless: "Default", caveat: rescaleCaveat},
@@ -114,7 +105,6 @@ var unmodelled = []*Option{
 	{Key: keyChaining, Deprecated: []string{"pipeline.operator-chaining"}, Kind: Bool, renamed: v1(18), lenient: true, harmless: "true",
 		caveat: "without chaining every operator is a vertex, with buffers in front of it, so give each its own in the scenario"},
 
-	{Key: keyAdaptivePartitioner, Kind: Bool, since: v2(3), lenient: true, harmless: "false", caveat: "a rebalance or rescale edge gives each subtask its turn"},
 	{Key: keyAlignedSplits, Kind: Bool, since: v1(17), lenient: true, harmless: "false", caveat: "no simulated source waits for another's watermark"},
 	{Key: keyAsyncState, Kind: Bool, since: v2(0), lenient: true, harmless: "false", caveat: "give the time for which a checkpoint waits for state requests as a vertex's sync"},
 	{Key: keyLookupTimeout, Kind: Duration, lenient: true, caveat: "no simulated lookup times out"},
@@ -136,8 +126,6 @@ var unmodelled = []*Option{
 	{Key: KeyOverheadMin, Kind: Size, lenient: true, limit: true},
 	{Key: KeyOverheadMax, Kind: Size, lenient: true, limit: true},
 	{Key: KeyOverheadFraction, Kind: Float, lenient: true, limit: true},
-
-	{Key: KeyHeartbeatTimeout, Kind: Duration, lenient: true, limit: true},
 
 	// The Kubernetes operator's.
 	{Key: KeyAutoscaler, Deprecated: []string{operator + KeyAutoscaler}, Kind: Bool, lenient: true, harmless: "false", caveat: rescaleCaveat},

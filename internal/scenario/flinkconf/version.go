@@ -29,7 +29,7 @@ var (
 	Newest = v2(3)
 	// V1 is the last 1.x. V2 is the version of a scenario that names none.
 	V1 = v1(20)
-	V2 = v2(2)
+	V2 = v2(3)
 )
 
 func v1(minor int) Version { return Version{Major: 1, Minor: minor} }
@@ -110,6 +110,7 @@ func (v Version) hasBackport() bool {
 // lacks a feature, the job has the value that turns the feature off.
 func (v Version) defaults() model.Job {
 	job := model.NewJob(0)
+	job.Failover.PromptCheckpoint = !v.Before(v2(3))
 	if v.Before(v2(0)) {
 		job.Buffers.Overdraft = 5
 		job.Debloat.StartingSize = job.Buffers.SegmentSize

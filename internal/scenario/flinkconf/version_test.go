@@ -110,7 +110,7 @@ func TestAKeyThatIsNotModelled(t *testing.T) {
 		"state.backend.plugin.size":                         "note: is unknown or not modelled",
 		"jobmanager.memory.jvm-overhead.max":                "",
 		rocksDB + "memory.manged":                           "warning: did you mean `" + rocksDB + "memory.managed`",
-		checkpointing + "unaligned.during-recovery.enabled": "warning: did you mean `" + keyDuringRecovery + "`",
+		checkpointing + "unaligned.during-recovery.enabled": "warning: did you mean `" + KeyDuringRecovery + "`",
 		checkpointing + "every":                             "warning: no Flink from 1.15 to 2.3 has it",
 	} {
 		var problems problem.List

@@ -47,6 +47,14 @@ func (s Setup) inMemory() (h Hazard, ok bool) {
 	return h, true
 }
 
+// StreamLimit is [MemoryLimit] where it surely holds, and else 0.
+func (s Setup) StreamLimit() model.Bytes {
+	if h, ok := s.inMemory(); ok && h.Bearing == Problem {
+		return MemoryLimit
+	}
+	return 0
+}
+
 // tooLarge words the hazard for something that passes the limit.
 func (h Hazard) tooLarge(what string) []Hazard {
 	h.claim = what + " fails every checkpoint"

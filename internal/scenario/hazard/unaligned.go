@@ -69,7 +69,7 @@ func (s Setup) rescaler() (name string, sure bool) {
 		return "the autoscaler", true
 	case c.Value(flinkconf.KeySchedulerMode).Text != "":
 		return "reactive mode", true
-	case c.Value(flinkconf.KeyScheduler).Text == "Adaptive":
+	case c.AdaptiveScheduler():
 		return "the adaptive scheduler", false
 	}
 	return "", false

@@ -59,11 +59,17 @@ var scenarioForm = mappingOf([]field{
 	{key: "warmup", sets: "Warmup", form: duration, byDefault: "a quarter of `duration`",
 		doc: "The start of the run, which summaries and throughput leave out"},
 	{key: "start", sets: "Start", form: start, byDefault: "`running`",
-		doc: "`running`: the job's state is uploaded already. `fresh`: it has no checkpoint to build on, so the first one uploads everything"},
-	{key: "flink-version", form: readByLoader(textSuchAs("1.20", "2.2")), byDefault: "that of `--flink-conf`, or 2.2",
+		doc: "`running`: the job's state is uploaded already. `fresh`: it has no checkpoint to build on, so the first one uploads everything, and state that grows starts at nothing"},
+	{key: "age", sets: "Age", form: duration, byDefault: "0",
+		doc: "How long the state has [grown](time.md#state-that-grows) before the run"},
+	{key: "flink-version", form: readByLoader(textSuchAs("1.20", "2.3")), byDefault: "that of `--flink-conf`, or 2.3",
 		doc: "1.15 to 2.3. It decides the options' keys and defaults. A patch number, as in 1.20.1, decides which edges a sink keeps aligned"},
-	{key: "failures", sets: "Failures", form: listOf(mappingOf(momentFields)),
-		doc: "`[{at: 25s}]`: the job fails, and restores its last completed checkpoint. A failure while the job is down has no effect"},
+	{key: "failures", sets: "Failures", form: listOf(failureForm),
+		doc: "`[{at: 25s}]`: a task throws, unless it is down. `{at: 25s, taskmanager: 0, back-after: 10s}` kills a TaskManager. See [failures](time.md#failures)"},
+	{key: "mean-time-between-failures", sets: "MeanTimeBetweenFailures", form: checked(duration, refuseZero[time.Duration]),
+		doc: "A task throws at random times, so far apart on average"},
+	{key: "rescalings", sets: "Rescalings", form: listOf(rescalingForm),
+		doc: "`[{at: 60s, parallelism: 8}]`: the job restarts with another parallelism. See [rescaling](time.md#rescaling)"},
 	{key: "savepoints", sets: "Savepoints", form: listOf(mappingOf(momentFields)),
 		doc: "`[{at: 12s}]`: a savepoint is requested"},
 	{key: "policy", form: readByLoader(textSuchAs("aligned", "unaligned", "timeout", "at-least-once", "deadline")), byDefault: "as Flink would choose",
@@ -78,6 +84,31 @@ var scenarioForm = mappingOf([]field{
 var momentFields = []field{
 	{key: "at", sets: "At", form: moment, required: "25s"},
 }
+
+var failureForm = mappingOf(slices.Concat(momentFields, []field{
+	{key: "worst-moment", sets: "WorstMoment", form: onOff, byDefault: "`false`",
+		doc: "It waits until one more checkpoint has completed, and the next is just about to"},
+	{key: "vertex", sets: "Vertex", form: text, byDefault: "one of the largest failover region",
+		doc: "Whose task throws"},
+	{key: "subtask", sets: "Subtask", form: count, byDefault: "0",
+		doc: "Which subtask of that vertex"},
+	{key: "taskmanager", sets: "TaskManager", form: count,
+		doc: "This TaskManager, counted from 0, is killed"},
+	{key: "silent-for", sets: "SilentFor", form: checked(duration, refuseZero[time.Duration]),
+		doc: "It is not killed, but answers nothing for so long"},
+	{key: "back-after", sets: "BackAfter", form: duration, byDefault: "0; never for a silent one",
+		doc: "Another has registered so much later"},
+}))
+
+var rescalingForm = mappingOf(slices.Concat(momentFields, []field{
+	{key: "parallelism", sets: "Parallelism", form: count, required: "8"},
+	{key: "vertices", sets: "Vertices", form: listOf(text), byDefault: "all",
+		doc: "The names of those that get it"},
+	{key: "from", sets: "FromSavepoint", form: savepointOrNot, byDefault: "`checkpoint`",
+		doc: "`checkpoint` goes back to the last one. `savepoint` stops the job with one first"},
+	{key: "wait", sets: "Wait", form: duration, byDefault: "0",
+		doc: "How long the job is down before it is deployed again"},
+}))
 
 var clusterForm = mappingOf([]field{
 	{key: "taskmanagers", sets: "TaskManagers", form: checked(count, refuseEmptyCluster), byDefault: "from `taskmanager.numberOfTaskSlots` if set, else 1",
@@ -152,6 +183,14 @@ var stateForm = withShortForm("total", wholeMappingOf([]field{
 		doc: "How fast it changes, such as `20mb/s`. An incremental checkpoint uploads what changed since the last completed one"},
 	{key: "flush", sets: "Flush", form: checked(bandwidth, refuseZero[model.BytesPerSecond]),
 		doc: "Keeps the state in RocksDB: how fast a subtask flushes memtables, as in the sync phase. It needs `changed`"},
+	{key: "grows", sets: "Grows", form: bandwidth, byDefault: "0",
+		doc: "How fast it [grows](time.md#state-that-grows), such as `10mb/s`, at the scenario's own rate of records"},
+	{key: "grows-with", sets: "WithTime", form: timeOrRecords, byDefault: "`records`",
+		doc: "`records`, or `time` if it grows whether or not they come"},
+	{key: "limit", sets: "Limit", form: checked(size, refuseZero[model.Bytes]),
+		doc: "The size at which it stops growing"},
+	{key: "ttl", sets: "TTL", form: checked(duration, refuseZero[time.Duration]),
+		doc: "It stops growing when it holds what came in this time"},
 }))
 
 var stallForm = mappingOf([]field{
@@ -168,6 +207,8 @@ var sourceFields = []field{
 		doc: "Records in the log at the start, or a duration's worth at the first rate. It needs a `rate`"},
 	{key: "splits", sets: "Splits", form: byHand(orSingle(splitList, count.single), decodeSplits), byDefault: "one per subtask",
 		doc: "The log's partitions, dealt to the subtasks in turn: their number, or their shares, `[3, 1, {share: 1, backlog: 5000}]`"},
+	{key: "idle-timeout", sets: "IdleTimeout", form: checked(duration, refuseZero[time.Duration]),
+		doc: "Flink's `withIdleness`. Without it, a split with a share of 0, or a subtask with no split, holds the watermark back"},
 	{key: "legacy", sets: "Legacy", form: onOff, byDefault: "`false`",
 		doc: "A `SourceFunction`, which holds the checkpoint lock while it emits"},
 	{key: "first-read", sets: "FirstRead", form: records, byDefault: "0",

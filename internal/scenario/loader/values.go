@@ -35,6 +35,9 @@ var (
 	guarantee    = word("delivery guarantee", model.GuaranteeExactlyOnce, model.GuaranteeAtLeastOnce, model.GuaranteeNone)
 	distribution = word("distribution", model.Constant, model.Exponential)
 
+	savepointOrNot = either("place to start from", "checkpoint", "savepoint") // bool
+	timeOrRecords  = either("thing to grow with", "records", "time")          // bool
+
 	// countOrDuration needs [byHand], to say how many records a duration stands for.
 	countOrDuration = &form{single: anyOf(schemaRef("count"), schemaRef("duration"))}
 )
@@ -46,6 +49,14 @@ func word[T ~string](noun string, words ...T) *form {
 		names[i] = string(w)
 	}
 	return singleValue(oneOf[T](noun, names), wordsSchema(names...))
+}
+
+// either is the form of one of two words, for a model field that says whether it is the second.
+func either(noun, first, second string) *form {
+	return singleValue(func(text string) (bool, error) {
+		word, err := oneOf[string](noun, []string{first, second})(text)
+		return word == second, err
+	}, wordsSchema(first, second))
 }
 
 // oneOf returns a parser for words, in any letter case.

@@ -6,11 +6,13 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 const (
@@ -132,6 +134,17 @@ func (l *loader) newDraft(problems *problem.List) draft {
 	}
 }
 
+// growAsWritten keeps the bytes that a record adds to state, when an override changes the rate
+// of records. A file that is no job without its overrides has no rate of its own.
+func (l *loader) growAsWritten(job model.Job) model.Job {
+	plain, problems := *l, &problem.List{}
+	plain.sets, plain.confs, plain.confUnsets, plain.confsRead = overrides{}, nil, nil, map[flinkconf.Version][]flinkconf.Layer{}
+	if written := plain.build(variant{}, problems); problems.Err() == nil {
+		return job.WithGrowthFixed(written.Job)
+	}
+	return job
+}
+
 func (l *loader) build(v variant, problems *problem.List) Variant {
 	d := &decoder{draft: l.newDraft(problems), policies: l.opts.Policies, places: map[string]place{}, faulty: map[string]bool{}}
 	d.apply(v.paths)
@@ -162,6 +175,10 @@ func (l *loader) build(v variant, problems *problem.List) Variant {
 	d.warnOfSlips()
 	config.Review(job, l.file, problems)
 	l.placeSinks(&job, d.root)
+	job.Checkpointing.StreamLimit = hazard.Setup{Job: job, Config: config}.StreamLimit()
+	if job.Grows() && len(v.paths)+len(l.sets.paths)+len(v.options)+len(l.sets.options)+len(l.confs) > 0 && problems.Err() == nil {
+		job = l.growAsWritten(job)
+	}
 	hazard.Warn(job, config, l.file, problems)
 	if l.optionsOnly {
 		job.Vertices = nil
