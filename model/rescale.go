@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/resize"
+	"github.com/ckptsim/ckptsim/internal/stats/resize"
 	"github.com/ckptsim/ckptsim/model/internal/coordinator"
 )
 

@@ -51,7 +51,7 @@ const (
 
 // recovery is the figure that advice prices: the replay, or the drain if that ends later.
 var recovery = summary.Metric{Name: "recovery_ms", Unit: summary.Millis, Of: func(s summary.Summary) (float64, bool) {
-	return float64(s.Recovery.Longest()), s.Recovery.Replay.N > 0
+	return summary.RecoveryTime.Of(s)
 }}
 
 // slowest is of the whole run: what a backlog or a stall does early on is no warm-up.

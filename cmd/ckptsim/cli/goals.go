@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -16,8 +17,15 @@ func goalFlags(flags *pflag.FlagSet) *verdict.Goals {
 	g := &verdict.Goals{}
 	goalFlag(flags, "max-duration", "let the p90 of the duration be at most `D`, such as 30s", &g.Duration, parseMillis)
 	goalFlag(flags, "max-size", "let the p90 of the full size be at most `B`, such as 500mb", &g.Size, units.ParseSize[model.Bytes])
-	goalFlag(flags, "max-recovery", "let a restore and the replay of its in-flight data take at most `D`", &g.Recovery, parseMillis)
+	goalFlag(flags, "max-recovery", "let a failure at the worst moment take at most `D`, until the job has caught up", &g.Recovery, parseMillis)
 	goalFlag(flags, "max-gap", "let at most `D` pass between completed checkpoints (default 15min, or twice the interval)", &g.Gap, parseMillis)
+	goalFlag(flags, "look-ahead", "hold state that grows to these goals for `D`, up to a year (default 30d)", &g.Horizon, func(text string) (model.Millis, error) {
+		d, err := parseMillis(text)
+		if err == nil && d.Duration() > forecast.Year {
+			err = fmt.Errorf("%s is past the limit of 365 days", units.Quote(text))
+		}
+		return d, err
+	})
 	return g
 }
 

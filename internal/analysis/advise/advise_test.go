@@ -118,7 +118,7 @@ func TestTheFirstAdviceMeetsItsGoalOnOtherSeeds(t *testing.T) {
 			for seed := uint64(1001); seed <= 1003; seed++ {
 				f, g := follow(t, c.source, first.Set, seed), c.goals
 				if f.Duration.N == 0 || f.Expired > 0 || g.Duration > 0 && f.Duration.P90 > g.Duration ||
-					g.Size > 0 && f.Size.P90 > g.Size || g.Recovery > 0 && f.Recovery.Longest() > g.Recovery {
+					g.Size > 0 && f.Size.P90 > g.Size || g.Recovery > 0 && f.Recovery.Slowest.Total > g.Recovery {
 					t.Errorf("seed %d: %v gives %+v", seed, first.Set, f)
 				}
 			}

@@ -143,7 +143,8 @@ func (s *search) price(ctx context.Context, trials ...*trial) error {
 		}
 	}
 	_, err := s.each(ctx, jobsOf(unpriced), func(ctx context.Context, i int, options model.Options) (events, error) {
-		return s.budget.oneRun, unpriced[i].figures.MeasureRecovery(ctx, options)
+		work, err := unpriced[i].figures.MeasureRecovery(ctx, options)
+		return events(work), err
 	})
 	return err
 }

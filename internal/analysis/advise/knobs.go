@@ -36,6 +36,7 @@ var (
 	backlogs         = kind{name: "backlogs"}
 	recordSizes      = kind{name: "record sizes"}
 	state            = kind{name: "state", better: "less state"}
+	growth           = kind{name: "growth", better: "state that grows more slowly"}
 	windows          = kind{name: "windows", better: "fewer timers in each window"}
 	stalls           = kind{name: "stalls", better: "shorter stalls"}
 	flushes          = kind{name: "flush times", better: "a cheaper flush"}
@@ -157,6 +158,7 @@ func (l *knobList) addVertex(v model.Vertex, at func(*model.Job) *model.Vertex) 
 	addWhole(l, "backlog", backlogs, units.Count, func(j *model.Job) *int64 { return &at(j).Backlog })
 	addWhole(l, "first-read", firstReads, units.Count, func(j *model.Job) *int64 { return &at(j).FirstRead })
 	addWhole(l, "state.total", state, units.Size, func(j *model.Job) *model.Bytes { return &at(j).State.Total })
+	l.addSpeed("state.grows", growth, func(j *model.Job) *model.BytesPerSecond { return &at(j).State.Grows })
 	l.addSpeed("state.flush", diskSpeeds, func(j *model.Job) *model.BytesPerSecond { return &at(j).State.Flush })
 	if v.State.Changed != nil {
 		l.addSpeed("state.changed", state, func(j *model.Job) *model.BytesPerSecond { return own(&at(j).State.Changed) })

@@ -13,12 +13,13 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-// These are the levers that lift one of Flink's hard limits. They change no figure.
+// These are the levers that lift one of Flink's hard limits.
 
 // passes returns a test of whether a trial passes a limit, or may.
 func (s *search) passes(id string) func(*trial) bool {
 	return func(t *trial) bool {
-		return hazard.Hazard{ID: id, Bearing: hazard.Doubt}.Among(s.hazards(t))
+		limit, outgrows := t.figures.Ahead.First()
+		return hazard.Hazard{ID: id, Bearing: hazard.Doubt}.Among(s.hazards(t)) || outgrows && string(limit.Kind) == id
 	}
 }
 
@@ -157,4 +158,17 @@ func (s *search) transactionTimeouts() []*lever {
 		}
 	}
 	return []*lever{alone, both}
+}
+
+// idleTimeouts lets windows fire that an idle partition holds back.
+func (s *search) idleTimeouts() *lever {
+	l := &lever{name: "idle timeout", tier: jobTier, caveats: lines("A record that comes to a partition after a longer silence may be late.")}
+	var changes []change
+	for _, v := range hazard.HeldBack(s.job) {
+		changes = append(changes, change{"vertices." + v.Name + ".idle-timeout", "1min", "give " + v.Name + " an idle timeout of 1 min, by withIdleness or table.exec.source.idle-timeout"})
+	}
+	if len(changes) > 0 {
+		l.add("set an idle timeout of 1 min", changes...)
+	}
+	return l
 }

@@ -33,7 +33,9 @@ func (c scaling) parallelism() int { return c.group[0].Parallelism }
 func (s *search) parallelisms(result *model.Result) (levers []*lever) {
 	needs, why := subtasksNeeded(s.job, result), s.now.why
 	urge := func(v model.Vertex) float64 {
-		if v.Name == cmp.Or(why.BottleneckVertex, why.Vertex) {
+		_, outgrows := s.now.figures.Ahead.First()
+		if v.Name == cmp.Or(why.BottleneckVertex, why.Vertex) || outgrows && v.State.Grows > 0 ||
+			s.slowToRecover(s.now) && v.Name == s.now.figures.Busiest { // spare capacity shortens a catch-up
 			return math.Inf(1)
 		}
 		return needs[v.Name] / float64(v.Parallelism)

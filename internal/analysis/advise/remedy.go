@@ -76,6 +76,13 @@ func (s *search) remedyCandidates(t *trial) (groups [][]knob) {
 			add(k, t.figures.Busiest)
 		}
 	}
+	if _, outgrows := t.figures.Ahead.First(); outgrows {
+		add(growth, anyVertex)
+		add(storageBandwidth, anyVertex)
+	}
+	if s.slowToRecover(t) && !s.tooLarge(t) {
+		add(costs, t.figures.Busiest)
+	}
 	if s.tooLarge(t) {
 		add(state, anyVertex)
 	}

@@ -150,8 +150,8 @@ func (s *search) warnings(t *trial) []string {
 	case f.Failed > 0 || slices.ContainsFunc(s.findings(t), func(f verdict.Finding) bool { return f.Kind == verdict.LoopsAfterRestore }):
 	case f.ExpiredInRecovery > 0:
 		all = append(all, "Warning: after a restore, checkpoints expire until the recovery of "+verdict.OrMore(*f.Recovery, f.RecoveryCutShort)+" is over.")
-	case f.RecoveryTime() > s.Goals.Gap:
-		all = append(all, "Warning: after a restore, checkpoints may wait until the recovery of "+verdict.OrMore(*f.Recovery, f.RecoveryCutShort)+" is over.")
+	case f.Restoring > s.Goals.Gap:
+		all = append(all, "Warning: after a failure, checkpoints may wait until the restore of "+verdict.OrMore(f.Restoring, f.RecoveryCutShort)+" is over.")
 	}
 	return append(all, s.hazardWarnings(t)...)
 }
@@ -171,6 +171,9 @@ func (s *search) caveats(t *trial) (all []string) {
 	if s.harm(t) == "" { // else it has been said
 		add(s.throughputCaveat(t))
 		add(s.checkpointCostCaveat(t))
+	}
+	if t != s.now { // else the verdict says it
+		all = append(all, t.figures.Ahead.Sentences()...)
 	}
 	return append(all, s.leverCaveats(t)...)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
+	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
@@ -35,7 +36,8 @@ const timeoutLever = "timeout"
 // mayExpire reports whether a trial's checkpoints expire, or may do so on another seed.
 func mayExpire(t *trial) bool {
 	ofTimeout := func(f verdict.Finding) bool { return f.Kind == verdict.CheckpointsFail || f.Kind == verdict.Narrow }
-	return t.figures.Longest >= t.figures.Timeout/2 || t.figures.ExpiredInRecovery > 0 || t.verdict != nil && slices.ContainsFunc(t.verdict.Findings, ofTimeout)
+	limit, outgrows := t.figures.Ahead.First()
+	return outgrows && limit.Kind == forecast.Timeout || t.figures.Longest >= t.figures.Timeout/2 || t.figures.ExpiredInRecovery > 0 || t.verdict != nil && slices.ContainsFunc(t.verdict.Findings, ofTimeout)
 }
 
 func timeout(job model.Job) *lever {
@@ -81,6 +83,9 @@ func (s *search) crowded(t *trial) bool {
 	if cause := s.now.why.Cause; cause == explain.Commit || cause == explain.EarlierCheckpoint {
 		return true
 	}
+	if s.passes(hazard.IDRequests)(t) {
+		return true
+	}
 	f := t.figures
 	atCapacity := slices.ContainsFunc(s.findings(t), func(found verdict.Finding) bool { return found.Kind == verdict.AtCapacity })
 	if atCapacity && f.Duration.Duration() >= verdict.Period(t.job) {
@@ -123,13 +128,16 @@ func (s *search) shorterPeriod() *lever {
 	l := &lever{name: "shorter interval", caveats: lines("More checkpoints mean more files and commits, and more load on the storage.")}
 	l.suits = func(t *trial) bool {
 		f := t.figures
-		return s.timeLimit(t) > 0 || f.Gap > s.Goals.Gap && f.Gap-millis(verdict.Period(t.job)) < s.Goals.Gap || !s.meets(t) && pilesUp(t.job)
+		return s.timeLimit(t) > 0 || s.slowToRecover(t) || f.Gap > s.Goals.Gap && f.Gap-millis(verdict.Period(t.job)) < s.Goals.Gap || !s.meets(t) && pilesUp(t.job)
 	}
 	// Checkpoints more often than this are seldom wanted, whatever the figures say.
 	const shortest = time.Second
 	most := min(verdict.Period(s.job)/2, s.Goals.Gap.Duration()*9/10)
 	if limit := s.timeLimit(s.now); limit > 0 {
 		most = min(most, limit/2) // the rest is for the checkpoint itself
+	}
+	if s.slowToRecover(s.now) { // what is redone, and so most of a recovery, goes with the interval
+		most = min(most, max(shortest, time.Duration(float64(verdict.Period(s.job))/s.recoveryRatio(s.now))))
 	}
 	for _, d := range slices.Backward(roundTimes) {
 		if d > most || d < min(shortest, s.Goals.Gap.Duration()/4) || len(l.settings) == 3 {

@@ -28,6 +28,8 @@ func (s *search) whyOf(t *trial) string {
 			"one was stalled at its start, was restoring, or had failed.", units.Millis(f.Silence), units.Millis(f.SilentFrom))
 	case f.Gap > s.Goals.Gap && f.Failed == 0 && f.Longest < millis(verdict.Period(t.job)):
 		return fmt.Sprintf("A checkpoint starts only every %s. %s", units.Duration(verdict.Period(t.job)), t.why.Summary)
+	case !s.tooSlow(t) && s.slowToRecover(t) && !s.tooLarge(t):
+		return fmt.Sprintf("A failure can undo %s of work, which the job must do again while more records come.", units.Millis(f.Gap+f.Median))
 	case !s.tooSlow(t) && s.tooLarge(t):
 		return t.why.Summary + " " + contents(t)
 	default:
@@ -38,7 +40,7 @@ func (s *search) whyOf(t *trial) string {
 // tooLarge reports whether a trial misses a goal that the size of its checkpoints decides.
 func (s *search) tooLarge(t *trial) bool {
 	f, g := t.figures, s.Goals
-	return g.Size > 0 && f.Size > g.Size || g.Recovery > 0 && f.RecoveryTime() > g.Recovery
+	return g.Size > 0 && f.Size > g.Size || g.Recovery > 0 && f.RecoveryTime() > g.Recovery && f.Restoring > f.RecoveryTime()/4
 }
 
 // contents says what the checkpoint that was explained is made of.

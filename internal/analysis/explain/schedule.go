@@ -37,7 +37,10 @@ func Schedule(job model.Job) (events []Event) {
 		}
 	}
 	for _, f := range job.Failures {
-		add(Event{At: f.At}, "the failure at %s", units.Duration(f.At))
+		add(Event{At: f.At, For: f.SilentFor}, "the failure at %s", units.Duration(f.At))
+	}
+	for _, r := range job.Rescalings {
+		add(Event{At: r.At, For: r.Wait}, "the rescaling at %s", units.Duration(r.At))
 	}
 	slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(a.At, b.At) })
 	return events

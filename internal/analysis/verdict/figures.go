@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
 	"github.com/ckptsim/ckptsim/model"
@@ -24,12 +25,21 @@ type Figures struct {
 	Gap         model.Millis `json:"max_gap_ms"`
 	GapCutShort bool         `json:"gap_cut_short"`
 	Size        model.Bytes  `json:"p90_size_bytes"`
-	// Recovery is nil when none was measured. It is a lower bound if RecoveryCutShort.
-	Recovery         *model.Millis `json:"recovery_ms"`
-	RecoveryCutShort bool          `json:"recovery_cut_short"`
-	Throughput       model.Rate    `json:"throughput"`
-	Latency          model.Latency `json:"latency_ms"`
-	Lag              *int64        `json:"lag"`
+	// Recovery runs from a failure at the worst moment until the job has caught up. It is nil
+	// when none was measured, and a lower bound if RecoveryCutShort.
+	Recovery         *model.Millis        `json:"recovery_ms"`
+	RecoveryCutShort bool                 `json:"recovery_cut_short"`
+	RecoveryParts    *model.RecoveryParts `json:"recovery_parts"`
+	// Loss is measured only under a goal for the recovery.
+	Loss *Loss `json:"lost_taskmanager"`
+	// Files is the median of a checkpoint. Requests write and delete those of a day.
+	Files    int64   `json:"files"`
+	Requests float64 `json:"requests_per_day"`
+	// Ahead is nil for a job whose state does not grow, and that does not fail at random.
+	Ahead      *forecast.Outlook `json:"forecast"`
+	Throughput model.Rate        `json:"throughput"`
+	Latency    model.Latency     `json:"latency_ms"`
+	Lag        *int64            `json:"lag"`
 	// Behind is how fast the lag grows, in a job that does not keep up, and else 0.
 	Behind model.Rate `json:"falls_behind_by"`
 	// Failed and Restarts count the whole run, but not what the scenario's own
@@ -68,8 +78,13 @@ type Details struct {
 	Arriving model.Rate
 
 	ExpiredInRecovery int
-	Drain             model.Millis // the part of Recovery that in-flight data takes
-	Reduction         *model.Reduction
+	RecoveryCause     model.Cause
+	GivesUp           bool // the restart strategy does, at a failure that was tried
+	// Restoring runs from a deployment until the restored data has been processed, and Drain is that for in-flight data.
+	Restoring, Drain model.Millis
+	// Paused says that a long pause made the job restart.
+	Paused    bool
+	Reduction *model.Reduction
 
 	seed                uint64
 	period              model.Millis
@@ -83,8 +98,15 @@ type Details struct {
 	seen                hazard.Seen
 	// free is the throughput with no checkpoints, where they may take most of it.
 	free model.Rate
-	// toRestore is enough of the run to measure its recovery; nil once that is done.
-	toRestore *Run
+	// unmeasured is nil once the recovery has been measured. The task's failure is then throw, and thrown its cost.
+	unmeasured  *recoveryProbe
+	throw       summary.Probe
+	thrown      summary.Recovery
+	noForecast  bool // it needs one, and that could not be made
+	persisted   bool
+	lostRecords int64
+	// risksPause is the heartbeat's timeout, if chance decides whether a pause outlasts it.
+	risksPause time.Duration
 }
 
 // Slow is the figure that a goal for the duration bounds.
@@ -101,7 +123,7 @@ func (f Figures) RecoveryTime() model.Millis {
 // Seen is what the run shows of hazards. A recovery is a gap too, since barriers
 // wait behind the data that is restored.
 func (f Figures) Seen() hazard.Seen {
-	f.seen.Gap = max(f.Gap, f.RecoveryTime()).Duration()
+	f.seen.Gap = max(f.Gap, f.Restoring).Duration()
 	return f.seen
 }
 
@@ -112,8 +134,9 @@ func figuresOf(job model.Job, result *model.Result, written model.Job) Figures {
 		Median: all.Duration.P50, Timeout: millis(job.Checkpointing.Timeout), Dead: result.Outcome == model.JobFailed,
 		Backpressured: all.Backpressured, Rates: result.Throughput, Reduction: result.Reduction,
 		seed: job.Seed, period: millis(Period(job)), tolerable: job.Checkpointing.TolerableFailures, completed: all.Completed,
-		seen: hazard.See(job, result),
+		seen: hazard.See(job, result), persisted: all.Persisted.Max > 0, lostRecords: all.LostRecords, risksPause: risksPause(job),
 	}}
+	f.Files, f.Requests, f.seen.FilesPerSecond = all.Files.P50, summary.RequestsPerDay(all.FilesPerSecond), all.FilesPerSecond
 	// The first checkpoints are often the quickest, as the queues are still empty. So
 	// they may raise a figure, but must not lower it.
 	early := millis(min(written.Warmup, events.first))
@@ -132,6 +155,16 @@ func figuresOf(job model.Job, result *model.Result, written model.Job) Figures {
 	f.findLoad(job, result)
 	f.findTrend(job, result, events)
 	return f
+}
+
+func risksPause(job model.Job) time.Duration {
+	beat := job.Failover.Heartbeat
+	for _, v := range job.Vertices {
+		if !slices.ContainsFunc(v.Stalls, func(s model.Stall) bool { return s.For >= beat.Timeout-beat.Interval && s.For <= beat.Timeout }) {
+			return 0
+		}
+	}
+	return beat.Timeout
 }
 
 func restorable(c model.Checkpoint) bool {
@@ -197,8 +230,8 @@ func (f *Figures) countFailures(result *model.Result) {
 	}
 	f.Longest = max(f.Longest, open)
 	for _, r := range result.Restarts {
-		if r.Cause != model.CauseFailure {
-			f.Restarts++
+		if !r.Cause.Scheduled() {
+			f.Restarts, f.Paused = f.Restarts+1, f.Paused || r.Cause == model.CauseLongPause
 		}
 	}
 }

@@ -17,17 +17,21 @@ type Kind string
 
 // The kinds. They are in the JSON, so they never change.
 const (
-	Refused           Kind = "refused"
-	NoCheckpoints     Kind = "no-checkpoints"
-	CheckpointsFail   Kind = "checkpoints-fail"
-	JobFails          Kind = "job-fails"
-	FallsBehind       Kind = "falls-behind"
-	Starved           Kind = "starved"
-	LoopsAfterRestore Kind = "restore-loop"
-	TooSlow           Kind = "duration"
-	TooLarge          Kind = "size"
-	TooRare           Kind = "gap"
-	SlowRecovery      Kind = "recovery"
+	Refused             Kind = "refused"
+	NoCheckpoints       Kind = "no-checkpoints"
+	CheckpointsFail     Kind = "checkpoints-fail"
+	JobFails            Kind = "job-fails"
+	FallsBehind         Kind = "falls-behind"
+	Starved             Kind = "starved"
+	LoopsAfterRestore   Kind = "restore-loop"
+	TooSlow             Kind = "duration"
+	TooLarge            Kind = "size"
+	TooRare             Kind = "gap"
+	SlowRecovery        Kind = "recovery"
+	LongPause           Kind = "long-pause"
+	TransactionTimesOut Kind = "transaction-times-out"
+	Outgrows            Kind = "outgrows"
+	FailsTooOften       Kind = "fails-too-often"
 
 	Unsettled   Kind = "unsettled"
 	AtCapacity  Kind = "at-capacity"
@@ -113,6 +117,9 @@ func (g Goals) Findings(f Figures) (all []Finding) {
 	}
 	miss(f.Failed > 0, CheckpointsFail, "%s", f.failures())
 	miss(f.Failed == 0 && f.Dead, JobFails, "the job fails for good: its restart strategy gives up")
+	miss(f.Paused, LongPause, "a pause outlasts the heartbeat's timeout, so the TaskManager is given up and the job restarts: raise heartbeat.timeout, or shorten the pause")
+	miss(f.lostRecords > 0, TransactionTimesOut, "%s are lost: their transactions time out before the commit", units.Plural(f.lostRecords, "record"))
+	miss(f.Failed == 0 && f.Restarts > 0 && !f.Paused, TransactionTimesOut, "the job restarts %s: a sink's transaction times out while it is written to", units.Plural(f.Restarts, "time"))
 	miss(f.Behind > 0, FallsBehind, "the job falls ever further behind: its lag grows by %s of the %s records that arrive each second, and %s sets the pace",
 		units.Number(float64(f.Behind)), units.Number(float64(f.Arriving)), f.Busiest)
 	miss(f.Throughput < starvedShare*f.free, Starved, "checkpoints take most of the job's time: its throughput is only %s, against %s with none",
@@ -130,19 +137,46 @@ func (g Goals) Findings(f Figures) (all []Finding) {
 	miss(f.Gap > g.gap(f.period) && !f.Dead && (f.completed > 0 || f.Failed == 0), TooRare,
 		"no checkpoint completes for %s", against(OrMore(f.Gap, f.GapCutShort), units.Millis(g.gap(f.period))))
 	if g.Recovery > 0 {
-		miss(f.RecoveryTime() > g.Recovery, SlowRecovery, "recovery takes %s", against(recovery, units.Millis(g.Recovery)))
+		miss(f.RecoveryTime() > g.Recovery, SlowRecovery, "recovery takes %s%s", against(recovery, units.Millis(g.Recovery)), f.largestParts())
+		miss(f.GivesUp && !f.Dead, SlowRecovery, "the job does not recover from a failure: its restart strategy gives up")
 		miss(f.ExpiredInRecovery > 0 && f.ExpiredInRecovery <= f.tolerable, SlowRecovery, "a checkpoint expires during the recovery")
 		if len(all) == 0 && f.RecoveryMeasured() && (f.Recovery == nil || f.RecoveryCutShort) {
 			all = append(all, f.finding(SlowRecovery, Unknown, "no recovery could be measured to its end"))
 		}
 	}
 
+	all = append(all, f.findingsAhead()...)
+	if f.risksPause > 0 && len(all) == 0 {
+		all = append(all, f.finding(LongPause, Unknown, "a pause comes near the heartbeat's timeout of %s: chance decides whether the TaskManager is given up", units.Duration(f.risksPause)))
+	}
 	switch u := f.unsettled; {
-	case f.Failed > 0:
+	case f.Failed > 0 || f.Restarts > 0:
 	case u.kind == AtCapacity:
 		all = append(all, f.finding(u.kind, Unknown, "the job has no capacity to spare: %s", u.why))
 	case u.kind == Unsettled:
 		all = append(all, f.finding(u.kind, Unknown, "the run has not settled after %s: %s", units.Millis(f.Simulated), u.why))
+	}
+	return all
+}
+
+// findingsAhead are those of the forecast.
+func (f Figures) findingsAhead() (all []Finding) {
+	if f.noForecast && f.Measured > 0 {
+		return []Finding{f.finding(Outgrows, Unknown, "no forecast could be made: the later job is too large to simulate")}
+	}
+	if limit, ok := f.Ahead.First(); ok {
+		all = append(all, f.finding(Outgrows, Problems, "%s", f.Ahead.Warning(limit)))
+	}
+	if f.Ahead == nil || f.Ahead.Failures == nil || f.Behind > 0 {
+		return all
+	}
+	// Failures come in clusters, so from half of the time on the lag can grow very long.
+	const doubtful = 0.5
+	switch cost := f.Ahead.Failures; {
+	case cost.Share >= 1:
+		all = append(all, f.finding(FailsTooOften, Problems, "the job fails more often than it can recover: every %s, and a recovery takes %s", units.Millis(cost.Between), cost.Mean()))
+	case cost.Share >= doubtful || cost.CutShort:
+		all = append(all, f.finding(FailsTooOften, Unknown, "the job may not recover between its failures: they come every %s, and a recovery takes %s", units.Millis(cost.Between), cost.Mean()))
 	}
 	return all
 }
@@ -209,7 +243,7 @@ func OfHazards(hazards []hazard.Hazard) (all []Finding) {
 		for _, h := range hazards {
 			if h.Bearing == bearing && !slices.ContainsFunc(all, func(f Finding) bool { return f.Kind == Kind(h.ID) }) {
 				f := newFinding(Kind(h.ID), statusOf[bearing], h.String())
-				f.stops = bearing == hazard.Problem && (h.Harm == hazard.Fails || h.Harm == hazard.Refused)
+				f.stops = bearing == hazard.Problem && (h.Harm == hazard.Fails && h.ID != hazard.IDStorage || h.Harm == hazard.Refused)
 				all = append(all, f)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -17,7 +18,11 @@ type Goals struct {
 	Recovery model.Millis `json:"max_recovery_ms,omitzero"`
 	// Gap bounds the time between two completed checkpoints. For 0, see [Goals.For].
 	Gap model.Millis `json:"max_gap_ms,omitzero"`
+	// Horizon is for how long a job whose state grows must meet them; 0 is a month.
+	Horizon model.Millis `json:"look_ahead_ms,omitzero"`
 }
+
+func (g Goals) horizon() time.Duration { return cmp.Or(g.Horizon.Duration(), forecast.Month) }
 
 // For fills in the default gap: 15 minutes, or twice the job's interval if that is more.
 func (g Goals) For(job model.Job) Goals {
@@ -54,6 +59,9 @@ func (g Goals) String() string {
 	all = append(all, "no failed checkpoint")
 	if g.Gap > 0 {
 		all = append(all, "at most "+units.Millis(g.Gap)+" between checkpoints")
+	}
+	if g.Horizon > 0 {
+		all = append(all, "for "+forecast.About(g.Horizon))
 	}
 	return strings.Join(all, "; ")
 }
@@ -101,6 +109,12 @@ func (g Goals) bounds(f Figures) []bound {
 func (g Goals) Ratios(f Figures) (all []float64) {
 	for _, b := range g.bounds(f) {
 		all = append(all, b.value/b.most)
+	}
+	if limit, ok := f.Ahead.First(); ok {
+		all = append(all, float64(f.Ahead.Horizon/max(1, limit.After)))
+	}
+	if f.Ahead != nil && f.Ahead.Failures != nil {
+		all = append(all, f.Ahead.Failures.Share)
 	}
 	return all
 }

@@ -1,24 +1,26 @@
 package verdict
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"math"
+	"slices"
+	"time"
 
-	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/model"
 )
 
-// Two troubles show only in another run. Each costs as much as the first, so it is
+// Some troubles show only in another run. Each costs about as much as the first, so it is
 // tried only where the figures leave it possible.
 
 // probe adds what those runs show to a run's figures.
 func (c Case) probe(ctx context.Context, run *Run, options model.Options) error {
 	f := &run.Figures
-	f.toRestore, options = outline(*run), options.Like(run.Result)
-	if c.Goals.Recovery > 0 || f.Failed == 0 && slowToRestore(*run) {
-		run.Events += run.Result.Events
-		if err := f.MeasureRecovery(ctx, options); err != nil {
+	f.unmeasured, options = newRecoveryProbe(*run), options.Like(run.Result)
+	if c.Goals.Recovery > 0 || f.Failed == 0 && (c.Job.MeanTimeBetweenFailures > 0 || mayLoopAfterRestore(*run)) {
+		events, err := f.MeasureRecovery(ctx, options)
+		if run.Events += events; err != nil {
 			return err
 		}
 	}
@@ -34,17 +36,68 @@ func (c Case) probe(ctx context.Context, run *Run, options model.Options) error 
 	return err
 }
 
-// slowToRestore reports whether a run's in-flight data may take about as long to process as
-// a checkpoint may take. Records wait about as long in the queues that it comes from.
-func slowToRestore(run Run) bool {
+// lookAhead adds the forecast of a job whose state grows, or that fails at random.
+func (c Case) lookAhead(ctx context.Context, run *Run, options model.Options) (err error) {
+	f, g := &run.Figures, c.Goals
+	if !c.Job.Grows() && c.Job.MeanTimeBetweenFailures == 0 || f.Failed > 0 {
+		return nil
+	}
+	f.Ahead, err = forecast.Make(ctx, forecast.Request{
+		Job: run.Job, Result: run.Result, Config: c.Config, Horizon: g.horizon(),
+		Duration: g.Duration, Recovery: g.Recovery, Gap: g.gap(f.period), Size: g.Size,
+		BetweenFailures: c.Job.MeanTimeBetweenFailures, Probe: f.throw, Worst: f.thrown,
+	}, options.Like(run.Result))
+	if f.Ahead != nil {
+		run.Events += f.Ahead.Events
+	}
+	if f.noForecast = f.Ahead == nil; errors.Is(err, model.ErrLimit) {
+		return nil
+	}
+	return err
+}
+
+// mayLoopAfterRestore reports whether a checkpoint may wait for about its timeout after a restore:
+// behind in-flight data, for about as long as records wait now, or behind the queues that a
+// catch-up fills.
+func mayLoopAfterRestore(run Run) bool {
 	f := run.Figures
-	persisted := summary.Of(run.Job, run.Result).Persisted.Max > 0
-	return persisted && (f.Latency.P99 > f.Timeout/2 || f.Latency.Samples == 0)
+	if f.persisted && (f.Latency.P99 > f.Timeout/2 || f.Latency.Samples == 0) {
+		return true
+	}
+	return f.Paced && f.Behind == 0 && millis(fullQueues(run))+f.Longest > f.Timeout/2
+}
+
+// fullQueues is roughly how long a job would take to read all the buffers that it can fill.
+func fullQueues(run Run) (total time.Duration) {
+	job, b := run.Job, run.Job.Buffers
+	for _, v := range job.Vertices {
+		rate, load := run.Result.Throughput[v.Name], run.Result.Vertices[v.Name]
+		if rate == 0 {
+			continue
+		}
+		// A channel to the one slow subtask of many can hold far more than its share of the pool.
+		perChannel := 2 * b.PerChannel
+		if load.Busiest > 1.1*load.Busy {
+			perChannel = b.PerChannel + b.MaxPerChannel
+		}
+		for _, in := range v.Inputs {
+			from := job.Vertices[slices.IndexFunc(job.Vertices, func(v model.Vertex) bool { return v.Name == in.From })]
+			channels := from.Parallelism
+			if in.Partition == model.Forward || in.Partition == model.Rescale {
+				channels = max(1, from.Parallelism/v.Parallelism)
+			}
+			buffers := channels*perChannel + b.FloatingPerGate*(1+(from.Parallelism+v.Parallelism-1)/v.Parallelism)
+			records := float64(buffers) * float64(b.SegmentSize) / float64(cmp.Or(in.RecordSize, from.RecordSize))
+			seconds := records * load.Busiest * float64(v.Parallelism) / float64(rate)
+			total += time.Duration(min(seconds, longestRun.Seconds()) * float64(time.Second))
+		}
+	}
+	return total
 }
 
 // WithoutCheckpoints runs a job as if checkpoints cost it nothing.
 func WithoutCheckpoints(ctx context.Context, job model.Job, options model.Options) (Run, error) {
-	job.Checkpointing.Interval, job.Savepoints = 0, nil
+	job.Checkpointing.Interval, job.Savepoints, job.MeanTimeBetweenFailures = 0, nil, 0
 	if job.Restart.Type == model.RestartDefault {
 		job.Restart.Type = model.RestartExponentialDelay // the default needs checkpoints
 	}
@@ -53,63 +106,4 @@ func WithoutCheckpoints(ctx context.Context, job model.Job, options model.Option
 		return Run{}, err
 	}
 	return Run{Job: job, Result: result, Figures: figuresOf(job, result, job), Events: result.Events}, nil
-}
-
-// outline is a run's restarts and its largest checkpoint, which is the slowest to
-// restore. A search of hundreds of runs could not keep their whole results.
-func outline(run Run) *Run {
-	r := run.Result
-	o := &model.Result{Detail: r.Detail, Reduction: r.Reduction, Latency: r.Latency, Restarts: r.Restarts, Recoveries: r.Recoveries}
-	candidates := since(r.Checkpoints, millis(min(run.Job.Warmup, scheduleOf(run.Job).first)))
-	if len(candidates) == 0 {
-		candidates = since(r.Checkpoints, 0)
-	}
-	for _, c := range candidates {
-		// A later one costs a longer run, so it must be clearly larger.
-		if len(o.Checkpoints) == 0 || c.SizeBytes > o.Checkpoints[0].SizeBytes+o.Checkpoints[0].SizeBytes/50 {
-			o.Checkpoints = []model.Checkpoint{c}
-		}
-	}
-	for i, c := range o.Checkpoints {
-		o.Checkpoints[i] = summary.StandIn(run.Job, r, c)
-		o.Checkpoints[i].Subtasks = nil
-	}
-	return &Run{Job: run.Job, Result: o}
-}
-
-// RecoveryMeasured reports whether [Figures.MeasureRecovery] has nothing left to do.
-func (f Figures) RecoveryMeasured() bool { return f.toRestore == nil }
-
-// MeasureRecovery finds the longest recovery. If the scenario's own failures
-// show none in full, it also measures one on the job without them.
-func (f *Figures) MeasureRecovery(ctx context.Context, options model.Options) error {
-	if f.RecoveryMeasured() {
-		return nil
-	}
-	// An expiry must not end the recovery early, or its length would stay unknown.
-	patient, options := f.toRestore.Job, options.Like(f.toRestore.Result)
-	patient.Checkpointing.TolerableFailures = math.MaxInt32
-	cost, err := summary.RecoveryCost(ctx, patient, f.toRestore.Result, options)
-	if err != nil {
-		return err
-	}
-	if len(patient.Failures) > 0 && (cost.Replay.N == 0 || cost.CutShort) {
-		patient.Failures = nil
-		result, err := model.Run(ctx, patient, options)
-		if err != nil {
-			return err
-		}
-		whole, err := summary.RecoveryCost(ctx, patient, outline(Run{Job: patient, Result: result}).Result, options)
-		if err != nil {
-			return err
-		}
-		if whole.Longest() >= cost.Longest() {
-			cost = whole
-		}
-	}
-	if f.toRestore = nil; cost.Replay.N > 0 {
-		f.Recovery, f.RecoveryCutShort, f.ExpiredInRecovery = new(cost.Longest()), cost.CutShort, cost.Expired
-		f.Drain = cost.Drain.Max
-	}
-	return nil
 }

@@ -56,9 +56,16 @@ const (
 // Measure runs the job until it has settled, or until that is too much work. If the
 // caller has run the job as it is written, first is that run's result.
 func (c Case) Measure(ctx context.Context, first *model.Result, options model.Options, patience Patience) (Run, error) {
-	run, err := c.settle(ctx, c.Job, first, options, patience)
+	job := c.Job
+	if job.MeanTimeBetweenFailures > 0 { // they would hide any trend, so the forecast adds them
+		job.MeanTimeBetweenFailures, first = 0, nil
+	}
+	run, err := c.settle(ctx, job, first, options, patience)
 	if err == nil {
 		err = c.probe(ctx, &run, options)
+	}
+	if err == nil {
+		err = c.lookAhead(ctx, &run, options)
 	}
 	return run, err
 }
@@ -95,7 +102,7 @@ func (c Case) settle(ctx context.Context, job model.Job, result *model.Result, o
 // decided reports whether a longer run has nothing to add.
 func (c Case) decided(f Figures, patience Patience) bool {
 	switch {
-	case f.unsettled.kind == "" || f.Failed > 0 || f.period == 0:
+	case f.unsettled.kind == "" || f.Failed > 0 || f.Restarts > 0 || f.period == 0:
 		return true
 	case f.unsettled.kind == AtCapacity && f.Simulated >= mostAtCapacity*millis(c.Job.Duration):
 		return true

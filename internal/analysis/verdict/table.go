@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -52,6 +53,25 @@ func Table(corner string, columns []Column) *layout.Table {
 	row("Recovery", func(f Figures) (string, bool) {
 		return timeCell(f.RecoveryTime(), f.RecoveryCutShort), f.Recovery != nil
 	})
+	row("Recovery, TaskManager killed", func(f Figures) (string, bool) {
+		loss := cmp.Or(f.Loss, &Loss{})
+		if loss.GivesUp {
+			return "never", true
+		}
+		return timeCell(loss.Recovery, loss.CutShort), f.Loss != nil
+	})
+	row("Outgrows a limit in", func(f Figures) (string, bool) {
+		limit, ok := f.Ahead.Harmful()
+		return forecast.About(limit.After), ok
+	})
+	row("Useful work, with failures", func(f Figures) (string, bool) {
+		if f.Ahead == nil || f.Ahead.Failures == nil {
+			return "", false
+		}
+		return units.Rate(f.Ahead.Failures.Useful), true
+	})
+	row("Files, each checkpoint", func(f Figures) (string, bool) { return units.Count(f.Files), f.Files > 0 })
+	row("Storage requests a day", func(f Figures) (string, bool) { return units.Count(int64(units.Round(f.Requests, 3))), f.Files > 0 })
 	row("Throughput", func(f Figures) (string, bool) { return units.Rate(f.Throughput), true })
 	row("Record latency, p50", func(f Figures) (string, bool) { return units.Millis(f.Latency.P50), f.Latency.Samples > 0 })
 	row("Record latency, p99", func(f Figures) (string, bool) { return units.Millis(f.Latency.P99), f.Latency.Samples > 0 })

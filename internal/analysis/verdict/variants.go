@@ -86,7 +86,7 @@ func Overview(all []Named, warnings []string) (statuses string, sentences []stri
 // news are the sentences that tables of the scenario's own run do not show already.
 func (v *Verdict) news(warnings []string) []string {
 	all := v.Sentences()
-	if v.Status == OK && !v.Run.rose && !v.Run.Figures.hasOutlier() {
+	if v.Status == OK && !v.Run.rose && !v.Run.Figures.hasOutlier() && v.Run.Figures.Ahead == nil {
 		return nil
 	}
 	for i, f := range v.Findings {

@@ -4,7 +4,8 @@
 // [Case.Judge] goes through these steps:
 //
 //  1. It runs the job until its queues and durations have stopped rising (settle.go, trend.go).
-//  2. Where the figures call for it, it tries a restore, or a run with no checkpoints (probes.go).
+//  2. Where the figures call for it, it tries a failure, or a run with no checkpoints, and it looks
+//     ahead at state that grows (probes.go, recovery.go).
 //  3. It holds the figures against the goals, and the job against Flink's limits (findings.go).
 //  4. If the run shows nothing wrong, it tries other seeds (seeds.go).
 //  5. With a config file, it checks the step from the job without that file (deploy.go).
@@ -107,6 +108,11 @@ func (c Case) Confirm(ctx context.Context, run Run, options runs.Options) (*Verd
 			if len(ofRuns) == 0 {
 				ofRuns = found
 			}
+		}
+	}
+	if c.Goals.Recovery > 0 && run.Figures.RecoveryCause != model.CauseTaskManagerLost {
+		if _, err := v.Run.Figures.MeasureLoss(ctx, options.Model(run.Job, 0, 1)); err != nil {
+			return nil, err
 		}
 	}
 	v.Findings = []Finding{}

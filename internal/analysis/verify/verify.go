@@ -105,6 +105,9 @@ func (r *Report) Write(w io.Writer) {
 		fmt.Fprint(w, "\n", t)
 	}
 	fmt.Fprint(w, "\n", verdict.Table("Figure", columns))
+	if t := r.Figures.Ahead.Table(); t != nil {
+		fmt.Fprint(w, "\n", t)
+	}
 	notes := r.Notes
 	if note := runs.ReductionNote(reductions...); note != "" {
 		notes = append(slices.Clip(notes), note)

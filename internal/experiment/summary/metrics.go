@@ -77,11 +77,16 @@ var (
 	LatencyP99    = Metric{"latency_p99_ms", Millis, func(s Summary) (float64, bool) { return float64(s.Latency.P99), s.Latency.Samples > 0 }}
 	Lag           = Metric{"lag_end_records", Count, Summary.lag}
 
-	Restarts   = Metric{"restarts", Count, Summary.ownRestarts}
-	Replay     = Metric{"replay_ms", Millis, func(s Summary) (float64, bool) { return s.Recovery.Replay.most() }}
-	Drain      = Metric{"drain_ms", Millis, func(s Summary) (float64, bool) { return s.Recovery.Drain.most() }}
-	Redone     = Metric{"redone_records", Count, func(s Summary) (float64, bool) { return float64(s.Recovery.Redone), s.Recovery.Restarts > 0 }}
-	Duplicates = Metric{"duplicate_records", Count, func(s Summary) (float64, bool) { return float64(s.Recovery.Duplicates), s.Recovery.Restarts > 0 }}
+	Useful   = Metric{"useful_throughput", PerSecond, func(s Summary) (float64, bool) { return float64(s.Useful), true }}
+	Files    = Metric{"files_p50", Count, func(s Summary) (float64, bool) { return s.Files.median() }}
+	Requests = Metric{"requests_per_day", Count, func(s Summary) (float64, bool) { return RequestsPerDay(s.FilesPerSecond), s.Files.N > 0 }}
+
+	RecoveryTime = Metric{"recovery_ms", Millis, Summary.recoveryTime}
+	Restarts     = Metric{"restarts", Count, Summary.ownRestarts}
+	Replay       = Metric{"replay_ms", Millis, func(s Summary) (float64, bool) { return s.Recovery.Replay.most() }}
+	Drain        = Metric{"drain_ms", Millis, func(s Summary) (float64, bool) { return s.Recovery.Drain.most() }}
+	Redone       = Metric{"redone_records", Count, func(s Summary) (float64, bool) { return float64(s.Recovery.Redone), s.Recovery.Restarts > 0 }}
+	Duplicates   = Metric{"duplicate_records", Count, func(s Summary) (float64, bool) { return float64(s.Recovery.Duplicates), s.Recovery.Restarts > 0 }}
 )
 
 // Metrics are all of them, in the order of their CSV columns.
@@ -92,6 +97,7 @@ var Metrics = []Metric{
 	Size, SizeMax, Checkpointed, Persisted,
 	Throughput, Backpressured, LatencyP50, LatencyP99, Lag,
 	Restarts, Replay, Drain, Redone, Duplicates,
+	RecoveryTime, Useful, Files, Requests,
 }
 
 func (s Spread[T]) median() (float64, bool) { return float64(s.P50), s.N > 0 }
@@ -102,6 +108,13 @@ func (s Summary) lag() (float64, bool) {
 		return 0, false
 	}
 	return float64(*s.Lag), true
+}
+
+func (s Summary) recoveryTime() (float64, bool) {
+	if s.Recovery.Slowest == nil {
+		return 0, false
+	}
+	return float64(s.Recovery.Slowest.Total), true
 }
 
 func (s Summary) ownRestarts() (float64, bool) {

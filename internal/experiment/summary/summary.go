@@ -37,6 +37,14 @@ type Summary struct {
 
 	// Throughput is what the sources emit, together.
 	Throughput model.Rate
+	// Useful counts each of those records once, however often it was redone.
+	Useful model.Rate
+	// Files is how many a checkpoint writes to storage. FilesPerSecond is the mean after the
+	// warm-up. Each file takes a request to write it, and a later one to delete it.
+	Files          Spread[int64]
+	FilesPerSecond float64
+	// LostRecords were in transactions that timed out before their commit.
+	LostRecords int64
 	// Backpressured is the share of the most backpressured vertex.
 	Backpressured float64
 	Latency       model.Latency
@@ -51,25 +59,29 @@ type Summary struct {
 func Of(job model.Job, result *model.Result) Summary {
 	measured := Measured(job, result)
 	s := Summary{
-		Seed:         job.Seed,
-		Policy:       result.Policy,
-		Outcome:      result.Outcome,
-		Reduction:    result.Reduction,
-		Duration:     SpreadOf(measured, duration),
-		Size:         SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.SizeBytes }),
-		Checkpointed: SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.CheckpointedBytes }),
-		Persisted:    SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.PersistedBytes }),
-		StartDelay:   SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.StartDelay })),
-		Alignment:    SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.Alignment })),
-		Sync:         SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.Sync })),
-		Async:        SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.Async })),
-		Latency:      result.Latency,
-		Recovery:     recoveryOf(result),
+		Seed:           job.Seed,
+		Policy:         result.Policy,
+		Outcome:        result.Outcome,
+		Reduction:      result.Reduction,
+		Duration:       SpreadOf(measured, duration),
+		Size:           SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.SizeBytes }),
+		Checkpointed:   SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.CheckpointedBytes }),
+		Persisted:      SpreadOf(measured, func(c model.Checkpoint) model.Bytes { return c.PersistedBytes }),
+		StartDelay:     SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.StartDelay })),
+		Alignment:      SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.Alignment })),
+		Sync:           SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.Sync })),
+		Async:          SpreadOf(measured, worst(func(s model.Subtask) model.Millis { return s.Async })),
+		Latency:        result.Latency,
+		Files:          SpreadOf(measured, func(c model.Checkpoint) int64 { return c.Files }),
+		FilesPerSecond: filesPerSecond(job, measured),
+		LostRecords:    result.LostRecords,
+		Recovery:       recoveryOf(result),
 	}
 	s.count(result.Checkpoints)
 	for _, v := range job.Vertices {
 		if len(v.Inputs) == 0 {
 			s.Throughput += result.Throughput[v.Name]
+			s.Useful += result.UsefulThroughput[v.Name]
 		}
 		s.Backpressured = max(s.Backpressured, result.Vertices[v.Name].Backpressured)
 		if lag, ok := result.Lag[v.Name]; ok {
@@ -82,9 +94,30 @@ func Of(job model.Job, result *model.Result) Summary {
 			*s.Lag += result.Queues[name].End
 		}
 	}
-	s.Throughput = model.Rate(round(float64(s.Throughput)))
+	s.Throughput, s.Useful = model.Rate(round(float64(s.Throughput))), model.Rate(round(float64(s.Useful)))
 	return s
 }
+
+// filesPerSecond goes by the time between triggers, since a run may hold only a few checkpoints.
+func filesPerSecond(job model.Job, measured []model.Checkpoint) float64 {
+	n := len(measured)
+	if n == 0 {
+		return 0
+	}
+	var files int64
+	for _, c := range measured {
+		files += c.Files
+	}
+	c := job.Checkpointing
+	period := max(c.Interval, measured[0].LoggedDuration.Duration()+c.MinPause).Seconds()
+	if n > 1 {
+		period = (measured[n-1].Trigger - measured[0].Trigger).Duration().Seconds() / float64(n-1)
+	}
+	return round(float64(files) / float64(n) / max(period, 0.001))
+}
+
+// RequestsPerDay is those to write each file and to delete it, at so many files a second.
+func RequestsPerDay(filesPerSecond float64) float64 { return round(2 * filesPerSecond * 24 * 60 * 60) }
 
 // Paced names the vertices whose records all come from sources with a rate. The
 // queues behind an endless log are always full, and say nothing of keeping up.

@@ -27,6 +27,7 @@ const (
 	KeyInterruptible    = checkpointing + "unaligned.interruptible-timers.enabled"
 	KeySubtasksInFile   = checkpointing + "unaligned.max-subtasks-per-channel-state-file"
 	KeyIncremental      = checkpointing + "incremental"
+	KeyInlineThreshold  = checkpointing + "data-inline-threshold"
 	KeyTransferThreads  = rocksDB + "checkpoint.transfer.thread.num"
 	KeyWriteBuffer      = rocksDB + "writebuffer.size"
 	KeyDebloat          = debloat + "enabled"
@@ -95,7 +96,7 @@ var modelled = []*Option{
 		Doc: "Subtasks that share a channel-state file, and so wait for each other."},
 	{Key: KeyIncremental, Deprecated: []string{"state.backend.incremental"}, Kind: Bool, field: "Checkpointing.Incremental", renamed: v1(20),
 		Doc: "Upload only the state that has changed."},
-	{Key: checkpointing + "data-inline-threshold", Deprecated: []string{"state.storage.fs.memory-threshold", "state.backend.fs.memory-threshold"},
+	{Key: KeyInlineThreshold, Deprecated: []string{"state.storage.fs.memory-threshold", "state.backend.fs.memory-threshold"},
 		Kind: Size, field: "Checkpointing.InlineThreshold", renamed: v1(20),
 		Doc: "State up to this size, at most 1mb, travels in the acknowledgement."},
 	{Key: KeyBackend, Deprecated: []string{"state.backend"}, Kind: Text, fixed: Value{Kind: Text, Text: "hashmap"}, renamed: v1(17),

@@ -44,6 +44,8 @@ const (
 	IDHeap        = "heap"
 	IDTransaction = "kafka-transaction"
 	IDKeyGroups   = "key-groups"
+	IDIdle        = "idle-partition"
+	IDRequests    = "storage-requests"
 )
 
 // Hazard is a rule that holds for a job.
@@ -108,10 +110,10 @@ func (s Setup) period() (period time.Duration, key, words string) {
 var (
 	settingRules = []func(Setup) []Hazard{
 		tableRows, tooWide, stateInMemory, noDirectory, memoryParts, stateOnHeap, networkBuffers,
-		rareCommits, patientCheckpoints, pastTheBrokers,
+		idlePartitions, rareCommits, patientCheckpoints, pastTheBrokers,
 		rescalesItself, upgradesFromUnaligned, periodicSavepoints, rareForHealthCheck,
 	}
-	runRules = []func(Setup, Seen) []Hazard{checkpointInMemory, longTransactions, slowSavepoints, gapForHealthCheck}
+	runRules = []func(Setup, Seen) []Hazard{checkpointInMemory, longTransactions, slowSavepoints, gapForHealthCheck, manyRequests}
 )
 
 // Find returns the hazards that the job's options set off.
@@ -120,6 +122,12 @@ func Find(job model.Job, config *flinkconf.Config) (found []Hazard) {
 		found = append(found, rule(Setup{job, config})...)
 	}
 	return found
+}
+
+// OfState returns the hard limits that the size of the job's state surely passes.
+func OfState(job model.Job, config *flinkconf.Config) []Hazard {
+	s := Setup{job, config}
+	return slices.DeleteFunc(append(stateInMemory(s), stateOnHeap(s)...), func(h Hazard) bool { return h.Bearing != Problem })
 }
 
 // OfRun returns the hazards that only a run of the job shows.

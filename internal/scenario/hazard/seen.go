@@ -12,6 +12,8 @@ import (
 type Seen struct {
 	// Gap is the longest time without a completed checkpoint. The caller sets it.
 	Gap time.Duration
+	// FilesPerSecond is how many checkpoints write. The caller sets that too.
+	FilesPerSecond float64
 
 	// transactions has the longest time that one was open, by the name of each vertex that may open them.
 	transactions map[string]time.Duration

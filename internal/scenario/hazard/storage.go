@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -129,4 +130,23 @@ func noDirectory(s Setup) []Hazard {
 		ID: IDStorage, Key: key, Harm: Refused, Bearing: Problem,
 		claim: "the job does not start", Why: "the storage filesystem needs a directory", Mend: "set " + s.Config.Key(flinkconf.KeyDirectory),
 	}}
+}
+
+// s3Writes is how many a second Amazon S3 promises for one prefix.
+const s3Writes = 3500
+
+func manyRequests(s Setup, seen Seen) []Hazard {
+	if seen.FilesPerSecond <= s3Writes {
+		return nil
+	}
+	h := Hazard{
+		ID: IDRequests, Key: flinkconf.KeyInterval, Harm: Unsafe, Bearing: Doubt,
+		claim: fmt.Sprintf("checkpoints write %s files a second", units.Count(int64(units.Round(seen.FilesPerSecond, 3)))),
+		Why:   "S3 may slow down more than " + units.Count(s3Writes) + " a second to one prefix",
+		Mend:  "take fewer checkpoints, or raise " + s.Config.Key(flinkconf.KeyInlineThreshold),
+	}
+	if !strings.HasPrefix(strings.ToLower(s.Config.Value(flinkconf.KeyDirectory).Text), "s3") {
+		h.Bearing, h.Quiet = Caveat, true
+	}
+	return []Hazard{h}
 }

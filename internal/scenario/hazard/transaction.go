@@ -35,6 +35,12 @@ func TransactionLimit(v model.Vertex) (limit time.Duration, ok bool) {
 	return BrokerLimit, mayBeKafka(v)
 }
 
+// SureTransactionLimit is [TransactionLimit] for a sink that is known to open transactions that time out.
+func SureTransactionLimit(v model.Vertex) (limit time.Duration, sure bool) {
+	limit, ok := TransactionLimit(v)
+	return limit, ok && unless(v) == ""
+}
+
 // eachSink asks a rule about each vertex that may open transactions. It keeps
 // the gravest answer, and of those the one with the shortest limit.
 func eachSink(s Setup, rule func(v model.Vertex, limit time.Duration) (Hazard, bool)) (found []Hazard) {

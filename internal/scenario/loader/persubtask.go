@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/resize"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/stats/resize"
 	"github.com/ckptsim/ckptsim/model"
 )
 

@@ -1,0 +1,166 @@
+package verdict
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// recoveryProbe is enough of a run to measure its recovery. A search of hundreds of runs could
+// not keep their whole results.
+type recoveryProbe struct {
+	own summary.Recovery
+	// throw is a task that throws at the worst moment. Its Job is the zero one if the job
+	// restarts by itself, or has completed no checkpoint.
+	throw summary.Probe
+}
+
+// newRecoveryProbe restores a run's largest checkpoint, which is the slowest to restore.
+func newRecoveryProbe(run Run) *recoveryProbe {
+	r, p := run.Result, &recoveryProbe{}
+	failures := *r
+	failures.Recoveries = slices.DeleteFunc(slices.Clone(r.Recoveries), func(r model.Recovery) bool { return r.Cause == model.CauseRescale })
+	p.own = summary.Of(run.Job, &failures).Recovery
+
+	candidates := since(r.Checkpoints, millis(min(run.Job.Warmup, scheduleOf(run.Job).first)))
+	if len(candidates) == 0 {
+		candidates = since(r.Checkpoints, 0)
+	}
+	if len(candidates) == 0 || run.Figures.Restarts > 0 {
+		return p
+	}
+	largest := candidates[0]
+	for _, c := range candidates {
+		// A later one costs a longer run, so it must be clearly larger. The forecast sees to state that grows.
+		if c.PersistedBytes-largest.PersistedBytes > largest.SizeBytes/50 || c.Duration > 2*largest.Duration+run.Figures.period/10 {
+			largest = c
+		}
+	}
+	// An expiry must not end the recovery early, or its length would stay unknown.
+	patient := run.Job
+	patient.Checkpointing.TolerableFailures = math.MaxInt32
+	p.throw = summary.ProbeAfter(patient, r, summary.StandIn(run.Job, r, largest))
+	return p
+}
+
+// RecoveryMeasured reports whether [Figures.MeasureRecovery] has nothing left to do.
+func (f Figures) RecoveryMeasured() bool { return f.unmeasured == nil }
+
+// MeasureRecovery finds the longest recovery: that of the scenario's own failures, or of one at the
+// worst moment. There a task throws, and so does each way of losing a TaskManager that the scenario has.
+// It returns the work that this took.
+func (f *Figures) MeasureRecovery(ctx context.Context, options model.Options) (events int64, err error) {
+	if f.RecoveryMeasured() {
+		return 0, nil
+	}
+	p := f.unmeasured
+	all := []summary.Recovery{p.own}
+	for i, failure := range p.failures() {
+		probe := p.throw
+		failure.At, failure.WorstMoment = probe.Failure.At, true
+		probe.Failure = failure
+		cost, work, err := probe.Run(ctx, options)
+		if events += work; err != nil {
+			return events, err
+		}
+		if all = append(all, cost); i == 0 {
+			f.throw, f.thrown = probe, cost
+		}
+	}
+	f.unmeasured = nil
+	for _, cost := range all {
+		f.takeInRecovery(cost)
+	}
+	return events, nil
+}
+
+// failures are those to try at the worst moment, the task's first.
+func (p *recoveryProbe) failures() []model.Failure {
+	const most = 3
+	job := p.throw.Job
+	if job.Duration == 0 {
+		return nil
+	}
+	all := []model.Failure{{}}
+	for _, f := range job.Failures {
+		alike := func(other model.Failure) bool {
+			return other.TaskManager != nil && other.SilentFor == f.SilentFor && *cmp.Or(other.BackAfter, new(time.Duration)) == *cmp.Or(f.BackAfter, new(time.Duration))
+		}
+		givenUp := f.SilentFor == 0 || f.SilentFor > job.Failover.Heartbeat.Timeout
+		if f.TaskManager != nil && givenUp && len(all) < most && !slices.ContainsFunc(all, alike) {
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
+func (f *Figures) takeInRecovery(cost summary.Recovery) {
+	r := cost.Slowest
+	if r == nil {
+		return
+	}
+	if r.Total > f.RecoveryTime() {
+		f.Recovery, f.RecoveryCutShort, f.RecoveryParts, f.RecoveryCause = &r.Total, !r.Recovered, &r.Parts, r.Cause
+	}
+	f.ExpiredInRecovery, f.GivesUp = max(f.ExpiredInRecovery, cost.Expired), f.GivesUp || cost.GivesUp
+	f.Restoring, f.Drain = max(f.Restoring, cost.Restoring()), max(f.Drain, cost.Drain.Max)
+}
+
+// MeasureLoss adds what a killed TaskManager costs, if another stands by. It follows [Figures.MeasureRecovery].
+func (f *Figures) MeasureLoss(ctx context.Context, options model.Options) (events int64, err error) {
+	probe := f.throw
+	if probe.Job.Duration == 0 || f.Loss != nil {
+		return 0, nil
+	}
+	probe.Failure.TaskManager = new(0)
+	cost, events, err := probe.Run(ctx, options)
+	if r := cost.Slowest; r != nil {
+		f.Loss = &Loss{Recovery: r.Total, CutShort: !r.Recovered, Restarts: r.Restarts, GivesUp: cost.GivesUp}
+	}
+	return events, err
+}
+
+// Loss is the recovery from a TaskManager that is killed at the worst moment, while another stands by.
+type Loss struct {
+	Recovery model.Millis `json:"recovery_ms"`
+	CutShort bool         `json:"cut_short"`
+	Restarts int          `json:"restarts"`
+	// GivesUp says that the job's restart strategy ends it before that.
+	GivesUp bool `json:"gives_up"`
+}
+
+// sentence is for a goal that holds only a task's failure to account. The Loss may be nil.
+func (l *Loss) sentence(goal model.Millis) []string {
+	switch {
+	case l == nil || l.Recovery <= goal && !l.GivesUp:
+		return nil
+	case l.GivesUp:
+		return []string{"The goal for the recovery is for a task that throws. A killed TaskManager takes more restarts than the restart strategy allows."}
+	}
+	return []string{fmt.Sprintf("The goal for the recovery is for a task that throws. A killed TaskManager takes %s and %s; to bound that, add one to the failures.",
+		units.Plural(l.Restarts, "restart"), OrMore(l.Recovery, l.CutShort))}
+}
+
+// largestParts ends a clause with those that take most of the recovery.
+func (f Figures) largestParts() string {
+	if f.RecoveryParts == nil {
+		return ""
+	}
+	parts := summary.PartsOf(*f.RecoveryParts)
+	slices.SortStableFunc(parts, func(a, b summary.Part) int { return cmp.Compare(b.Time, a.Time) })
+	var texts []string
+	for _, part := range parts[:2] {
+		if part.Time >= f.RecoveryTime()/10 {
+			texts = append(texts, part.Name+" takes "+units.Millis(part.Time))
+		}
+	}
+	return "; " + strings.Join(texts, ", and ")
+}
