@@ -21,6 +21,15 @@ func (j *job) startField() field {
 	return field{key: "start", value: string(model.StartFresh), mark: measured("it has neither completed nor restored a checkpoint")}
 }
 
+// idleTimeoutField is set where windows fire although a subtask of a source gets no records.
+func (j *job) idleTimeoutField(source *vertex) field {
+	empty := slices.ContainsFunc(source.splits.value, func(s split) bool { return s.rate == 0 })
+	if !empty || !slices.ContainsFunc(j.vertices, func(v *vertex) bool { return v.window.eventTime.value }) {
+		return field{key: "idle-timeout"}
+	}
+	return field{key: "idle-timeout", value: "1s", mark: guessed("a subtask gets no records, and the watermark moves all the same")}
+}
+
 func (j *job) clusterFields() []field {
 	network := field{key: "network"}
 	if j.taskManagers.value > 1 {
@@ -53,6 +62,7 @@ func (j *job) vertexFields(v *vertex) []field {
 		fieldOf("rate", v.rate, rate),
 		fieldOf("backlog", v.backlog, count),
 		fieldOf("splits", v.splits, func(splits []split) string { return list(splits, split.String) }),
+		j.idleTimeoutField(v),
 		fieldOf("legacy", v.legacy, strconv.FormatBool),
 		fieldOf("first-read", v.firstRead, count),
 		fieldOf("cost", v.cost, perSubtask(cost)),

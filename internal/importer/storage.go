@@ -17,6 +17,9 @@ import (
 const (
 	remoteLatency   seconds = 0.1
 	remoteBandwidth         = float64(50 * model.MiB)
+	// heapSpeed is about how fast a subtask turns the objects on its heap into bytes, which is
+	// slower than a disk. Recorded jobs with megabytes of such state reach 30 to 190 MiB/s.
+	heapSpeed = float64(100 * model.MiB)
 	// latencyShare is the latency's part of an upload where only one size was seen,
 	// up to mostLatency. If its true part is up to a third, a much larger file's time
 	// is then right to 20%.
@@ -85,6 +88,9 @@ func (j *job) inferStorage() {
 		mark := measured("from uploads of %s and %s", small, large)
 		j.latency.set(latency, mark)
 		j.bandwidth.set(large.bytes/(large.time-latency), mark)
+	case large.bytes > 2*small.bytes && j.bandwidth.value > heapSpeed && large.time > large.bytes/heapSpeed && large.time > tooQuick && j.onHeap():
+		j.latency.set(large.time-large.bytes/heapSpeed, guessed("the rest of an upload of %s", large))
+		j.bandwidth.set(heapSpeed, guessed("as fast as state on the heap is usually written out; the uploads are too small to measure it"))
 	case large.time >= atSpeed && (large.time < tooQuick || large.bytes > 2*small.bytes || remote && large.time-atSpeed < 5*mostLatency):
 		j.latency.set(large.time-atSpeed, guessed("the rest of an upload of %s", large))
 		j.bandwidth.mark = guessed("the uploads are too small to measure it")
@@ -101,6 +107,10 @@ func (j *job) inferStorage() {
 				})
 		}
 	}
+}
+
+func (j *job) onHeap() bool {
+	return j.CheckpointConfig != nil && j.CheckpointConfig.StateBackend != dump.RocksDB
 }
 
 // assumeStorage goes by the scheme of the checkpoint directory.

@@ -78,6 +78,12 @@ func (s *search) onlyRare(t *trial) bool {
 	return s.missesOnlyTheGap(t) && t.figures.Longest < millis(verdict.Period(t.job))
 }
 
+// onlyLater reports whether a trial's checkpoints are well now, and all its trouble is in a failure or ahead.
+func (s *search) onlyLater(t *trial) bool {
+	later := []verdict.Kind{verdict.SlowRecovery, verdict.Outgrows, verdict.FailsTooOften}
+	return !slices.ContainsFunc(s.findings(t), func(f verdict.Finding) bool { return !slices.Contains(later, f.Kind) })
+}
+
 func (s *search) sizeNote(best *trial) string {
 	total := stateOf(s.job)
 	if s.meets(best) || s.Goals.Size == 0 || total <= s.Goals.Size {
@@ -120,7 +126,7 @@ func (s *search) unalignedNote(best *trial) string {
 	if t == nil {
 		return s.now.why.NoCure
 	}
-	if s.checkpointsWell(t) || s.checkpointsWell(s.now) || s.silent(s.now) || s.onlyRare(s.now) {
+	if s.checkpointsWell(t) || s.checkpointsWell(s.now) || s.silent(s.now) || s.onlyRare(s.now) || s.onlyLater(s.now) {
 		return ""
 	}
 	misses := claims(verdict.Clauses(s.findings(t)))

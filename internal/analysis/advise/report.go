@@ -173,7 +173,7 @@ func (s *search) caveats(t *trial) (all []string) {
 		add(s.checkpointCostCaveat(t))
 	}
 	if t != s.now { // else the verdict says it
-		all = append(all, t.figures.Ahead.Sentences()...)
+		all = slices.Concat(all, t.figures.Ahead.Sentences(), t.figures.Loss.Sentences(s.Goals.Recovery))
 	}
 	return append(all, s.leverCaveats(t)...)
 }

@@ -3,6 +3,7 @@ package forecast
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -40,7 +41,7 @@ func (o *Outlook) Warning(l Limit) string {
 		postpone = o.postpone
 	}
 	if l.TTL >= millis(time.Second) {
-		text += "; a TTL of " + About(l.TTL) + " would prevent that"
+		text += "; a TTL of " + About(l.TTL) + " would prevent that, if the job can forget so soon"
 	}
 	if postpone != "" {
 		text += "; to postpone it, use " + postpone
@@ -83,10 +84,13 @@ func (o *Outlook) growth() string {
 		text += ", and stops growing in about " + About(millis(o.levelsOff))
 	}
 	last := o.Points[len(o.Points)-1]
-	clauses := []string{text, fmt.Sprintf("in %s checkpoints take %s", About(last.After), units.Millis(last.Duration))}
+	horizon := fmt.Sprintf("in %s checkpoints take %s", About(last.After), units.Millis(last.Duration))
+	clauses := []string{text}
 	for _, l := range o.Limits {
 		clauses = append(clauses, fmt.Sprintf("in about %s %s", About(l.After), l.Text))
 	}
+	sooner := sort.Search(len(o.Limits), func(i int) bool { return o.Limits[i].After > last.After })
+	clauses = slices.Insert(clauses, 1+sooner, horizon)
 	return strings.Join(clauses, "; ")
 }
 

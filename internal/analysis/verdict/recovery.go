@@ -137,8 +137,8 @@ type Loss struct {
 	GivesUp bool `json:"gives_up"`
 }
 
-// sentence is for a goal that holds only a task's failure to account. The Loss may be nil.
-func (l *Loss) sentence(goal model.Millis) []string {
+// Sentences are for a goal that holds only a task's failure to account. The Loss may be nil.
+func (l *Loss) Sentences(goal model.Millis) []string {
 	switch {
 	case l == nil || l.Recovery <= goal && !l.GivesUp:
 		return nil

@@ -18,7 +18,7 @@ func (v *Verdict) Sentences() (all []string) {
 	if len(all) == 0 {
 		all = []string{v.Run.Figures.allWell() + "."}
 	}
-	all = slices.Concat(all, v.Run.Figures.Ahead.Sentences(), v.Run.Figures.Loss.sentence(v.goals.Recovery))
+	all = slices.Concat(all, v.Run.Figures.Ahead.Sentences(), v.Run.Figures.Loss.Sentences(v.goals.Recovery))
 	if slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.stops }) {
 		all = append(all, "The simulated figures are as if Flink had no such limit.")
 	}
