@@ -10,12 +10,13 @@ import (
 
 var (
 	reasons = [...]FailureReason{
-		coordinator.Expired:   ReasonExpired,
-		coordinator.Declined:  ReasonDeclined,
-		coordinator.TooLarge:  ReasonTooLarge,
-		coordinator.Subsumed:  ReasonSubsumed,
-		coordinator.JobFailed: ReasonJobFailed,
-		coordinator.RunEnded:  ReasonRunEnded,
+		coordinator.Expired:       ReasonExpired,
+		coordinator.Declined:      ReasonDeclined,
+		coordinator.TooLarge:      ReasonTooLarge,
+		coordinator.TriggerFailed: ReasonTriggerFailed,
+		coordinator.Subsumed:      ReasonSubsumed,
+		coordinator.JobFailed:     ReasonJobFailed,
+		coordinator.RunEnded:      ReasonRunEnded,
 	}
 	stages = [...]Stage{
 		task.StartDelay: StageStartDelay,

@@ -19,7 +19,7 @@ const (
 	brokenChannelLatency = 130 * time.Millisecond // until a reader finds that its sender was killed
 	refusalLatency       = 40 * time.Millisecond  // until a deployment to it has failed
 	slotLatency          = 150 * time.Millisecond // from free slots to a deployment
-	coldStart            = 1900 * time.Millisecond
+	coldStart            = 1500 * time.Millisecond
 
 	// After a wait for a buffer, a legacy source wins the race for its lock this often. The
 	// mailbox has won it after a few time slices at the latest.

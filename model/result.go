@@ -219,7 +219,9 @@ const (
 	ReasonTooLarge  FailureReason = "too-large" // see [Checkpointing.StreamLimit]
 	ReasonSubsumed  FailureReason = "subsumed"
 	ReasonJobFailed FailureReason = "job-failed"
-	ReasonRunEnded  FailureReason = "run-ended" // it is still in progress
+	// ReasonTriggerFailed says that a source's TaskManager did not answer. Flink does not count that as a failure.
+	ReasonTriggerFailed FailureReason = "trigger-failed"
+	ReasonRunEnded      FailureReason = "run-ended" // it is still in progress
 )
 
 // Waiting is a subtask that had not acknowledged when its checkpoint ended.

@@ -139,10 +139,7 @@ func (s *simulation) nextStart(cp *coordinator.Checkpoint) time.Duration {
 
 // The methods below are those of coordinator.Job.
 
-// Running is false too while a TaskManager refuses the calls that would start a checkpoint.
-func (s *simulation) Running() bool {
-	return s.current.running == len(s.current.tasks) && s.clock.Now() >= s.cluster.refusedUntil
-}
+func (s *simulation) Running() bool { return s.current.running == len(s.current.tasks) }
 
 func (s *simulation) Ended(cp *coordinator.Checkpoint) {
 	s.result.Checkpoints = append(s.result.Checkpoints, s.describeCheckpoint(cp))
@@ -150,7 +147,7 @@ func (s *simulation) Ended(cp *coordinator.Checkpoint) {
 	if cp.Reason == coordinator.Completed {
 		s.checkCut(cp)
 	}
-	if len(s.lurking) > 0 && !cp.Savepoint && cp.Reason == coordinator.Expired {
+	if len(s.lurking) > 0 && !cp.Savepoint && (cp.Reason == coordinator.Expired || cp.Reason == coordinator.TooLarge) {
 		s.clock.After(0, func() { s.strikeNow() })
 	}
 	if cp.Stops {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/sim"
 )
 
@@ -137,6 +138,27 @@ func (s *simulation) newLoss(host int, f Failure) *loss {
 		l.replaced, l.cold = max(l.givenUp, min(other, l.wakes))+slotLatency, other < l.wakes
 	}
 	return l
+}
+
+// askTimeout is how long Flink waits for the answer to a call, by default.
+const askTimeout = 10 * time.Second
+
+// TriggerFails is for coordinator.Job.
+func (s *simulation) TriggerFails() (after time.Duration, fails bool) {
+	now := s.clock.Now()
+	for _, l := range s.cluster.losses {
+		hasSource := func(t trace.Subtask) bool {
+			return t.TaskManager == l.host && len(s.plan.Vertices[t.Vertex].Inputs) == 0
+		}
+		if now >= l.givenUp || l.wakes <= now+askTimeout || !slices.ContainsFunc(s.plan.Real.Subtasks, hasSource) {
+			continue
+		}
+		if l.killed {
+			return rpcLatency, true
+		}
+		after, fails = askTimeout, true
+	}
+	return after, fails
 }
 
 // whenHeard makes a subtask's call once its TaskManager answers.

@@ -219,7 +219,7 @@ func (f *Figures) countFailures(result *model.Result) {
 		} else {
 			f.Longest, f.runnerUp = max(f.Longest, c.Duration), max(f.runnerUp, min(f.Longest, c.Duration))
 		}
-		if c.FailureReason == model.ReasonJobFailed {
+		if c.FailureReason == model.ReasonJobFailed || c.FailureReason == model.ReasonTriggerFailed {
 			f.Lost++
 		} else if c.Status == model.Failed {
 			f.countFailed(c)

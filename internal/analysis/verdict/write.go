@@ -47,9 +47,9 @@ func (f Figures) allWell() string {
 	case 0:
 		return text + ", and none fails"
 	case 1:
-		return text + "; 1 is lost when the job fails"
+		return text + "; 1 is lost to a failure or a pause"
 	}
-	return fmt.Sprintf("%s; %s are lost when the job fails", text, units.Count(int64(f.Lost)))
+	return fmt.Sprintf("%s; %s are lost to a failure or a pause", text, units.Count(int64(f.Lost)))
 }
 
 // Headline splits [Verdict.Sentences] for a page: a short claim, and all the rest.

@@ -30,6 +30,8 @@ type Config struct {
 type Job interface {
 	// Running reports whether all tasks are.
 	Running() bool
+	// TriggerFails reports whether a call to the sources would fail now, and after how long.
+	TriggerFails() (after time.Duration, fails bool)
 	// Completing comes just before a checkpoint gets its last acknowledgement. With false, that is lost.
 	Completing(*Checkpoint) bool
 	// Ended gives a checkpoint that has completed or been aborted.
@@ -69,6 +71,7 @@ const (
 	Expired
 	Declined
 	TooLarge
+	TriggerFailed
 	Subsumed
 	JobFailed
 	RunEnded
@@ -152,6 +155,9 @@ func (c *Coordinator) trigger(savepoint, stops bool) {
 	c.report(trace.Triggered, cp.ID, trace.None)
 	call := cp.Checkpoint // the calls below must not keep the snapshots in memory
 	c.clock.After(c.cfg.Timeout, func() { c.abort(call.ID, Expired) })
+	if after, fails := c.job.TriggerFails(); fails {
+		c.clock.After(c.cfg.TriggerLatency+after, func() { c.abort(call.ID, TriggerFailed) })
+	}
 	c.clock.After(c.cfg.TriggerLatency, func() {
 		if c.collecting(call.ID) == nil {
 			return
@@ -243,7 +249,7 @@ func (c *Coordinator) abort(id barrier.ID, why Reason) {
 	}
 	c.end(cp, why)
 	c.notifyAborted(id)
-	if why != Subsumed && !cp.Savepoint {
+	if why != Subsumed && why != TriggerFailed && !cp.Savepoint {
 		if c.failures++; c.failures > c.cfg.Tolerable {
 			c.failures = 0
 			c.job.TooManyFailures(why)
