@@ -32,7 +32,7 @@ type recovery struct {
 // and then each channel must once have had no more than it passes on at once.
 type catchUp struct {
 	sources, channels []int
-	lagWhenRedone     int64
+	waitingWhenRedone int64
 }
 
 func everyPart(*realRegion) bool { return true }
@@ -153,7 +153,7 @@ func (rec *recovery) poll() {
 	}
 	lag, redone := rec.progress()
 	if redone && rec.redone == sim.Never {
-		rec.redone, rec.lagWhenRedone = now, lag
+		rec.redone, rec.waitingWhenRedone = now, lag+rec.queued()
 	}
 	if rec.redone != sim.Never && (rec.endless || rec.wasBehind && lag <= rec.lagBefore) {
 		rec.recovered = min(rec.recovered, now)
@@ -191,7 +191,17 @@ func (rec *recovery) progress() (lag int64, redone bool) {
 // hopeless reports whether the job has had ample time to gain on its lag, and has not.
 func (rec *recovery) hopeless(lag int64) bool {
 	ample := max(rec.redone-rec.failed, 30*time.Second)
-	return rec.redone != sim.Never && len(rec.sources) > 0 && rec.job.clock.Now()-rec.redone > ample && lag >= rec.lagWhenRedone
+	return rec.redone != sim.Never && rec.job.clock.Now()-rec.redone > ample && lag+rec.queued() >= rec.waitingWhenRedone
+}
+
+// queued is the records in the channels that are yet to catch up.
+func (rec *recovery) queued() (records int64) {
+	d := rec.job.current
+	for _, i := range rec.channels {
+		c := d.channels[i]
+		records += c.InAll(max(0, c.Written()-c.Consumed())) / d.JobEdges[d.Channels[i].Edge].RecordSize
+	}
+	return records
 }
 
 // watchChannels notes what has been written by now, and looks again when that should have been read.

@@ -110,8 +110,8 @@ func TestAPauseOfEveryVertexMayLoseTheTaskManager(t *testing.T) {
 		return judge(t, source(t, "warm-up", append(set, fewFlushes, timeout+"=10min", "vertices.kafka.backlog=0")...), verdict.Goals{})
 	}
 	const stalls = ".stalls=[{at: 10s, for: 90s}]"
-	want(t, pause("vertices.*"+stalls), verdict.Unknown, verdict.NotModelled)
-	want(t, pause("vertices.*"+stalls, "heartbeat.timeout=50000"), verdict.Unknown, verdict.NotModelled)
+	want(t, pause("vertices.*"+stalls), verdict.Problems, verdict.LongPause)
+	want(t, pause("vertices.*"+stalls, "heartbeat.timeout=90000"), verdict.Problems, verdict.LongPause)
 	want(t, pause("vertices.*"+stalls, "heartbeat.timeout=120000"), verdict.OK)
 	want(t, pause("vertices.sink"+stalls), verdict.OK)
 }
