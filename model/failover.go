@@ -106,10 +106,10 @@ func (s *simulation) fail(regions []*region, rec *recovery) {
 		delay, ok = s.restarts.delay(s.clock.Now())
 	}
 	if !ok {
+		s.result.Outcome = JobFailed
 		s.takeDown(s.current.regions, rec)
 		rec.Restarts--
 		rec.close()
-		s.result.Outcome = JobFailed
 		return
 	}
 	s.result.Restarts = append(s.result.Restarts, s.takeDown(regions, rec))
@@ -119,11 +119,13 @@ func (s *simulation) fail(regions []*region, rec *recovery) {
 // takeDown stops those of the regions that are up, and describes what that rolls back.
 func (s *simulation) takeDown(regions []*region, rec *recovery) Restart {
 	up := slices.DeleteFunc(slices.Clone(regions), func(r *region) bool { return r.down })
-	if len(up) > 0 {
-		s.trace(trace.Event{Kind: trace.JobFailed, Subtask: trace.None, Channel: trace.None})
-	}
 	s.sampleLag()
 	restart := s.describeRestart(regions, rec)
+	if len(up) > 0 && s.observer != nil {
+		outage := s.outageOf(up, restart.Subtasks)
+		outage.Restart, outage.Rescales = len(s.result.Restarts), rec.Cause == CauseRescale
+		s.trace(trace.Event{Kind: trace.TasksDown, Subtask: trace.None, Channel: trace.None, Outage: outage})
+	}
 	rec.takeIn(regions, restart)
 	s.coordinator.Stop(coordinator.JobFailed)
 	s.stop(up)
@@ -191,7 +193,7 @@ func (s *simulation) deploy(try *restart) {
 		if s.build(try.regions); s.current.down == 0 && !s.plan.Failover.PromptCheckpoint {
 			s.startCheckpoints()
 		}
-		s.start(try.regions)
+		s.start(try.regions, try.recovery.hits)
 	}
 }
 

@@ -45,9 +45,11 @@ func (s *simulation) newRecovery(cause Cause, hits func(*realRegion) bool) *reco
 	}
 }
 
-func (rec *recovery) subtasksIn(r *region) (n int) {
+func (rec *recovery) subtasksIn(r *region) int { return r.subtasksHit(rec.hits) }
+
+func (r *region) subtasksHit(hits func(*realRegion) bool) (n int) {
 	for _, part := range r.parts {
-		if rec.hits(part) {
+		if hits(part) {
 			n += part.subtasks
 		}
 	}

@@ -3,7 +3,6 @@ package model
 import (
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model/barrier"
 	"github.com/ckptsim/ckptsim/model/internal/coordinator"
 	"github.com/ckptsim/ckptsim/model/internal/network"
@@ -101,18 +100,19 @@ func (s *simulation) restore(regions []*region, cp *coordinator.Checkpoint) {
 }
 
 // start has the tasks of regions that were just built begin INITIALIZING, after a while.
-func (s *simulation) start(regions []*region) {
+// Hits tells the real regions among them that restart.
+func (s *simulation) start(regions []*region, hits func(*realRegion) bool) {
 	d, cold := s.current, s.cluster.takeCold(s.current.plan, regions, s.clock.Now())
-	for n, r := range regions {
+	for _, r := range regions {
 		r.env.Clock.After(deployLatency, func() {
 			r.startedAt = s.clock.Now()
 			for _, i := range r.subtasks {
 				d.startTask(i, cold[i], s.coordinator.FirstTick())
 			}
-			if n == len(regions)-1 {
-				s.trace(trace.Event{Kind: trace.Deployed, Checkpoint: r.restored, Subtask: trace.None, Channel: trace.None})
-			}
 		})
+	}
+	if s.observer != nil {
+		d.clock.After(deployLatency, func() { s.traceDeployed(regions, hits) })
 	}
 }
 

@@ -57,7 +57,7 @@ func newSimulation(p *plan, opts Options, observer trace.Observer) *simulation {
 	s.adopt(p)
 	s.build(s.current.regions)
 	s.startCheckpoints()
-	s.start(s.current.regions)
+	s.start(s.current.regions, everyPart)
 	if job.Start != StartFresh && job.Checkpointing.Interval > 0 {
 		s.coordinator.Inherit()
 	}

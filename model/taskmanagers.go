@@ -89,11 +89,7 @@ func (s *simulation) lose(hosts []int, f Failure, cause Cause) bool {
 	for _, host := range hosts {
 		l = s.newLoss(host, f)
 		s.cluster.losses = append(s.cluster.losses, l)
-	}
-	for id, subtask := range d.Real.Subtasks {
-		if i := d.ClassOf[id]; slices.Contains(hosts, subtask.TaskManager) && !d.region(i).down {
-			d.tasks[i].Freeze(min(l.wakes, now+maxDuration))
-		}
+		s.freeze(l, cause == CauseLongPause)
 	}
 	if l.givenUp == sim.Never {
 		return false
@@ -116,6 +112,20 @@ func (s *simulation) lose(hosts []int, f Failure, cause Cause) bool {
 	}
 	d.clock.At(l.givenUp, func() { failIf(func(int) bool { return true }) })
 	return true
+}
+
+// freeze stops the threads of a TaskManager that has just been lost. In a pause, their stalls do that.
+func (s *simulation) freeze(l *loss, paused bool) {
+	now, d := s.clock.Now(), s.current
+	lost := &trace.Loss{TaskManager: l.host, Killed: l.killed, Paused: paused, For: min(l.wakes-now, maxDuration)}
+	for id, subtask := range d.Real.Subtasks {
+		if i := d.ClassOf[id]; subtask.TaskManager == l.host && !d.region(i).down && !slices.Contains(lost.Subtasks, i) {
+			if lost.Subtasks = append(lost.Subtasks, i); !paused {
+				d.tasks[i].Freeze(now + lost.For)
+			}
+		}
+	}
+	s.trace(trace.Event{Kind: trace.TaskManagerLost, Subtask: trace.None, Channel: trace.None, Loss: lost})
 }
 
 func (s *simulation) newLoss(host int, f Failure) *loss {

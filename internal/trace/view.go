@@ -27,6 +27,7 @@ const (
 	HardBlocked                  // waiting for a buffer in the middle of a record
 	Syncing                      // a snapshot's sync phase
 	Stalled
+	Frozen          // its TaskManager is killed or silent
 	Flushing        // a bundle emits its results
 	Sending         // a sink sends its batch
 	Committing      // a committer commits, after a checkpoint has completed

@@ -23,7 +23,7 @@ func (t *Task) nextAsync() {
 
 func (t *Task) upload(p *part) {
 	t.backend.startUpload(p)
-	t.report(trace.UploadStarted, p.cp.ID, 0)
+	t.report(trace.UploadStarted, p.cp.ID, p.UploadedBytes)
 	began := t.clock.Now()
 	t.env.Clock.After(t.env.LeastAsync, func() {
 		t.storage.Files(p.UploadedBytes, p.uploadedFiles, t.transferThreads(), func() {
@@ -70,7 +70,7 @@ func (t *Task) acknowledge(p *part) {
 	}
 	largest := max(p.UploadedBytes/max(1, p.uploadedFiles), p.fileBytes)
 	if limit := t.env.StreamLimit; limit > 0 && largest > limit {
-		t.report(trace.Declined, p.cp.ID, 0)
+		t.report(trace.Declined, p.cp.ID, largest)
 		t.env.Job.TooLarge(p.cp.ID)
 	} else {
 		t.env.Job.Acknowledge(&p.Snapshot)

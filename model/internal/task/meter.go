@@ -22,10 +22,14 @@ func (m *Meter) wasIdle(d time.Duration) {
 }
 
 func (t *Task) activity() trace.Activity {
-	if t.stalled {
+	switch {
+	case !t.stalled:
+		return t.doing
+	case t.meter.since < t.frozenUntil:
+		return trace.Frozen
+	default:
 		return trace.Stalled
 	}
-	return t.doing
 }
 
 func (t *Task) account() {

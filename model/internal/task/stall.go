@@ -23,7 +23,12 @@ func (t *Task) scheduleStall(s Stall) {
 }
 
 // Freeze stops the thread until end, with the rest of its TaskManager.
-func (t *Task) Freeze(end time.Duration) { t.stall(end) }
+func (t *Task) Freeze(end time.Duration) {
+	t.stall(end)
+	t.account()
+	t.frozenUntil = max(t.frozenUntil, end)
+	t.env.Clock.At(end, t.account) // a stall may outlast it
+}
 
 // stall holds up whatever the thread is doing until end. The flusher and the
 // network, which have threads of their own, go on.

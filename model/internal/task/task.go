@@ -137,7 +137,8 @@ type Task struct {
 	costs        sim.Stream
 	mailbox      mailbox
 	stalledUntil time.Duration
-	bargesUntil  int64 // see [source.raceForLock]
+	frozenUntil  time.Duration // the stall is its TaskManager's until then
+	bargesUntil  int64         // see [source.raceForLock]
 	sampler      sampler
 	recovery
 	coreUse
