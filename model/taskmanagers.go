@@ -78,7 +78,7 @@ func (s *simulation) hasSpareSlots() bool {
 	return left*s.plan.Cluster.Slots >= s.plan.Real.Slots
 }
 
-// lose kills some TaskManagers, or silences them, as f says. It reports whether they will be given up.
+// lose kills some TaskManagers, or silences them, as f says. It reports whether tasks will fail for that.
 func (s *simulation) lose(hosts []int, f Failure, cause Cause) bool {
 	now, d := s.clock.Now(), s.current
 	hosts = slices.DeleteFunc(slices.Clone(hosts), func(host int) bool { return host >= d.TaskManagers || s.cluster.isLost(host, now) })
@@ -111,7 +111,7 @@ func (s *simulation) lose(hosts []int, f Failure, cause Cause) bool {
 		d.clock.After(min(brokenChannelLatency, l.givenUp-now), func() { failIf(func(i int) bool { return broken[i] }) })
 	}
 	d.clock.At(l.givenUp, func() { failIf(func(int) bool { return true }) })
-	return true
+	return slices.ContainsFunc(d.realRegionOf, runsThere)
 }
 
 // freeze stops the threads of a TaskManager that has just been lost. In a pause, their stalls do that.
