@@ -29,6 +29,7 @@ var doings = map[trace.Activity]string{
 	trace.HardBlocked:  "waiting for a buffer",
 	trace.Syncing:      "in a sync phase",
 	trace.Stalled:      "stalled",
+	trace.Frozen:       "frozen with its TaskManager",
 
 	trace.Flushing:        "flushing results",
 	trace.Sending:         "sending batches",

@@ -42,7 +42,7 @@ func readTime(text string) float64 {
 
 // addsUp checks that the parts of a wait for a thread come to its length, within a tenth.
 func addsUp(s explain.Step) error {
-	ofThread := s.Cause.Queued() || slices.Contains(threadCauses, s.Cause) && s.Phase != explain.PhaseSync
+	ofThread := s.Cause.Queued() || slices.Contains(threadCauses, s.Cause) && s.Phase != explain.PhaseSync && s.Phase != explain.PhaseAck
 	if !ofThread || s.Duration.Duration() < 50*time.Microsecond { // steps are rounded to a microsecond
 		return nil
 	}

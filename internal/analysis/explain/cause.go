@@ -13,6 +13,8 @@ const (
 	Timers            Cause = "window-timers"
 	LongRecord        Cause = "busy-thread"
 	Stall             Cause = "stall"
+	LostTaskManager   Cause = "lost-taskmanager"
+	TooLarge          Cause = "too-large"
 	Sync              Cause = "sync"
 	Upload            Cause = "upload"
 	SharedFile        Cause = "shared-file-upload"
@@ -39,6 +41,8 @@ var titles = map[Cause]string{
 	Timers:            "thread blocked by timers",
 	LongRecord:        "busy thread",
 	Stall:             "stalled thread",
+	LostTaskManager:   "lost TaskManager",
+	TooLarge:          "too large",
 	Sync:              "sync phase",
 	Upload:            "upload",
 	SharedFile:        "upload of a shared file",

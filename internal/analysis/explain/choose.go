@@ -66,7 +66,7 @@ func endOf(c model.Checkpoint) time.Duration { return (c.Trigger + c.Duration).D
 
 // outlierNote says so if the checkpoint is far from the usual one, and what came before it.
 func (r *reading) outlierNote() string {
-	usual, _ := Usual(r.job, r.result)
+	usual, _ := Usual(r.scenario, r.result)
 	if usual.Status != model.Completed || !farSlower(r.checkpoint, usual) {
 		return ""
 	}
@@ -79,7 +79,7 @@ func (r *reading) outlierNote() string {
 	}
 	const mostNamed = 2
 	var before []string
-	for _, e := range slices.Backward(Schedule(r.job)) {
+	for _, e := range slices.Backward(Schedule(r.scenario)) {
 		if e.At <= endOf(r.checkpoint) && len(before) < mostNamed {
 			before = append(before, e.what)
 		}
@@ -93,7 +93,7 @@ func (r *reading) outlierNote() string {
 // savepointNote names a slow savepoint, when another checkpoint is explained.
 func (r *reading) savepointNote() string {
 	slowest := r.checkpoint
-	usual, _ := summary.Typical(r.job, r.result)
+	usual, _ := summary.Typical(r.scenario, r.result)
 	for _, c := range r.result.Checkpoints {
 		if c.Type == model.TypeSavepoint && farSlower(c, usual) && (slowest.Type != model.TypeSavepoint || c.Duration > slowest.Duration) {
 			slowest = c
@@ -102,5 +102,5 @@ func (r *reading) savepointNote() string {
 	if slowest.ID == r.checkpoint.ID {
 		return ""
 	}
-	return fmt.Sprintf("%s, which is far longer than a usual checkpoint.", outcome(slowest))
+	return fmt.Sprintf("%s, which is far longer than a usual checkpoint.", r.outcome(slowest))
 }

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -11,17 +12,20 @@ import (
 
 // conclude fills in the one-sentence answer, and returns the step that it is about.
 func (r *reading) conclude(e *Explanation) Step {
+	if r.tooLarge != nil {
+		return r.concludeTooLarge(e)
+	}
 	worst, all := verdict(e.Steps)
 	e.Cause, e.Subtask, e.Bottleneck = worst.Cause, worst.Subtask, worst.bottleneck
 	if e.Cause == Overhead {
 		e.Subtask = ""
-		e.Summary = fmt.Sprintf("%s: nothing held it up, and most of that is the fixed cost of its messages and snapshots.", outcome(r.checkpoint))
+		e.Summary = fmt.Sprintf("%s: nothing held it up, and most of that is the fixed cost of its messages and snapshots.", r.outcome(r.checkpoint))
 		return worst
 	}
 	e.Vertex, e.BottleneckVertex = r.vertexName(worst.SubtaskAt), r.vertexName(worst.bottleneckAt)
 	why := worst.Why
 	switch m := r.end; {
-	case !m.open || e.Cause == Deadlock || m.wait != forQueue || worst.Start+worst.Duration < e.Duration-0.0005 || m.bytes == 0:
+	case !m.open || e.Cause == Deadlock || e.Cause == LostTaskManager || m.wait != forQueue || worst.Start+worst.Duration < e.Duration-0.0005 || m.bytes == 0:
 	case m.left > 0 && e.Cause.Queued():
 		why += fmt.Sprintf(", with %s, or about %s, still to go in that queue", units.Size(model.Bytes(m.bytes)), units.Duration(time.Duration(units.Round(float64(m.left), 2))))
 	default:
@@ -30,7 +34,7 @@ func (r *reading) conclude(e *Explanation) Step {
 	if more := all - worst.Duration; more > e.Duration/10 && e.Cause != AlignedTimeout {
 		why += fmt.Sprintf("; waits like it elsewhere on the path add %s", units.Millis(more))
 	}
-	e.Summary = fmt.Sprintf("%s (%s): %s.", outcome(r.checkpoint), e.Cause.Title(), why)
+	e.Summary = fmt.Sprintf("%s (%s): %s.", r.outcome(r.checkpoint), e.Cause.Title(), why)
 	return worst
 }
 
@@ -59,7 +63,16 @@ func verdict(steps []Step) (worst Step, most model.Millis) {
 	return worst, most
 }
 
-func outcome(c model.Checkpoint) string {
+// concludeTooLarge is for a checkpoint whose time does not matter: it could never have completed.
+func (r *reading) concludeTooLarge(e *Explanation) Step {
+	at := r.tooLarge.Subtask
+	e.Cause, e.Subtask, e.Vertex = TooLarge, r.name(at), r.vertexName(at)
+	e.Summary = fmt.Sprintf("%s (%s): %s had %s to store at once, but checkpoints go to the JobManager's memory, which takes at most %s.",
+		r.outcome(r.checkpoint), e.Cause.Title(), e.Subtask, units.Size(model.Bytes(r.tooLarge.Bytes)), units.Size(r.job.Checkpointing.StreamLimit))
+	return Step{Cause: TooLarge, SubtaskAt: at, ChannelAt: trace.None}
+}
+
+func (r *reading) outcome(c model.Checkpoint) string {
 	noun := "Checkpoint"
 	if c.Type == model.TypeSavepoint {
 		noun = "Savepoint"
@@ -68,9 +81,27 @@ func outcome(c model.Checkpoint) string {
 		"":                    "took",
 		model.ReasonExpired:   "expired after",
 		model.ReasonDeclined:  "was declined after",
+		model.ReasonTooLarge:  "failed after",
 		model.ReasonSubsumed:  "was subsumed by a newer one after",
-		model.ReasonJobFailed: "was lost to a job failure after",
+		model.ReasonJobFailed: "was lost to " + r.lostTo(c) + " after",
 		model.ReasonRunEnded:  "was still in progress when the run ended, after",
 	}[c.FailureReason]
 	return fmt.Sprintf("%s %d %s %s", noun, c.ID, verb, units.Millis(c.Duration))
+}
+
+// lostTo names the restart at a checkpoint's end. Any aborts it, even that of one region.
+func (r *reading) lostTo(c model.Checkpoint) string {
+	const rounding = 2 * time.Microsecond
+	i := slices.IndexFunc(r.result.Restarts, func(restart model.Restart) bool { return (restart.At.Duration() - endOf(c)).Abs() <= rounding })
+	if i < 0 {
+		return "a job failure"
+	}
+	switch restart, all := r.result.Restarts[i], len(c.Subtasks)+len(c.WaitingFor); {
+	case restart.Cause == model.CauseRescale:
+		return "a rescaling"
+	case restart.Subtasks < all:
+		return fmt.Sprintf("a failover of %s of the %s", units.Count(int64(restart.Subtasks)), units.Plural(int64(all), "subtask"))
+	default:
+		return "a job failure"
+	}
 }

@@ -40,7 +40,7 @@ type Explanation struct {
 	NoCure string `json:"-"`
 
 	// Subtasks and Channels are those on the path, in its order, as positions in
-	// the run's [trace.Topology]. They include those that took no time.
+	// the [trace.Topology] under which it ran. They include those that took no time.
 	Subtasks, Channels []int `json:"-"`
 	// Edges are the job's, as the run resolved them.
 	Edges []trace.JobEdge `json:"-"`
@@ -63,6 +63,7 @@ type Step struct {
 	bottleneck   string
 	bottleneckAt int
 	behindData   bool // the barrier kept its place, and its receiver read records ahead of it
+	inFlight     bool // it is the upload of a channel-state file
 }
 
 // Phase is a [model.Stage], or the way of an acknowledgement.
@@ -90,6 +91,7 @@ func Checkpoint(ctx context.Context, job model.Job, result *model.Result, c mode
 // reading turns a finished recording into words.
 type reading struct {
 	*recorder
+	scenario   model.Job // before any rescaling
 	result     *model.Result
 	checkpoint model.Checkpoint
 }

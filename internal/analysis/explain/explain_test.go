@@ -144,7 +144,12 @@ func TestAPolicysOwnTimerIsOnThePath(t *testing.T) {
 
 func fromFile(t *testing.T, name string, set ...string) model.Job {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("..", "testdata", name+".yaml"))
+	return fromPath(t, filepath.Join("..", "testdata", name+".yaml"), set...)
+}
+
+func fromPath(t *testing.T, name string, set ...string) model.Job {
+	t.Helper()
+	data, err := os.ReadFile(name)
 	if err != nil {
 		t.Fatal(err)
 	}

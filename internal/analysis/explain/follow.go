@@ -103,6 +103,7 @@ func (r *recorder) onSubtask(e trace.Event) {
 		s.told(r.advance(i, forAsyncThread))
 	case trace.UploadStarted:
 		r.advance(i, forUpload)
+		s.upload = e.Bytes
 	case trace.UploadEnded:
 		r.advance(i, forNothing).bytes, s.uploaded = e.Bytes, e.At
 	case trace.InputPersisted, trace.OutputPersisted:
@@ -123,6 +124,10 @@ func (r *recorder) onSubtask(e trace.Event) {
 			s.progress = s.fileDone
 		}
 		s.next = forAck
+	case trace.Declined:
+		if e.Bytes > 0 && r.tooLarge == nil {
+			r.tooLarge = new(e)
+		}
 	case trace.Acked:
 		r.lastAck, s.acked = r.advance(i, forNothing), true
 	default:

@@ -79,9 +79,8 @@ func (r *recorder) during(subtask int) work {
 	return between(r.subtasks[subtask].atStart, r.subtasks[subtask].atEnd)
 }
 
-// bottleneck is the busiest subtask downstream of a backpressured one. It is
-// None if even that one mostly waited, as behind a slow network.
-func (r *recorder) bottleneck(subtask int) int {
+// downstream marks a subtask and all that its records can reach.
+func (r *recorder) downstream(subtask int) []bool {
 	below := make([]bool, len(r.Subtasks))
 	below[subtask] = true
 	// Vertices are in any order, so one pass may not reach them all.
@@ -93,7 +92,13 @@ func (r *recorder) bottleneck(subtask int) int {
 			}
 		}
 	}
-	busiest, most := trace.None, 0.5
+	return below
+}
+
+// bottleneck is the busiest subtask downstream of a backpressured one. It is
+// None if even that one mostly waited, as behind a slow network.
+func (r *recorder) bottleneck(subtask int) int {
+	below, busiest, most := r.downstream(subtask), trace.None, 0.5
 	for i := range below {
 		if busy := r.during(i).busy(); below[i] && i != subtask && busy > most {
 			busiest, most = i, busy

@@ -17,8 +17,9 @@ import (
 // cause, what lies behind it, and which figures in the web UI only echo it.
 func (r *reading) notes(e *Explanation, worst Step) []string {
 	all := []string{
-		r.deadlockNote(), r.outlierNote(), r.restartNote(worst), r.restoreNote(worst), r.backlogNote(worst), r.catchUpNote(worst),
-		r.operatorNote(worst), r.coresNote(worst), r.skewNote(worst), e.NoCure, r.alignmentNote(worst), r.fileNote(), r.savepointNote(),
+		r.deadlockNote(), r.outlierNote(), r.restartNote(worst), r.recoveryNote(worst), r.backlogNote(worst), r.catchUpNote(worst),
+		r.operatorNote(worst), r.coresNote(worst), r.skewNote(worst), e.NoCure, r.alignmentNote(worst), r.fileNote(),
+		r.filesNote(), r.savepointNote(),
 	}
 	return slices.DeleteFunc(all, func(note string) bool { return note == "" })
 }
@@ -27,7 +28,7 @@ func (r *reading) restartNote(worst Step) string {
 	if r.checkpoint.FailureReason != model.ReasonExpired {
 		return ""
 	}
-	s := summary.Of(r.job, r.result)
+	s := summary.Of(r.scenario, r.result)
 	var restarts, redone int64
 	for _, restart := range r.result.Restarts {
 		if restart.Cause == model.CauseCheckpointExpired {
@@ -86,6 +87,8 @@ func (r *reading) unalignedNote(e *Explanation, worst Step) string {
 	switch cause := worst.Cause; {
 	case r.deadlock != nil:
 		return ""
+	case cause == LostTaskManager:
+		return "Unaligned checkpoints do not help here: any checkpoint waits until the TaskManager answers, or the JobManager gives it up."
 	case cause.Queued() && e.Type == model.TypeSavepoint:
 		return "A savepoint is always aligned, whatever the checkpoints are."
 	case cause.Queued() && r.Channels[worst.ChannelAt].Forced:
@@ -163,4 +166,12 @@ func (r *reading) fileNote() string {
 	}
 	return fmt.Sprintf("%s spent %s of its async phase with nothing to upload, waiting for the channel-state file that it shares with %s.",
 		r.name(waiter), units.Duration(longest), with)
+}
+
+// filesNote is for storage that charges for each request, or limits their rate.
+func (r *reading) filesNote() string {
+	if c := r.checkpoint; c.Status != model.Completed || c.Files <= 1 || r.job.Checkpointing.StreamLimit > 0 {
+		return ""
+	}
+	return fmt.Sprintf("It wrote %s to storage, counting its metadata.", units.Plural(r.checkpoint.Files, "file"))
 }

@@ -75,6 +75,7 @@ func TestThePathAgreesWithTheResult(t *testing.T) {
 			checkSteps(rt, job, c, e)
 			checkRecovery(rt, result, c, e)
 			checkDeadlock(rt, result, c, e)
+			checkMishaps(rt, job, c, e)
 			seen[string(e.Cause)] = true
 			if c.Status == model.Completed {
 				checkAgainstSubtasks(rt, c, e)
@@ -98,7 +99,8 @@ func TestThePathAgreesWithTheResult(t *testing.T) {
 		}
 		check(rt, job)
 	})
-	for _, want := range []string{"", "expired", "job-failed", "run-ended", "savepoint", string(explain.Recovery), string(explain.Deadlock)} {
+	for _, want := range []string{"", "expired", "job-failed", "run-ended", "savepoint", string(explain.Recovery), string(explain.Deadlock),
+		"too-large", string(explain.LostTaskManager)} {
 		if !seen[want] && !t.Failed() {
 			t.Errorf("no checkpoint was %q", want)
 		}

@@ -10,7 +10,7 @@ import (
 
 // recorder is the [trace.Observer] that links up the moments of one checkpoint.
 type recorder struct {
-	job  model.Job
+	job  model.Job // with the parallelism that it has at the trigger
 	id   int64
 	stop func() // ends the run
 
@@ -20,10 +20,11 @@ type recorder struct {
 	channels []channel
 	files    map[int]*file // by ID
 
-	restoredFrom     int64 // the checkpoint that the running tasks started from; 0 for none
+	losses           []loss
 	trigger, lastAck *moment
-	end              *moment // the last of the critical path, once the checkpoint is over
-	deadlock         []hop   // that it ended in, if any
+	end              *moment      // the last of the critical path, once the checkpoint is over
+	deadlock         []hop        // that it ended in, if any
+	tooLarge         *trace.Event // the first decline for a file's size
 }
 
 type subtask struct {
@@ -37,6 +38,8 @@ type subtask struct {
 	fileDone *moment
 	files    []*file // that wait for it: its own and, in a reduced run, those in which it stands in
 
+	deployed     time.Duration // when its task last started
+	restoredFrom int64         // the checkpoint that it started from; 0 for none
 	// At the trigger, recovering says that some input still had restored data, and
 	// restored is the records of it.
 	recovering bool
@@ -49,6 +52,7 @@ type subtask struct {
 	firstBarrier, lastBarrier, snapshot, released, uploaded time.Duration // 0 until then
 	firstChannel                                            int
 	flushed                                                 int64 // the records that its chain held before the flush
+	upload                                                  int64 // the bytes of its state to store
 	acked                                                   bool
 	persistedInput, persistedOutput                         int64
 }
@@ -79,8 +83,12 @@ type file struct {
 
 func (f *file) allReleased() bool { return f.released == len(f.Writers) }
 
+// Begin keeps the topology under which the checkpoint ran. No checkpoint outlasts a rescaling.
 func (r *recorder) Begin(t trace.Topology, view trace.View) {
-	r.Topology, r.view = t, view
+	if r.trigger != nil {
+		return
+	}
+	r.Topology, r.view, r.losses = t, view, nil
 	r.subtasks = make([]subtask, len(t.Subtasks))
 	r.channels = make([]channel, len(t.Channels))
 	r.files = make(map[int]*file, len(t.Files))
@@ -131,10 +139,10 @@ func (r *recorder) onOther(e trace.Event) {
 	case e.Kind == trace.ChannelResumed:
 		c := &r.channels[e.Channel]
 		c.held, c.heldSince = c.heldUntil(e.At), 0
-	case r.trigger == nil && e.Kind == trace.JobFailed:
-		clear(r.channels)
-	case r.trigger == nil && e.Kind == trace.Deployed:
-		r.restoredFrom = e.Checkpoint
+	case e.Kind == trace.TaskManagerLost:
+		r.losses = append(r.losses, loss{*e.Loss, e.At})
+	case e.Kind == trace.Deployed:
+		r.onDeployed(e)
 	case r.trigger == nil:
 	case e.Kind == trace.TimerDue:
 		r.subtasks[e.Subtask].due = r.sample(e.Subtask)
@@ -145,6 +153,18 @@ func (r *recorder) onOther(e trace.Event) {
 			then = s.cue.to
 		}
 		s.timer = r.timerSince(cmp.Or(s.cue, r.trigger), then, e.Subtask)
+	}
+}
+
+// onDeployed forgets what the tasks before the new ones went through. Other regions have gone on.
+func (r *recorder) onDeployed(e trace.Event) {
+	for _, i := range e.Outage.Subtasks {
+		r.subtasks[i].deployed, r.subtasks[i].restoredFrom = e.At, e.Checkpoint
+	}
+	for ch, c := range r.Channels {
+		if r.subtasks[c.To].deployed == e.At {
+			r.channels[ch] = channel{}
+		}
 	}
 }
 

@@ -3,7 +3,6 @@ package explain
 import (
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/trace"
-	"github.com/ckptsim/ckptsim/model"
 )
 
 // After a restore, each channel first carries the in-flight data of the restored
@@ -12,10 +11,10 @@ import (
 
 // countRestored notes, at the trigger, how many restored records each subtask has yet to read.
 func (r *recorder) countRestored() {
-	if r.restoredFrom == 0 {
-		return
-	}
 	for ch, c := range r.Channels {
+		if r.subtasks[c.To].restoredFrom == 0 {
+			continue
+		}
 		if bytes, found := r.bytesBefore(ch, func(item trace.Item) bool { return item.Kind == trace.RecoveryMarker }); found {
 			s := &r.subtasks[c.To]
 			s.recovering = true
@@ -46,24 +45,5 @@ func (r *reading) findRecovery(m *moment) (finding, bool) {
 		how = "its channel stays blocked until the other channels have delivered theirs"
 	}
 	return found(Recovery, bottleneck, "%s waited %s for %s to work off the in-flight data restored from checkpoint %d, as %s: it was %s",
-		r.subject(m), units.Duration(m.took()), r.name(m.subtask), r.restoredFrom, how, behind), true
-}
-
-// restoreNote gives the whole length of a recovery that held the checkpoint up.
-func (r *reading) restoreNote(worst Step) string {
-	if worst.Cause != Recovery {
-		return ""
-	}
-	var last model.Recovery
-	for _, recovery := range r.result.Recoveries {
-		if recovery.At <= r.checkpoint.Trigger {
-			last = recovery
-		}
-	}
-	drain := units.Millis(last.Drain)
-	if !last.Finished {
-		drain = "over " + drain
-	}
-	return "The restore at " + units.Millis(last.At) + " needed " + drain + " to process the persisted in-flight data. " +
-		"Less in-flight data, as with debloating, shortens that."
+		r.subject(m), units.Duration(m.took()), r.name(m.subtask), s.restoredFrom, how, behind), true
 }

@@ -37,7 +37,11 @@ func Schedule(job model.Job) (events []Event) {
 		}
 	}
 	for _, f := range job.Failures {
-		add(Event{At: f.At, For: f.SilentFor}, "the failure at %s", units.Duration(f.At))
+		what := "the failure"
+		if f.TaskManager != nil {
+			what = fmt.Sprint("the loss of TaskManager ", *f.TaskManager)
+		}
+		add(Event{At: f.At, For: f.SilentFor}, "%s at %s", what, units.Duration(f.At))
 	}
 	for _, r := range job.Rescalings {
 		add(Event{At: r.At, For: r.Wait}, "the rescaling at %s", units.Duration(r.At))

@@ -18,7 +18,7 @@ func Checkpoints(ctx context.Context, job model.Job, result *model.Result, all [
 	defer stop()
 	watchers, left := make(recorders, len(all)), len(all)
 	for i, c := range all {
-		watchers[i] = &recorder{job: job, id: c.ID, stop: func() {
+		watchers[i] = &recorder{job: job.During(result, c.Trigger.Duration()), id: c.ID, stop: func() {
 			if left--; left == 0 {
 				stop()
 			}
@@ -30,7 +30,7 @@ func Checkpoints(ctx context.Context, job model.Job, result *model.Result, all [
 		if r.end == nil {
 			return nil, cmp.Or(err, fmt.Errorf("checkpoint %d did not come again: does the policy keep state between runs?", r.id))
 		}
-		explained[i] = (&reading{recorder: r, result: result, checkpoint: all[i]}).explain()
+		explained[i] = (&reading{recorder: r, scenario: job, result: result, checkpoint: all[i]}).explain()
 	}
 	return explained, nil
 }

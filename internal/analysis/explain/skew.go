@@ -19,7 +19,7 @@ func standsOut(values []float64, i int) (median float64, ok bool) {
 
 // skewNote says why the bottleneck is this subtask, or that its siblings are no better off.
 func (r *reading) skewNote(worst Step) string {
-	if worst.bottleneck == "" || slices.Contains([]Cause{Sync, Stall, LongRecord, Commit, Flush, CheckpointLock}, worst.Cause) {
+	if worst.bottleneck == "" || slices.Contains([]Cause{Sync, Stall, LostTaskManager, LongRecord, Commit, Flush, CheckpointLock}, worst.Cause) {
 		return ""
 	}
 	b := worst.bottleneckAt
@@ -43,7 +43,8 @@ func (r *reading) skewNote(worst Step) string {
 	if note := r.loadNote(b); note != "" {
 		return note
 	}
-	if busy > 0.9 && r.checkpoint.Duration.Duration() > 100*fixedCost {
+	// While a job recovers, even a vertex with capacity to spare is busy.
+	if busy > 0.9 && r.checkpoint.Duration.Duration() > 100*fixedCost && r.recoveryNote(worst) == "" {
 		return fmt.Sprintf("%s is no outlier: the %s of %s were %s busy on average, so it is the vertex that lacks capacity.",
 			r.name(b), units.Plural(int64(v.Parallelism), "subtask"), v.Name, units.Percent(busy))
 	}

@@ -69,13 +69,17 @@ func (r *reading) findUpload(m *moment) finding {
 	name, took, bytes := r.name(m.subtask), units.Duration(m.took()), model.Bytes(m.bytes)
 	switch v := r.vertex(m.subtask); {
 	case m.open && m.took() > fixedCost:
-		return found(Upload, trace.None, "%s had spent %s uploading its state, %s in full, to storage (%s)",
-			name, took, units.Size(v.State.Total/model.Bytes(v.Parallelism)), r.storage())
+		return found(Upload, trace.None, "%s had spent %s on an upload of %s of state to storage (%s)",
+			name, took, units.Size(model.Bytes(r.subtasks[m.subtask].upload)), r.storage())
 	case bytes <= r.job.Checkpointing.InlineThreshold:
 		return found(Overhead, trace.None, "%s has no state that needs a file", name)
 	case r.usesRocksDB(v):
-		return found(Upload, trace.None, "%s took %s to upload %s of RocksDB files, %d at a time, to storage (%s): "+
-			"all that flushes and compactions wrote since the last completed checkpoint", name, took, units.Size(bytes), r.job.RocksDB.TransferThreads, r.storage())
+		which := "all that flushes and compactions wrote since the last completed checkpoint"
+		if r.firstSinceRescaling() {
+			which = "all that it has"
+		}
+		return found(Upload, trace.None, "%s took %s to upload %s of RocksDB files, %d at a time, to storage (%s): %s",
+			name, took, units.Size(bytes), r.job.RocksDB.TransferThreads, r.storage(), which)
 	default:
 		return found(Upload, trace.None, "%s took %s to upload %s of state to storage%s", name, took, units.Size(bytes), r.speed(bytes, m.took()))
 	}

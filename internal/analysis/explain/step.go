@@ -36,6 +36,7 @@ func (r *reading) step(m *moment) Step {
 		s.From = r.name(r.Channels[m.channel].From)
 	}
 	s.behindData = m.wait == forQueue && m.to.Records > m.from.Records
+	s.inFlight = m.wait == forFile
 	f := r.find(m)
 	s.Phase, s.Cause, s.Why = r.phase(m), f.cause, f.why
 	s.bottleneck, s.bottleneckAt = r.name(f.bottleneck), f.bottleneck
@@ -71,6 +72,12 @@ func (r *reading) find(m *moment) finding {
 	name, took := r.name(m.subtask), units.Duration(m.took())
 	if m == r.end && r.deadlock != nil {
 		return r.describeDeadlock()
+	}
+	if m == r.end && r.tooLarge != nil {
+		return found(Overhead, trace.None, "the decline goes to the coordinator")
+	}
+	if f, ok := r.findLoss(m); ok {
+		return f
 	}
 	switch m.wait {
 	case forTrigger:

@@ -11,6 +11,9 @@ import (
 // unfinished ends the path of a checkpoint that is given up now. Of all the
 // waits under way, it takes the one that looks set to be the longest.
 func (r *recorder) unfinished() *moment {
+	if r.tooLarge != nil { // its decline has ended the checkpoint, or would have
+		return r.ownWait(r.tooLarge.Subtask)
+	}
 	var worst *moment
 	for _, m := range append(r.barriersUnderWay(), r.subtasksUnderWay()...) {
 		if worst == nil || m.outlook() > worst.outlook() {
