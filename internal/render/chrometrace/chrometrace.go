@@ -46,7 +46,7 @@ func run(ctx context.Context, w io.Writer, scenario *loader.Scenario, options ru
 		if options.Progress != nil {
 			one.Progress = func(_, _ int, share float64) { options.Progress(i, len(scenario.Variants), share) }
 		}
-		p := &process{file: f, pid: i + 1, variant: v}
+		p := newProcess(f, i+1, v)
 		done, err := runs.All(trace.With(ctx, p), scenario.Variants[i:i+1], one)
 		if err := cmp.Or(context.Cause(ctx), err); err != nil {
 			return nil, err
@@ -94,6 +94,9 @@ type args struct {
 	Status     string `json:"status,omitzero"`
 	Bytes      *int64 `json:"bytes,omitzero"`
 	Records    int64  `json:"records,omitzero"`
+
+	Subtasks    int  `json:"subtasks,omitzero"` // that go down, or are deployed
+	TaskManager *int `json:"taskmanager,omitzero"`
 }
 
 // file is the list of events. A fault in writing it ends the run.

@@ -10,6 +10,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
@@ -35,6 +36,7 @@ func TestTrace(t *testing.T) {
 		"flushes":    load(t, "slow-keyed", "duration=15s", "vertices.count-per-key.batch={size: 1000000, every: 1h, latency: 1s}"),
 		"restarts":   load(t, "restart-loop"),
 		"recovery":   load(t, "recovery"),
+		"rescalings": load(t, "slow-keyed", "duration=40s", "vertices.count-per-key.inputs.datagen.weights=null", "rescalings=[{at: 12s, parallelism: 4}, {at: 26s, parallelism: 1}]"),
 		"concurrent": load(t, "slow-keyed", "execution.checkpointing.interval=1s", "execution.checkpointing.max-concurrent-checkpoints=3", "execution.checkpointing.unaligned.enabled=false", "duration=15s"),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -91,22 +93,73 @@ func checkThreads(t *testing.T, events []event) {
 func checkCheckpoints(t *testing.T, run runs.Run, events []event) {
 	for _, c := range run.Checkpoints {
 		var persisted int64
+		syncs := 0
 		triggered, took := math.NaN(), math.NaN()
 		for _, e := range events {
 			switch {
 			case e.Args.Checkpoint != c.ID:
 			case e.Name == "triggered":
 				triggered = float64(e.Time) / 1000
+			case e.Name == "sync":
+				syncs++
 			case e.Name == "async ended":
 				persisted += *e.Args.Bytes
 			case e.Name == fmt.Sprint("checkpoint ", c.ID):
 				took = float64(*e.Duration) / 1000
 			}
 		}
+		if syncs != len(c.Subtasks) {
+			t.Errorf("%s: checkpoint %d has %d sync phases for %d subtasks", run.Variant, c.ID, syncs, len(c.Subtasks))
+		}
 		near := math.Abs(triggered-float64(c.Trigger)) <= 0.001 && math.Abs(took-float64(c.Duration)) <= 0.001
 		if !near || c.Status == model.Completed && model.Bytes(persisted) != c.PersistedBytes {
 			t.Errorf("%s: checkpoint %d is traced at %v ms, for %v ms, with %d bytes; the result has %v, %v and %d",
 				run.Variant, c.ID, triggered, took, persisted, c.Trigger, c.Duration, c.PersistedBytes)
+		}
+	}
+}
+
+func TestOnlyWhatGoesDownIsSaidTo(t *testing.T) {
+	// The first checkpoint's barriers are still queued in both regions at 6 s.
+	const twoRegions = `
+duration: 40s
+cluster: {taskmanagers: 2}
+config: {execution.checkpointing.interval: 5s, restart-strategy.type: fixed-delay}
+vertices:
+- {name: orders, parallelism: 2, record-size: 1kb}
+- {name: count, parallelism: 2, cost: 30ms, inputs: [{from: orders, partition: forward}]}
+`
+	for set, want := range map[string]string{
+		"failures=[{at: 6s}]":                                 "deployed 4, region failed 2, never read, region deployed 2",
+		"failures=[{at: 6s, taskmanager: 1}]":                 "deployed 4, TaskManager killed, region failed 2, never read, region deployed 2",
+		"failures=[{at: 6s, taskmanager: 1, silent-for: 1s}]": "deployed 4, TaskManager silent",
+		"rescalings=[{at: 6s, parallelism: 3}]":               "deployed 4, job stopped to rescale 4, never read, never read, deployed 6",
+	} {
+		scenario, err := loader.Load(loader.File{Name: "two-regions", Data: []byte(twoRegions)}, loader.Options{Set: []string{set}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var text bytes.Buffer
+		if _, err := Run(t.Context(), &text, scenario, runs.Options{}); err != nil {
+			t.Fatal(err)
+		}
+		var file struct{ TraceEvents []event }
+		if err := json.Unmarshal(text.Bytes(), &file); err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, e := range file.TraceEvents {
+			switch {
+			case e.Args.Subtasks > 0:
+				got = append(got, fmt.Sprint(e.Name, " ", e.Args.Subtasks))
+			case e.Args.TaskManager != nil:
+				got = append(got, e.Name)
+			case e.Args.Status == "never read" && e.Args.Checkpoint == 1:
+				got = append(got, e.Args.Status)
+			}
+		}
+		if got := strings.Join(got, ", "); got != want {
+			t.Errorf("%s: %s\nwant %s", set, got, want)
 		}
 	}
 }

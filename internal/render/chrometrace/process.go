@@ -25,6 +25,15 @@ type process struct {
 	queued map[passage]trace.Event
 	// flushing has, by subtask, the start of its last flush.
 	flushing []trace.Event
+	// ranOn has each checkpoint's subtasks, which a rescaling changes.
+	ranOn map[int64][]trace.Subtask
+}
+
+func newProcess(f *file, pid int, variant loader.Variant) *process {
+	return &process{
+		file: f, pid: pid, variant: variant,
+		rows: map[rowKey][]thread{}, queued: map[passage]trace.Event{}, ranOn: map[int64][]trace.Subtask{},
+	}
 }
 
 type passage struct {
@@ -38,7 +47,8 @@ var kinds = map[trace.Kind]struct {
 	sized bool
 }{
 	trace.Triggered: {"triggered", false}, trace.Acked: {"acknowledged", false}, trace.Completed: {"completed", false},
-	trace.Aborted: {"aborted", false}, trace.JobFailed: {"job failed", false}, trace.Deployed: {"deployed", false},
+	trace.Aborted: {"aborted", false}, trace.TaskManagerLost: {"TaskManager silent", false},
+	trace.TasksDown: {"job failed", false}, trace.Deployed: {"deployed", false},
 
 	trace.BarrierQueued: {"barrier queued", true}, trace.BarrierOvertook: {"barrier overtook output", true},
 	trace.BarrierLeft: {"barrier left", false}, trace.BarrierReceived: {"barrier received", true},
@@ -49,25 +59,44 @@ var kinds = map[trace.Kind]struct {
 	trace.TriggerReceived: {"trigger received", false}, trace.TriggerProcessed: {"trigger processed", false},
 	trace.TimerDue: {"timer due", false}, trace.TimerProcessed: {"timer processed", false},
 	trace.Captured: {"capture started", false}, trace.SyncStarted: {"sync started", false}, trace.SyncEnded: {"sync ended", false},
-	trace.UploadStarted: {"upload started", false}, trace.UploadEnded: {"upload ended", true},
+	trace.UploadStarted: {"upload started", true}, trace.UploadEnded: {"upload ended", true},
 	trace.InputPersisted: {"input persisted", true}, trace.OutputPersisted: {"output persisted", true},
 	trace.FileReleased: {"file released", false}, trace.FileClosed: {"file closed", true},
 	trace.AsyncEnded: {"async ended", true}, trace.Declined: {"declined", false}, trace.Running: {"running", false},
 	trace.FlushStarted: {"flush started", false},
 }
 
+// nameOf tells apart what the trace gives one kind.
+func nameOf(e trace.Event) string {
+	switch {
+	case e.Kind == trace.TaskManagerLost && e.Loss.Killed:
+		return "TaskManager killed"
+	case e.Kind == trace.TasksDown && e.Outage.Rescales:
+		return "job stopped to rescale"
+	case e.Kind == trace.TasksDown && !e.Outage.Whole:
+		return "region failed"
+	case e.Kind == trace.Deployed && !e.Outage.Whole:
+		return "region deployed"
+	default:
+		return kinds[e.Kind].name
+	}
+}
+
 func (p *process) Begin(topology trace.Topology, view trace.View) {
+	rescaled := p.view != nil
 	p.Topology, p.view = topology, view
-	p.rows, p.queued = map[rowKey][]thread{}, map[passage]trace.Event{}
 	p.flushing = make([]trace.Event, len(topology.Subtasks))
+	if rescaled {
+		return
+	}
 	p.write(event{Name: "process_name", Phase: metadata, Process: p.pid, Args: args{Name: p.variant.Name}})
 	p.write(event{Name: "process_sort_index", Phase: metadata, Process: p.pid, Args: args{SortIndex: p.pid}})
 	p.sampleQueues()
 }
 
 func (p *process) Event(e trace.Event) {
-	kind, about := kinds[e.Kind], p.argsOf(e)
-	if kind.sized {
+	about := p.argsOf(e)
+	if kinds[e.Kind].sized {
 		about.Bytes = &e.Bytes
 	}
 	if e.Kind == trace.FlushStarted {
@@ -78,11 +107,13 @@ func (p *process) Event(e trace.Event) {
 		owner, about.Subtask = trace.None, p.name(e.Subtask)
 	}
 	p.write(event{
-		Name: kind.name, Category: "event", Phase: instant, Scope: "t", Time: microsOf(e.At),
-		Process: p.pid, Thread: p.thread(owner, eventsRow, e.At, e.At), Args: about,
+		Name: nameOf(e), Category: "event", Phase: instant, Scope: "t", Time: microsOf(e.At),
+		Process: p.pid, Thread: p.thread(p.subtask(owner), eventsRow, e.At, e.At), Args: about,
 	})
 
 	switch at := (passage{e.Channel, e.Checkpoint}); e.Kind {
+	case trace.Triggered:
+		p.ranOn[e.Checkpoint] = p.Subtasks
 	case trace.BarrierQueued:
 		p.queued[at] = e
 	case trace.BarrierProcessed:
@@ -94,10 +125,14 @@ func (p *process) Event(e trace.Event) {
 		p.flushing[e.Subtask] = e
 	case trace.SyncStarted:
 		if began := p.flushing[e.Subtask]; began.Checkpoint == e.Checkpoint {
-			p.slice(e.Subtask, snapshotRow, "flush", began.At, e.At, args{Checkpoint: e.Checkpoint, Records: began.Bytes})
+			p.slice(p.subtask(e.Subtask), snapshotRow, "flush", began.At, e.At, args{Checkpoint: e.Checkpoint, Records: began.Bytes})
 		}
-	case trace.JobFailed:
-		p.abandon(e.At)
+	case trace.TasksDown:
+		down := make([]bool, len(p.Subtasks))
+		for _, i := range e.Outage.Subtasks {
+			down[i] = true
+		}
+		p.abandon(e.At, func(sender int) bool { return down[sender] })
 	default:
 	}
 }
@@ -111,6 +146,12 @@ func (p *process) argsOf(e trace.Event) args {
 	if e.Kind >= trace.BarrierQueued && e.Kind <= trace.BarrierProcessed {
 		about.Barrier = e.Style.String()
 	}
+	if e.Outage != nil {
+		about.Subtasks = e.Outage.Real
+	}
+	if e.Loss != nil {
+		about.TaskManager = &e.Loss.TaskManager
+	}
 	return about
 }
 
@@ -118,36 +159,35 @@ func (p *process) argsOf(e trace.Event) args {
 func (p *process) passage(sent trace.Event, end time.Duration, status string) {
 	about := p.argsOf(sent)
 	about.Bytes, about.Status = &sent.Bytes, status
-	p.slice(p.Channels[sent.Channel].To, barriersRow, "barrier from "+p.name(sent.Subtask), sent.At, end, about)
+	p.slice(p.subtask(p.Channels[sent.Channel].To), barriersRow, "barrier from "+p.name(sent.Subtask), sent.At, end, about)
 }
 
-// abandon ends the passages of the barriers that will never be read.
-func (p *process) abandon(now time.Duration) {
+// abandon ends the passages of the barriers that will never be read, as their senders are gone.
+func (p *process) abandon(now time.Duration, gone func(sender int) bool) {
 	for _, sent := range slices.SortedFunc(maps.Values(p.queued), func(a, b trace.Event) int {
 		return cmp.Or(cmp.Compare(a.Checkpoint, b.Checkpoint), cmp.Compare(a.Channel, b.Channel))
 	}) {
-		p.passage(sent, now, "never read")
+		if gone(sent.Subtask) {
+			delete(p.queued, passage{sent.Channel, sent.Checkpoint})
+			p.passage(sent, now, "never read")
+		}
 	}
-	clear(p.queued)
 }
 
 // finish writes the checkpoints and their phases, as the result has them.
 func (p *process) finish(result *model.Result) {
-	p.abandon(p.variant.Job.Duration)
-	type subtask struct {
-		vertex string
-		index  int
-	}
-	traced := map[subtask]int{} // a reduced run has only some
-	for i, s := range p.Subtasks {
-		traced[subtask{p.variant.Job.Vertices[s.Vertex].Name, s.Index}] = i
-	}
+	p.abandon(p.variant.Job.Duration, func(int) bool { return true })
 	for _, c := range result.Checkpoints {
+		traced := map[string]subtask{} // a reduced run has only some
+		for _, s := range p.ranOn[c.ID] {
+			at := p.identify(s)
+			traced[at.name] = at
+		}
 		trigger := c.Trigger.Duration()
 		about := args{Checkpoint: c.ID, Status: cmp.Or(string(c.FailureReason), string(c.Status)), Bytes: new(int64(c.SizeBytes))}
-		p.slice(trace.None, phasesRow, fmt.Sprintf("%s %d", c.Type, c.ID), trigger, trigger+c.Duration.Duration(), about)
+		p.slice(coordinator, phasesRow, fmt.Sprintf("%s %d", c.Type, c.ID), trigger, trigger+c.Duration.Duration(), about)
 		for _, s := range c.Subtasks {
-			at, isTraced := traced[subtask{s.Vertex, s.Index}]
+			at, isTraced := traced[subtaskName(s.Vertex, s.Index)]
 			phase := func(r row, name string, start, length time.Duration) {
 				if isTraced && length > 0 {
 					p.slice(at, r, name, trigger+start, trigger+start+length, args{Checkpoint: c.ID, Barrier: string(s.Barrier)})
@@ -161,13 +201,7 @@ func (p *process) finish(result *model.Result) {
 	}
 }
 
-func (p *process) name(subtask int) string {
-	if subtask == trace.None {
-		return "coordinator"
-	}
-	s := p.Subtasks[subtask]
-	return fmt.Sprintf("%s[%d]", p.variant.Job.Vertices[s.Vertex].Name, s.Index)
-}
+func (p *process) name(at int) string { return p.subtask(at).name }
 
 // The counters have so many samples, or fewer where each takes looks at many channels.
 const mostSamples, fewestSamples, mostLooks = 600, 20, 1_000_000

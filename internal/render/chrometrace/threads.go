@@ -21,8 +21,32 @@ const (
 
 var rowNames = [rowKinds]string{"events", "checkpoints", "snapshots", "incoming barriers"}
 
+// subtask is whom a thread belongs to. Unlike a position in the topology, it outlasts a rescaling.
+type subtask struct {
+	name          string
+	order, weight int
+}
+
+var coordinator = subtask{name: "coordinator"}
+
+// mostSubtasks is Flink's bound on a vertex's parallelism.
+const mostSubtasks = 1 << 15
+
+func (p *process) subtask(at int) subtask {
+	if at == trace.None {
+		return coordinator
+	}
+	return p.identify(p.Subtasks[at])
+}
+
+func (p *process) identify(s trace.Subtask) subtask {
+	return subtask{subtaskName(p.variant.Job.Vertices[s.Vertex].Name, s.Index), 1 + s.Vertex*mostSubtasks + s.Index, s.Weight}
+}
+
+func subtaskName(vertex string, index int) string { return fmt.Sprintf("%s[%d]", vertex, index) }
+
 type rowKey struct {
-	subtask int
+	subtask subtask
 	row     row
 }
 
@@ -34,17 +58,17 @@ type thread struct {
 // firstThread is past any process's ID: viewers take the two for one series.
 const firstThread = 1_000_000
 
-func (p *process) slice(subtask int, r row, name string, start, end time.Duration, about args) {
+func (p *process) slice(s subtask, r row, name string, start, end time.Duration, about args) {
 	p.write(event{
 		Name: name, Category: "checkpoint", Phase: slice, Time: microsOf(start), Duration: new(microsOf(end - start)),
-		Process: p.pid, Thread: p.thread(subtask, r, start, end), Args: about,
+		Process: p.pid, Thread: p.thread(s, r, start, end), Args: about,
 	})
 }
 
 // thread finds a thread of the row that is free, since the format lets slices
 // nest but not overlap.
-func (p *process) thread(subtask int, r row, start, end time.Duration) int {
-	key := rowKey{subtask, r}
+func (p *process) thread(s subtask, r row, start, end time.Duration) int {
+	key := rowKey{s, r}
 	threads := p.rows[key]
 	if i := slices.IndexFunc(threads, func(t thread) bool { return t.free <= start }); i >= 0 {
 		threads[i].free = end
@@ -53,11 +77,11 @@ func (p *process) thread(subtask int, r row, start, end time.Duration) int {
 	id := firstThread + p.threads
 	p.threads++
 	p.rows[key] = append(threads, thread{id, end})
-	name := p.name(subtask) + " " + rowNames[r]
-	if subtask != trace.None && p.Subtasks[subtask].Weight > 1 {
-		name += fmt.Sprintf(" (stands for %d subtasks)", p.Subtasks[subtask].Weight)
+	name := s.name + " " + rowNames[r]
+	if s.weight > 1 {
+		name += fmt.Sprintf(" (stands for %d subtasks)", s.weight)
 	}
 	p.write(event{Name: "thread_name", Phase: metadata, Process: p.pid, Thread: id, Args: args{Name: name}})
-	p.write(event{Name: "thread_sort_index", Phase: metadata, Process: p.pid, Thread: id, Args: args{SortIndex: 1 + (subtask+1)*int(rowKinds) + int(r)}})
+	p.write(event{Name: "thread_sort_index", Phase: metadata, Process: p.pid, Thread: id, Args: args{SortIndex: 1 + s.order*int(rowKinds) + int(r)}})
 	return id
 }
