@@ -29,8 +29,7 @@ type camera struct {
 	blocked  map[int]bool
 	acked    int
 	ended    bool
-	down     bool
-	rewound  bool // by a restart, after which positions mean other data
+	outages
 
 	ledger ledger
 	frames []Frame
@@ -55,11 +54,12 @@ type track struct {
 }
 
 func newCamera(run runs.Run, topology trace.Topology, view trace.View, p plan) *camera {
+	run.Job = run.Job.During(run.Result, view.Now())
 	c := &camera{
 		cast: newCast(run.Job, topology, p.critical), plan: p, run: run, topology: topology, view: view,
 		id: p.checkpoint.ID, start: view.Now(), end: min(view.Now()+p.length, run.Job.Duration),
 		progress: slices.Repeat([]progress{{phase: phaseWaiting}}, len(topology.Subtasks)),
-		blocked:  map[int]bool{}, ledger: newLedger(),
+		blocked:  map[int]bool{}, ledger: newLedger(), outages: outages{down: make([]bool, len(topology.Subtasks))},
 	}
 	c.tracks, c.summed = make([]track, len(c.lanes)), make([]int, len(c.nodes))
 	for channel, at := range c.channels {
@@ -99,16 +99,18 @@ func (c *camera) lastLook() {
 
 func (c *camera) event(e trace.Event) {
 	switch {
-	case e.Kind == trace.JobFailed:
-		if c.view.Now() < c.end { // the tasks are gone only after this event
-			c.view.At(e.At, func() { c.jobFailed(e) })
-		}
 	case e.Kind == trace.Deployed:
-		c.down = false
-		c.addToStep(StepRestart, e)
+		c.deployed(e)
+	case c.rescaled: // it names subtasks and channels of another topology
+	case e.Kind == trace.TaskManagerLost:
+		c.addToStep(StepFailure, e)
+	case e.Kind == trace.TasksDown:
+		if c.view.Now() < c.end { // the tasks are gone only after this event
+			c.view.At(e.At, func() { c.tasksDown(e) })
+		}
 	case e.Kind == trace.ChannelResumed:
 		c.block(e.Channel, false)
-	case e.Checkpoint == c.id && !c.rewound:
+	case e.Checkpoint == c.id && !c.restarted(e.Subtask):
 		before := progress{}
 		if e.Subtask != none {
 			before = c.progress[e.Subtask]
@@ -118,18 +120,6 @@ func (c *camera) event(e trace.Event) {
 			c.direct(e, before)
 		}
 	}
-}
-
-func (c *camera) jobFailed(e trace.Event) {
-	c.down, c.rewound = true, true
-	for lane := range c.tracks {
-		c.tracks[lane].tally = Tally{}
-	}
-	for s := range c.progress {
-		c.progress[s] = progress{phase: phaseRestarted}
-	}
-	clear(c.blocked)
-	c.addToStep(StepFailure, e)
 }
 
 var phaseAfter = map[trace.Kind]Phase{

@@ -139,6 +139,10 @@ func (c *camera) sentence(s *step) string {
 	case StepFile:
 		return fmt.Sprintf("The channel-state file is closed; %s had waited %s for it.", w.name, s.took())
 	case StepDecline:
+		if s.events[0].Bytes > 0 {
+			return fmt.Sprintf("%s the %s: the JobManager's memory takes at most %s at once.",
+				w.does("decline"), c.checkpoint.Type, units.Size(c.run.Job.Checkpointing.StreamLimit))
+		}
 		return fmt.Sprintf("%s the %s.", w.does("decline"), c.checkpoint.Type)
 	default:
 		return fmt.Sprintf("%s%s: the coordinator has %s of %s.", w.does("acknowledge"), c.alongWith(s), units.Count(int64(s.acked)), units.Count(int64(c.realSubtasks())))
@@ -254,12 +258,12 @@ func (c *camera) jobCaption(s *step) string {
 	switch {
 	case s.kind == StepTrigger:
 		return fmt.Sprintf("The coordinator triggers %s at the sources.", name)
+	case e.Kind == trace.TaskManagerLost:
+		return lossCaption(*e.Loss)
 	case s.kind == StepFailure:
-		return c.failureCaption(e.At)
-	case s.kind == StepRestart && e.Checkpoint == 0:
-		return "The job restarts from nothing: no checkpoint has completed."
+		return c.failureCaption(*e.Outage)
 	case s.kind == StepRestart:
-		return fmt.Sprintf("The job restarts from checkpoint %d.", e.Checkpoint)
+		return c.restartCaption(s)
 	case s.kind == StepRunEnded:
 		return fmt.Sprintf("The run ends with %s still in progress, after %s and %s.", name, took, unfinished)
 	case cp.Status == model.Completed && cp.PersistedBytes == 0:
@@ -269,23 +273,10 @@ func (c *camera) jobCaption(s *step) string {
 	case cp.FailureReason == model.ReasonExpired:
 		return fmt.Sprintf("%s expires after %s, %s.", title, took, unfinished)
 	case cp.FailureReason == model.ReasonJobFailed:
-		return fmt.Sprintf("%s is lost with the job, %s.", title, unfinished)
+		return fmt.Sprintf("%s is aborted as tasks go down, %s.", title, unfinished)
+	case cp.FailureReason == model.ReasonTooLarge:
+		return fmt.Sprintf("%s fails as too large after %s, %s.", title, took, unfinished)
 	default:
 		return fmt.Sprintf("%s is %s after %s, %s.", title, cp.FailureReason, took, unfinished)
 	}
-}
-
-func (c *camera) failureCaption(at time.Duration) string {
-	i := slices.IndexFunc(c.run.Restarts, func(r model.Restart) bool { return (r.At.Duration() - at).Abs() <= time.Microsecond })
-	if i < 0 {
-		return "The job fails, and is not restarted."
-	}
-	r, from := c.run.Restarts[i], "with no checkpoint to restore"
-	if r.Checkpoint != nil && *r.Checkpoint == 0 {
-		from = "back at a checkpoint from before the run"
-	} else if r.Checkpoint != nil {
-		from = fmt.Sprintf("back at checkpoint %d", *r.Checkpoint)
-	}
-	return fmt.Sprintf("%s; %s, it must redo %s records.",
-		pick(r.Cause == model.CauseFailure, "The job fails", "The failed checkpoint takes the job down"), from, units.Count(r.RedoneRecords))
 }

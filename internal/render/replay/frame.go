@@ -14,7 +14,7 @@ const mostItems = 40
 var activities = [trace.Activities]string{
 	trace.Down: "down", trace.Idle: "idle", trace.Processing: "busy", trace.FiringTimers: "firing timers",
 	trace.SoftBlocked: "backpressured", trace.HardBlocked: "blocked mid-record",
-	trace.Syncing: "taking its snapshot", trace.Stalled: "stalled",
+	trace.Syncing: "taking its snapshot", trace.Stalled: "stalled", trace.Frozen: "frozen with its TaskManager",
 	trace.Flushing: "flushing its bundle", trace.Sending: "sending its batch", trace.Committing: "committing",
 	trace.AwaitingCalls: "waiting for calls", trace.HandlingBuffers: "handling buffers",
 }
@@ -43,18 +43,12 @@ func (c *camera) frame(e trace.Event) Frame {
 	f := Frame{
 		At:    units.ToMillis[model.Millis](c.view.Now() - c.start),
 		Nodes: make([]NodeState, len(c.nodes)), Lanes: make([]LaneState, len(c.lanes)),
-		Acked: c.acked, Ended: c.ended, Down: c.down,
+		Acked: c.acked, Ended: c.ended,
 		Chunks: len(c.ledger.chunks), UndrawnChunks: c.ledger.undrawnChunks, UndrawnBytes: c.ledger.undrawnBytes,
 	}
 	for node, s := range c.subtaskOf {
 		if s == none {
-			f.Nodes[node].Acked = c.summed[node]
-			if c.rewound {
-				f.Nodes[node] = NodeState{Phase: phaseRestarted}
-			}
-			if c.down {
-				f.Nodes[node].Doing = activities[trace.Down]
-			}
+			f.Nodes[node] = c.summedState(node)
 			continue
 		}
 		p, thread := c.progress[s], c.view.Subtask(s)
@@ -74,6 +68,7 @@ func (c *camera) frame(e trace.Event) Frame {
 		q := c.view.Channel(channel)
 		if channel == e.Channel {
 			c.placeBarrier(&q, e, c.tracks[lane].style)
+			placeBuffer(&q, e)
 		}
 		f.Lanes[lane] = LaneState{
 			Output: c.items(lane, q.Output), Wire: c.items(lane, q.Wire), Input: c.items(lane, q.Input),
@@ -101,8 +96,16 @@ func (c *camera) placeBarrier(q *trace.Queues, e trace.Event, style trace.Style)
 	*queue = slices.Insert(*queue, at, trace.Item{Kind: trace.Barrier, Checkpoint: c.id, Style: style})
 }
 
+// placeBuffer does so for a buffer that is persisted as it comes off the wire.
+func placeBuffer(q *trace.Queues, e trace.Event) {
+	if e.Kind == trace.InputPersisted && e.Pos >= written(trace.Queues{Input: q.Input, Reading: q.Reading}) {
+		q.Input = append(q.Input, trace.Item{Pos: e.Pos, Bytes: e.Bytes})
+	}
+}
+
 func (c *camera) items(lane int, queue []trace.Item) (items []Item) {
-	t := c.tracks[lane]
+	// After a restart, positions mean other data.
+	t, rewound := c.tracks[lane], c.restarted(c.topology.Channels[c.channelOf[lane]].From)
 	for i, it := range queue {
 		if it.Kind != trace.Data {
 			items = append(items, Item{Marker: markers[it.Kind], Checkpoint: it.Checkpoint, Style: it.Style.String()})
@@ -112,7 +115,7 @@ func (c *camera) items(lane int, queue []trace.Item) (items []Item) {
 			continue
 		}
 		item := Item{Pos: it.Pos, Bytes: it.Bytes, Open: it.Open}
-		if !c.rewound {
+		if !rewound {
 			item.Later = t.sent && it.Pos >= t.cut
 			item.Persisted = !item.Later && c.ledger.covers(lane, it)
 		}

@@ -108,7 +108,13 @@ func (c *crew) film(ctx context.Context, options model.Options) error {
 	return nil
 }
 
-func (c *crew) Begin(topology trace.Topology, view trace.View) { c.topology, c.view = topology, view }
+// Begin leaves the cameras that are rolling on the tasks that a rescaling has stopped.
+func (c *crew) Begin(topology trace.Topology, view trace.View) {
+	c.topology, c.view = topology, view
+	for _, cam := range c.rolling {
+		cam.rescaled = true
+	}
+}
 
 func (c *crew) Event(e trace.Event) {
 	if p, ok := c.plans[e.Checkpoint]; ok && e.Kind == trace.Triggered {

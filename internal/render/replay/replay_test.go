@@ -207,15 +207,11 @@ func TestOperatorsShowWhatHoldsThemUp(t *testing.T) {
 		"datagen[0,1], whose thread is holding the checkpoint lock": {"vertices.datagen.legacy=true", "vertices.datagen.first-read=1e6"},
 	} {
 		all := simulate(t, "slow-keyed", append(set, "duration=20s")...)[:1]
-		var captions []string
+		var said string
 		for _, take := range film(t, all, Choose(all, 0, 3), 3, 1)[0] {
-			for _, f := range take.Frames {
-				if captions = append(captions, f.Waiting); f.Step != nil {
-					captions = append(captions, f.Step.Caption)
-				}
-			}
+			said += captions(take) + "\n"
 		}
-		if said := strings.Join(slices.Compact(captions), "\n"); !strings.Contains(said, want) {
+		if !strings.Contains(said, want) {
 			t.Errorf("with %q no caption says %q:\n%s", set, want, said)
 		}
 	}

@@ -46,9 +46,10 @@ type step struct {
 	events []trace.Event
 	frame  int
 	// What the caption needs of the moment:
-	acked  int
-	late   bool           // the checkpoint had been given up
-	actors map[int]*actor // by subtask
+	acked    int
+	late     bool           // the checkpoint had been given up
+	rescaled bool           // the tasks that run are no longer those that are drawn
+	actors   map[int]*actor // by subtask
 }
 
 // actor is a subtask's part in a step.
@@ -143,7 +144,7 @@ func (c *camera) addToStep(kind StepKind, e trace.Event) *step {
 		s = c.steps[n-1]
 		c.frames = c.frames[:s.frame]
 	} else {
-		s = &step{kind: kind, frame: len(c.frames), late: c.ended, actors: map[int]*actor{}}
+		s = &step{kind: kind, frame: len(c.frames), late: c.ended, rescaled: c.rescaled, actors: map[int]*actor{}}
 		c.steps = append(c.steps, s)
 	}
 	s.events, s.acked = append(s.events, e), c.acked

@@ -66,7 +66,6 @@ type Frame struct {
 	UndrawnChunks int   `json:"undrawnChunks"`
 	UndrawnBytes  int64 `json:"undrawnBytes"`
 	Ended         bool  `json:"ended,omitzero"` // the checkpoint has its final status
-	Down          bool  `json:"down,omitzero"`
 }
 
 // Step is the barrier event that a frame shows the outcome of.

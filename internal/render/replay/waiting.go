@@ -1,6 +1,10 @@
 package replay
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/ckptsim/ckptsim/internal/trace"
+)
 
 // waiting is the caption between steps: what the checkpoint waits for in a frame.
 // It is about the critical path if that is under way, and empty if nothing drawn is.
@@ -13,7 +17,7 @@ func (c *camera) waiting(f Frame) string {
 		if text := c.waitingForBarrier(f, candidate); text != "" {
 			return text
 		}
-		for _, phase := range []Phase{phaseFlush, phaseSync, phaseWaiting, phaseUpload, phaseFile} {
+		for _, phase := range []Phase{phaseFlush, phaseSync, phaseWaiting, phaseUpload, phaseFile, phaseSent} {
 			for node, state := range f.Nodes {
 				if candidate(node) && state.Phase == phase {
 					if text := c.waitingForThread(node, state); text != "" {
@@ -51,6 +55,8 @@ func (c *camera) waitingForBarrier(f Frame, candidate func(node int) bool) (text
 func (c *camera) waitingForThread(node int, state NodeState) string {
 	name := c.who(c.subtaskOf[node]).name
 	switch {
+	case state.Doing == activities[trace.Frozen]:
+		return name + " cannot acknowledge: its TaskManager does not answer."
 	case state.Phase == phaseFlush:
 		return fmt.Sprintf("%s cannot take its snapshot until its flush is done. Its thread is %s.", name, state.Doing)
 	case state.Phase == phaseSync:
@@ -59,7 +65,7 @@ func (c *camera) waitingForThread(node int, state NodeState) string {
 		return name + " stores its state, while it processes records again."
 	case state.Phase == phaseFile:
 		return name + " cannot acknowledge until its channel-state file is closed."
-	case c.progress[c.subtaskOf[node]].triggered:
+	case state.Phase == phaseWaiting && c.progress[c.subtaskOf[node]].triggered:
 		return mailboxCaption(name, state.Doing)
 	default:
 		return ""

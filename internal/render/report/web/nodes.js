@@ -9,6 +9,7 @@ const BRIEFLY = {
   "blocked mid-record": "blocked",
   "firing timers": "timers",
   "taking its snapshot": "snapshot",
+  "frozen with its TaskManager": "frozen",
   "flushing its bundle": "flushing",
   "sending its batch": "sending",
   "waiting for calls": "calls",

@@ -69,7 +69,6 @@ interface Frame {
   undrawnChunks: number;
   undrawnBytes: number;
   ended?: boolean;
-  down?: boolean;
 }
 
 interface Step {
