@@ -15,6 +15,11 @@ func (r *reading) conclude(e *Explanation) Step {
 	if r.tooLarge != nil {
 		return r.concludeTooLarge(e)
 	}
+	if l, source, ok := r.unansweredTrigger(); ok {
+		e.Cause, e.Subtask, e.Vertex = l.cause(), r.name(source), r.vertexName(source)
+		e.Summary = fmt.Sprintf("%s (%s): its trigger got no answer from %s, whose %s.", r.outcome(r.checkpoint), e.Cause.Title(), e.Subtask, l)
+		return Step{Cause: e.Cause, SubtaskAt: source, ChannelAt: trace.None}
+	}
 	worst, all := verdict(e.Steps)
 	e.Cause, e.Subtask, e.Bottleneck = worst.Cause, worst.Subtask, worst.bottleneck
 	if e.Cause == Overhead {
@@ -78,13 +83,14 @@ func (r *reading) outcome(c model.Checkpoint) string {
 		noun = "Savepoint"
 	}
 	verb := map[model.FailureReason]string{
-		"":                    "took",
-		model.ReasonExpired:   "expired after",
-		model.ReasonDeclined:  "was declined after",
-		model.ReasonTooLarge:  "failed after",
-		model.ReasonSubsumed:  "was subsumed by a newer one after",
-		model.ReasonJobFailed: "was lost to " + r.lostTo(c) + " after",
-		model.ReasonRunEnded:  "was still in progress when the run ended, after",
+		"":                        "took",
+		model.ReasonExpired:       "expired after",
+		model.ReasonDeclined:      "was declined after",
+		model.ReasonTooLarge:      "failed after",
+		model.ReasonTriggerFailed: "failed after",
+		model.ReasonSubsumed:      "was subsumed by a newer one after",
+		model.ReasonJobFailed:     "was lost to " + r.lostTo(c) + " after",
+		model.ReasonRunEnded:      "was still in progress when the run ended, after",
 	}[c.FailureReason]
 	return fmt.Sprintf("%s %d %s %s", noun, c.ID, verb, units.Millis(c.Duration))
 }

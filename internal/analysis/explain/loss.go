@@ -2,10 +2,12 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/trace"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 // loss is that of a TaskManager. Until the JobManager finds out, its subtasks look like slow ones.
@@ -78,6 +80,21 @@ func (r *reading) findLoss(m *moment) (finding, bool) {
 	below := r.downstream(m.subtask)
 	l, i, ok := r.frozenIn(m, func(i int) bool { return below[i] })
 	return found(LostTaskManager, i, "%s, backpressured by %s, whose %s", lead, r.name(i), l), ok
+}
+
+// unansweredTrigger finds the source whose loss failed the checkpoint's trigger.
+func (r *reading) unansweredTrigger() (l loss, source int, ok bool) {
+	if r.checkpoint.FailureReason != model.ReasonTriggerFailed {
+		return loss{}, trace.None, false
+	}
+	for _, l := range slices.Backward(r.losses) {
+		for _, i := range l.Subtasks {
+			if len(r.vertex(i).Inputs) == 0 && r.subtasks[i].deployed <= l.at && l.at <= r.trigger.at && r.trigger.at < l.at+l.For {
+				return l, i, true
+			}
+		}
+	}
+	return loss{}, trace.None, false
 }
 
 func (r *recorder) isLastToAck(subtask int) bool {

@@ -17,7 +17,8 @@ func TestMishapsAreNamed(t *testing.T) {
 	const (
 		regions   = "vertices.count.inputs.orders.partition=forward"
 		unaligned = "execution.checkpointing.unaligned.enabled=true"
-		slow      = "vertices.count.state=20gb" // checkpoint 1 takes 26 s
+		oneSource = "vertices.orders.parallelism=1" // on TaskManager 0
+		slow      = "vertices.count.state=20gb"     // checkpoint 1 takes 26 s
 		silent    = "failures=[{at: 30s, taskmanager: 1, silent-for: 30s}]"
 		worst     = "failures=[{at: 30s, taskmanager: 0, worst-moment: true}]"
 		fails     = "failures=[{at: 30s}]"
@@ -29,10 +30,12 @@ func TestMishapsAreNamed(t *testing.T) {
 		cause explain.Cause
 		says  []string
 	}{
-		"silent":            {[]string{silent}, 4, explain.LostTaskManager, []string{"took 23.5 s", "TaskManager 1 fell silent at 30 s, for 30 s", "not stall"}},
-		"silent, unaligned": {[]string{silent, unaligned}, 4, explain.LostTaskManager, []string{"TaskManager 1 fell silent"}},
+		"silent":            {[]string{silent, oneSource}, 4, explain.LostTaskManager, []string{"took 23.", "TaskManager 1 fell silent at 30 s, for 30 s", "not stall"}},
+		"a silent source":   {[]string{silent}, 4, explain.LostTaskManager, []string{"failed after 10 s", "no answer from orders[1], whose TaskManager 1 fell silent"}},
+		"a killed source":   {[]string{"failures=[{at: 30s, taskmanager: 1}]", regions}, 4, explain.LostTaskManager, []string{"failed after 7 ms", "TaskManager 1 was killed at 30 s"}},
+		"silent, unaligned": {[]string{silent, oneSource, unaligned}, 4, explain.LostTaskManager, []string{"TaskManager 1 fell silent"}},
 		"behind a silent one": {
-			[]string{silent, "vertices.orders.legacy=true", "vertices.orders.parallelism=1", "vertices.orders.cost=1us"}, 4,
+			[]string{silent, "vertices.orders.legacy=true", oneSource, "vertices.orders.cost=1us"}, 4,
 			explain.LostTaskManager, []string{"backpressured by count[1], whose TaskManager 1 fell silent"},
 		},
 		"silent while it uploads": {
@@ -99,6 +102,9 @@ var opening = regexp.MustCompile(`^(Checkpoint|Savepoint) \d+ [a-z]`)
 func checkMishaps(t rapid.TB, job model.Job, c model.Checkpoint, e *explain.Explanation) {
 	if !opening.MatchString(e.Summary) || c.FailureReason == model.ReasonTooLarge && e.Cause != explain.TooLarge {
 		t.Fatalf("checkpoint %d ended as %q: %s", c.ID, c.FailureReason, e.Summary)
+	}
+	if c.FailureReason == model.ReasonTriggerFailed && !strings.Contains(e.Summary, "no answer") {
+		t.Fatal(e.Summary)
 	}
 	had := map[string]bool{"": true}
 	for _, s := range c.Subtasks {

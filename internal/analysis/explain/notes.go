@@ -88,7 +88,7 @@ func (r *reading) unalignedNote(e *Explanation, worst Step) string {
 	case r.deadlock != nil:
 		return ""
 	case cause == LostTaskManager:
-		return "Unaligned checkpoints do not help here: any checkpoint waits until the TaskManager answers, or the JobManager gives it up."
+		return "Unaligned checkpoints do not help here: no checkpoint completes until the TaskManager answers, or its tasks have restarted."
 	case cause.Queued() && e.Type == model.TypeSavepoint:
 		return "A savepoint is always aligned, whatever the checkpoints are."
 	case cause.Queued() && r.Channels[worst.ChannelAt].Forced:

@@ -86,6 +86,8 @@ func TestThePathAgreesWithTheResult(t *testing.T) {
 	// Few random jobs have these causes.
 	check(t, fromFile(t, "after-restore"))
 	check(t, fromFile(t, "deadlock"))
+	check(t, fromPath(t, "testdata/calm.yaml", "execution.checkpointing.storage=jobmanager", "vertices.count.state=60mb"))
+	check(t, fromPath(t, "testdata/calm.yaml", "failures=[{at: 30s, taskmanager: 1, silent-for: 30s}]"))
 	rapid.Check(t, func(rt *rapid.T) {
 		job := randomjob.Draw(rt)
 		job.Policy = rapid.SampledFrom([]barrier.Spec{{}, {}, {}, {}, hesitant, hasty, deaf}).Draw(rt, "policy")
@@ -100,7 +102,7 @@ func TestThePathAgreesWithTheResult(t *testing.T) {
 		check(rt, job)
 	})
 	for _, want := range []string{"", "expired", "job-failed", "run-ended", "savepoint", string(explain.Recovery), string(explain.Deadlock),
-		"too-large", string(explain.LostTaskManager)} {
+		"too-large", "trigger-failed", string(explain.LostTaskManager)} {
 		if !seen[want] && !t.Failed() {
 			t.Errorf("no checkpoint was %q", want)
 		}

@@ -274,6 +274,8 @@ func (c *camera) jobCaption(s *step) string {
 		return fmt.Sprintf("%s expires after %s, %s.", title, took, unfinished)
 	case cp.FailureReason == model.ReasonJobFailed:
 		return fmt.Sprintf("%s is aborted as tasks go down, %s.", title, unfinished)
+	case cp.FailureReason == model.ReasonTriggerFailed:
+		return fmt.Sprintf("%s fails after %s: the TaskManager of a source does not answer the trigger.", title, took)
 	case cp.FailureReason == model.ReasonTooLarge:
 		return fmt.Sprintf("%s fails as too large after %s, %s.", title, took, unfinished)
 	default:

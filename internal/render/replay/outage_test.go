@@ -64,6 +64,7 @@ func TestOnlyWhatGoesDownIsSaidTo(t *testing.T) {
 			[]string{"TaskManager 1 falls silent for 25 s", "its TaskManager does not answer"}, 0,
 		},
 		"a kill":    {model.Full, []string{"failures=[{at: 11s, taskmanager: 1}]"}, []string{"TaskManager 1 is killed", "is lost, which takes down only 2 of the 4"}, 2},
+		"no answer": {model.Full, []string{"failures=[{at: 1s, taskmanager: 1, silent-for: 30s}]"}, []string{"whose thread is frozen with its TaskManager", "does not answer the trigger"}, 0},
 		"too large": {model.Full, []string{"execution.checkpointing.storage=jobmanager"}, []string{"memory takes at most 5 MiB", "fails as too large"}, 4},
 		"reduced":   {model.Reduced, wide, []string{"only 2 of the 400 subtasks", "2 of the 400 subtasks restart"}, 0},
 	} {
