@@ -20,6 +20,7 @@ const (
 	unaligned = "execution.checkpointing.unaligned.enabled"
 	aligning  = "execution.checkpointing.aligned-checkpoint-timeout"
 	timeout   = "execution.checkpointing.timeout"
+	interval  = "execution.checkpointing.interval"
 	tolerable = "execution.checkpointing.tolerable-failed-checkpoints"
 	debloat   = "taskmanager.network.memory.buffer-debloat.enabled"
 	target    = "taskmanager.network.memory.buffer-debloat.target"
@@ -92,7 +93,7 @@ func TestTheFirstAdviceMeetsItsGoalOnOtherSeeds(t *testing.T) {
 		{"duration", builtin("slow-keyed"), verdict.Goals{Duration: 500}, nil, []string{unaligned}},
 		{"size", builtin("slow-keyed"), verdict.Goals{Duration: 1500, Size: 100 * model.KiB}, nil, []string{debloat}},
 		{"size, no debloating", builtin("slow-keyed"), verdict.Goals{Duration: 2000, Size: 500 * model.KiB}, []string{"debloating"}, []string{aligning, unaligned}},
-		{"recovery", builtin("slow-keyed"), verdict.Goals{Duration: 1500, Recovery: 500}, nil, []string{debloat}},
+		{"recovery", builtin("slow-keyed"), verdict.Goals{Duration: 1500, Recovery: 4000}, nil, []string{interval, unaligned}},
 		{"segments come last", builtin("slow-keyed"), verdict.Goals{Duration: 450}, []string{unaligned}, []string{debloat, target}},
 		{"segments", builtin("slow-keyed"), verdict.Goals{Duration: 1000}, []string{"unaligned,debloat"}, []string{segment}},
 		{"a forced edge", builtin("rescale-edge"), verdict.Goals{Duration: 400}, nil, []string{debloat, target}},
@@ -104,7 +105,7 @@ func TestTheFirstAdviceMeetsItsGoalOnOtherSeeds(t *testing.T) {
 			[]string{"execution.checkpointing.max-concurrent-checkpoints", unaligned}},
 		{"Flink 1's buffer counts", builtin("buffer-counts"), verdict.Goals{Duration: 3000}, []string{"unaligned", "debloat", segment},
 			[]string{"taskmanager.network.memory.max-buffers-per-channel"}},
-		{"its own failures", builtin("recovery"), verdict.Goals{Duration: 2000, Recovery: 2000}, nil, []string{debloat}},
+		{"its own failures", builtin("recovery"), verdict.Goals{Duration: 2000, Recovery: 4000}, nil, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			report := search(t, request(t, c.source, c.goals, c.forbid...))
@@ -218,7 +219,7 @@ func BenchmarkSlowKeyed(b *testing.B) {
 	for name, goals := range map[string]verdict.Goals{
 		"no goal":          {},
 		"duration":         {Duration: 500},
-		"all three":        {Duration: 500, Size: 100 * model.KiB, Recovery: 1000},
+		"all three":        {Duration: 500, Size: 100 * model.KiB, Recovery: 4000},
 		"nothing meets it": {Duration: 1},
 	} {
 		b.Run(name, func(b *testing.B) {

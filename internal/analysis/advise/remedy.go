@@ -23,20 +23,22 @@ type Remedy struct {
 
 // remedyKinds says what to try against each cause, the likeliest first.
 var remedyKinds = map[explain.Cause][]kind{
-	explain.Sync:           {syncTimes, flushes, diskSpeeds, state},
-	explain.Upload:         {state, storageBandwidth, storageLatency},
-	explain.SharedFile:     {storageBandwidth, storageLatency},
-	explain.Stall:          {stalls},
-	explain.Timers:         {windows, costs},
-	explain.BlockedThread:  {costs, selectivities},
-	explain.Network:        {networkBandwidth, networkLatency},
-	explain.AsyncQueue:     {callLatencies},
-	explain.Flush:          {flushes, costs},
-	explain.FullBatch:      {flushes},
-	explain.Commit:         {commits},
-	explain.CheckpointLock: {firstReads, costs},
-	explain.BufferCost:     {cores},
-	explain.Overhead:       {storageLatency},
+	explain.Sync:            {syncTimes, flushes, diskSpeeds, state},
+	explain.Upload:          {state, storageBandwidth, storageLatency},
+	explain.SharedFile:      {storageBandwidth, storageLatency},
+	explain.Stall:           {stalls},
+	explain.Timers:          {windows, costs},
+	explain.BlockedThread:   {costs, selectivities},
+	explain.Network:         {networkBandwidth, networkLatency},
+	explain.AsyncQueue:      {callLatencies},
+	explain.Flush:           {flushes, costs},
+	explain.FullBatch:       {flushes},
+	explain.Commit:          {commits},
+	explain.CheckpointLock:  {firstReads, costs},
+	explain.BufferCost:      {cores},
+	explain.TooLarge:        {state},
+	explain.LostTaskManager: {},
+	explain.Overhead:        {storageLatency},
 }
 
 // againstQueues is for every other cause: data that is read too slowly.

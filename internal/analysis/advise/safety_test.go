@@ -148,7 +148,7 @@ func TestARestoreThatOutlastsTheGapIsSaidAndRanksLast(t *testing.T) {
 		t.Error(printed(report))
 	}
 	patient := file(t, "long-recovery", noFlusher, "vertices.call-api.label=KafkaSink", timeout+"=2h", unaligned+"=true")
-	says(t, search(t, request(t, patient, verdict.Goals{})), "Warning: after a restore, checkpoints may wait", "Warning: a transaction that is open for 1")
+	says(t, search(t, request(t, patient, verdict.Goals{})), "Warning: after a failure, checkpoints may wait", "Warning: a transaction that is open for 1")
 }
 
 func TestAnExpiryIsTheCauseOfTheSilenceAfterIt(t *testing.T) {
@@ -278,7 +278,7 @@ func TestLinesAreForTheJobsVersion(t *testing.T) {
 	if report := search(t, onlyATimeoutHelps); offers(report, aligning) {
 		t.Errorf("Flink 1.15 does not always obey the aligned timeout: %s", printed(report))
 	}
-	says(t, search(t, request(t, builtin("incremental-state"), verdict.Goals{Duration: 5000}, "taskmanager", "vertices")), "The lines are for Flink 2.2")
+	says(t, search(t, request(t, builtin("incremental-state"), verdict.Goals{Duration: 5000}, "taskmanager", "vertices")), "The lines are for Flink 2.3")
 }
 
 func TestNoAnswerIsOneThatFlinkRefuses(t *testing.T) {

@@ -82,6 +82,7 @@ func evaluate(ctx context.Context, dir, name string) ([]Trial, error) {
 // evenly, which is as if each subtask had one key group.
 func AsProbed(job model.Job) model.Job {
 	job.Start, job.Vertices = model.StartFresh, slices.Clone(job.Vertices)
+	job.Failover.PromptCheckpoint = false // it ran on Flink 2.2 or older
 	for i, v := range job.Vertices {
 		if !slices.ContainsFunc(v.Inputs, func(in model.Input) bool { return in.Keys != nil }) {
 			job.Vertices[i].MaxParallelism = v.Parallelism

@@ -68,7 +68,7 @@ func TestVersions(t *testing.T) {
 	for _, c := range []deployedCase{
 		{"d.yaml", deployment + "    state.backend.incremental: \"true\"\n    state.savepoints.dir: s3://b/c\n", "", lines("1.18 interval=1min@5 incremental=true@6", "needs RocksDB", "state.savepoints.dir is not modelled")},
 		{"d.yaml", deployment + "    {c}incremental: \"true\"\n", "", lines("1.18 interval=1min@5", "that key came with 1.20; write state.backend.incremental")},
-		{"d.yaml", deployment + "    state.backend.incremental: \"true\"\n", "2.2", lines("2.2 interval=1min@5 incremental=true@6", "this names Flink 1.18", "deprecated; write execution.checkpointing.incremental", "needs RocksDB")},
+		{"d.yaml", deployment + "    state.backend.incremental: \"true\"\n", "2.3", lines("2.3 interval=1min@5 incremental=true@6", "this names Flink 1.18", "deprecated; write execution.checkpointing.incremental", "needs RocksDB")},
 		{"flink-conf.yaml", "{c}interval: 1min\ntaskmanager.network.memory.buffers-per-channel: 0\n", "", lines("1.20 interval=1min@1 buffers-per-channel=0@2")},
 		{"flink-conf.yaml", "{c}interval: 1min\nstate.backend.incremental: true\n", "", lines("1.20 interval=1min@1 incremental=true@2", "which older versions ignore", "needs RocksDB")},
 		{"flink-conf.yaml", "{c}interval: 1min\n{c}unaligned.enabled: true\n", "1.16", lines("1.16 interval=1min@1", "write execution.checkpointing.unaligned")},
@@ -99,14 +99,14 @@ func TestOperatorResourcesAndSQL(t *testing.T) {
 	const session = "kind: FlinkSessionJob\nspec:\n  flinkConfiguration:\n    {c}interval: 1min\n    {debloat}: \"true\"\n"
 	const lake = "SET '{c}interval' = '1min';\nSET '{c}unaligned.enabled' = 'true';\nCREATE CATALOG lake WITH ('type' = 'paimon');\n"
 	for _, c := range []deployedCase{
-		{"j.yaml", session, "", lines("2.2 interval=1min@4", ":5: taskmanager.network.memory.buffer-debloat.enabled has no effect here")},
+		{"j.yaml", session, "", lines("2.3 interval=1min@4", ":5: taskmanager.network.memory.buffer-debloat.enabled has no effect here")},
 		{"j.yaml", session + "---\nkind: FlinkDeployment\nspec: {image: 'flink:1.20', flinkConfiguration: {{debloat}: 'true'}}", "", lines("1.20 interval=1min@4 buffer-debloat=true@8")},
-		{"d.yaml", "kind: FlinkDeployment\nspec:\n  job: {upgradeMode: last-state}", "", lines("2.2 interval=5min@3", "the Kubernetes operator sets it")},
-		{"d.yaml", "kind: FlinkDeployment\nspec:\n  job: {upgradeMode: last-state}\n  flinkConfiguration: {{c}interval: 9s}", "", lines("2.2 interval=9s@4")},
-		{"j.yaml", "kind: FlinkSessionJob\nspec:\n  job: {upgradeMode: last-state}", "", lines("2.2", "every option at its default", "unless another file")},
-		{"a.sql", "SET '{c}interval' = '1min';\nSET '{debloat}' = 'true';", "", lines("2.2 interval=1min@1", "a SQL SET cannot change it")},
-		{"a.sql", lake + "INSERT INTO lake.db.t SELECT 1;", "", lines("2.2 interval=1min@1 unaligned=true@2", `:2: the use of unaligned checkpoints is refused with "paimon sink"`)},
-		{"a.sql", lake + "INSERT INTO t SELECT * FROM lake.db.t;", "", lines("2.2 interval=1min@1 unaligned=true@2")},
+		{"d.yaml", "kind: FlinkDeployment\nspec:\n  job: {upgradeMode: last-state}", "", lines("2.3 interval=5min@3", "the Kubernetes operator sets it")},
+		{"d.yaml", "kind: FlinkDeployment\nspec:\n  job: {upgradeMode: last-state}\n  flinkConfiguration: {{c}interval: 9s}", "", lines("2.3 interval=9s@4")},
+		{"j.yaml", "kind: FlinkSessionJob\nspec:\n  job: {upgradeMode: last-state}", "", lines("2.3", "every option at its default", "unless another file")},
+		{"a.sql", "SET '{c}interval' = '1min';\nSET '{debloat}' = 'true';", "", lines("2.3 interval=1min@1", "a SQL SET cannot change it")},
+		{"a.sql", lake + "INSERT INTO lake.db.t SELECT 1;", "", lines("2.3 interval=1min@1 unaligned=true@2", `:2: the use of unaligned checkpoints is refused with "paimon sink"`)},
+		{"a.sql", lake + "INSERT INTO t SELECT * FROM lake.db.t;", "", lines("2.3 interval=1min@1 unaligned=true@2")},
 	} {
 		c.run(t)
 	}
@@ -117,11 +117,11 @@ func TestHelmValues(t *testing.T) {
 		{"v.yaml", "version: v1_16\nflinkConfiguration:\n  {c}timeout: \"1.5min\"\n", "", lines("refused", `:3: execution.checkpointing.timeout: Flink would refuse "1.5min"; write 90s`)},
 		{"v.yaml", "version: 2.1.0\nflink:\n  version: 1.17.1\n  params: |\n    {c}interval: 5s\ntaskmanager: {numberOfTaskSlots: 2}", "", lines("1.17 interval=5s@5")},
 		{"v.yaml", "app:\n  flinkVersion: v1_20\n  conf:\n    {c}interval: 5000\n    {c}timeout: null", "", lines("1.20 interval=5s@4")},
-		{"v.yaml", "config:\n  {c}interval: 5s\n", "", lines("2.2 interval=5s@2")},
-		{"v.yaml", "jobmanager:\n  extraEnvVars:\n  - name: FLINK_PROPERTIES\n    value: |\n      {c}interval: 5s", "", lines("2.2 interval=5s@5")},
+		{"v.yaml", "config:\n  {c}interval: 5s\n", "", lines("2.3 interval=5s@2")},
+		{"v.yaml", "jobmanager:\n  extraEnvVars:\n  - name: FLINK_PROPERTIES\n    value: |\n      {c}interval: 5s", "", lines("2.3 interval=5s@5")},
 		{"v.yaml", "defaultConfiguration:\n  flink-conf.yaml: |+\n    {c}interval: 5s", "", lines("1.20 interval=5s@3")},
-		{"v.yaml", "flinkConfiguration: {}\njob: {upgradeMode: last-state}", "", lines("2.2 interval=5min@2", "the Kubernetes operator sets it")},
-		{"v.yaml", "flinkConfiguration:\n  {c}interval: \"{{ .Values.every }}\"", "", lines("2.2 interval=@2", "known only when")},
+		{"v.yaml", "flinkConfiguration: {}\njob: {upgradeMode: last-state}", "", lines("2.3 interval=5min@2", "the Kubernetes operator sets it")},
+		{"v.yaml", "flinkConfiguration:\n  {c}interval: \"{{ .Values.every }}\"", "", lines("2.3 interval=@2", "known only when")},
 		{"v.yaml", "jobs:\n- name: a\n  flinkConfiguration: {{c}interval: 5s}\n- name: b\n  flinkConfiguration: {{c}interval: 9s}", "", lines("refused", ":5: the options of a second job")},
 	} {
 		c.run(t)
@@ -152,20 +152,20 @@ func TestFlinkProperties(t *testing.T) {
 func TestScripts(t *testing.T) {
 	for _, c := range []deployedCase{
 		{"s.sh", "flink run -m yarn-cluster -yD {c}interval=5sec job.jar", "", lines("1.20 interval=5s@1")},
-		{"stdin", "$ ./bin/flink run -p 4 -D '{c}interval=5 s' -d \\\n  -D{c}unaligned.enabled=true job.jar --topic a", "", lines("2.2 interval=5s@1 unaligned=true@2 default=4@1")},
+		{"stdin", "$ ./bin/flink run -p 4 -D '{c}interval=5 s' -d \\\n  -D{c}unaligned.enabled=true job.jar --topic a", "", lines("2.3 interval=5s@1 unaligned=true@2 default=4@1")},
 		{"s.sh", "flink run -m yarn-cluster -ynm a -yjm 1g -yD {c}interval=5s -D{c}timeout=9s job.jar", "", lines("1.20 interval=5s@1 timeout=9s@1", "write -yD for -D")},
 		{"s.sh", "flink run -t yarn-per-job -yD {c}interval=5s job.jar", "", lines("1.20 interval=5s@1", "write -D for -yD")},
-		{"s.sh", "flink run -m host:8081 -D{c}interval=5s -D{debloat}=true job.jar", "", lines("2.2 interval=5s@1", "has no effect here")},
-		{"s.sh", "flink run -D{c}interval=5s -D{debloat}=true job.jar", "", lines("2.2 interval=5s@1 buffer-debloat=true@1", "no effect if this job goes to a running cluster")},
-		{"s.sh", "yarn-session.sh -d -D{debloat}=true\nflink run -t yarn-session -D{c}interval=5s job.jar", "", lines("2.2 interval=5s@2 buffer-debloat=true@1")},
-		{"s.sh", "A=\"-D{c}interval=5s\"\nA=\"$A -D{c}timeout=9s\"\nexec ${FLINK_BIN} run $A \"$JAR\" \"$@\"", "", lines("2.2 interval=5s@2 timeout=9s@2")},
-		{"s.sh", "E=9s\nif prod; then E=5s; fi\nflink run -D{c}interval=$E job.jar", "", lines("2.2 interval=5s@3", "depends on the environment or on a condition")},
-		{"s.sh", "out=$(flink run -D{c}interval=5s my-flink-2.1-all.jar | tee log)", "", lines("2.2 interval=5s@1")},
-		{"s.sh", "flink run $MORE -D{c}interval=5s job.jar", "", lines("2.2 interval=5s@1", `"$MORE" is known only when`)},
-		{"s.sh", "flink run -D{c}interval=5s \\ \n  -D{c}timeout=9s job.jar", "", lines("2.2 interval=5s@1", ":2: execution.checkpointing.timeout is not part of a command")},
-		{"s.sh", "ssh edge \"flink run -D{c}interval=5s job.jar\"", "", lines("2.2 interval=5s@1")},
-		{"s.sh", "./submit -Xmx1g -Dlog.level=info -D{c}interval=5s", "", lines("2.2 interval=5s@1")},
-		{"s.sh", "flink run -D{c}interval=$(cat every) job.jar", "", lines("2.2 interval=@1", "known only when")},
+		{"s.sh", "flink run -m host:8081 -D{c}interval=5s -D{debloat}=true job.jar", "", lines("2.3 interval=5s@1", "has no effect here")},
+		{"s.sh", "flink run -D{c}interval=5s -D{debloat}=true job.jar", "", lines("2.3 interval=5s@1 buffer-debloat=true@1", "no effect if this job goes to a running cluster")},
+		{"s.sh", "yarn-session.sh -d -D{debloat}=true\nflink run -t yarn-session -D{c}interval=5s job.jar", "", lines("2.3 interval=5s@2 buffer-debloat=true@1")},
+		{"s.sh", "A=\"-D{c}interval=5s\"\nA=\"$A -D{c}timeout=9s\"\nexec ${FLINK_BIN} run $A \"$JAR\" \"$@\"", "", lines("2.3 interval=5s@2 timeout=9s@2")},
+		{"s.sh", "E=9s\nif prod; then E=5s; fi\nflink run -D{c}interval=$E job.jar", "", lines("2.3 interval=5s@3", "depends on the environment or on a condition")},
+		{"s.sh", "out=$(flink run -D{c}interval=5s my-flink-2.1-all.jar | tee log)", "", lines("2.3 interval=5s@1")},
+		{"s.sh", "flink run $MORE -D{c}interval=5s job.jar", "", lines("2.3 interval=5s@1", `"$MORE" is known only when`)},
+		{"s.sh", "flink run -D{c}interval=5s \\ \n  -D{c}timeout=9s job.jar", "", lines("2.3 interval=5s@1", ":2: execution.checkpointing.timeout is not part of a command")},
+		{"s.sh", "ssh edge \"flink run -D{c}interval=5s job.jar\"", "", lines("2.3 interval=5s@1")},
+		{"s.sh", "./submit -Xmx1g -Dlog.level=info -D{c}interval=5s", "", lines("2.3 interval=5s@1")},
+		{"s.sh", "flink run -D{c}interval=$(cat every) job.jar", "", lines("2.3 interval=@1", "known only when")},
 		{"s.sh", "flink run -D{c}interval=1.5s job.jar", "", lines("refused", "write 1500ms")},
 		{"s.sh", "flink run -D{c}interval=5s a.jar\nflink run -D{c}interval=9s b.jar", "", lines("refused", ":2: a second job")},
 		{"s.sh", "#!/bin/sh\nflink run -D\"{c}interval=5s", "", lines("refused", ":2: invalid shell script")},
@@ -179,12 +179,12 @@ func TestAnOptionThatIsNotReadIsNamed(t *testing.T) {
 	const unread, run = " stands in a place that is not read", "\nflink run -D{c}interval=5s job.jar"
 	const deployment = "kind: FlinkDeployment\nspec:\n  flinkConfiguration: {{c}interval: 5s}\n"
 	for _, c := range []deployedCase{
-		{"s.sh", "cat >> conf/config.yaml <<END\n{c}timeout: 9s\nEND" + run, "", lines("2.2 interval=5s@4", ":2: execution.checkpointing.timeout"+unread)},
-		{"s.sh", "echo '{debloat}: true' >> conf/config.yaml" + run, "", lines("2.2 interval=5s@2", ":1: taskmanager.network.memory.buffer-debloat.enabled"+unread)},
-		{"s.sh", "# -D{c}timeout=9s" + run, "", lines("2.2 interval=5s@2")},
-		{"d.yaml", deployment + "  job: {args: [-yD{c}timeout=9s]}", "", lines("2.2 interval=5s@3", ":4: execution.checkpointing.timeout"+unread)},
-		{"v.yaml", "flinkConfiguration: {{c}interval: 5s}\nenv: [{name: FLINK_CFG_EXECUTION_CHECKPOINTING_MIN__PAUSE, value: 9s}]", "", lines("2.2 interval=5s@1", "MIN__PAUSE"+unread)},
-		{"config.yaml", "{c}interval: 5s\nstate.backend:\n  rocksdb.log.level: INFO", "", lines("2.2 interval=5s@1")},
+		{"s.sh", "cat >> conf/config.yaml <<END\n{c}timeout: 9s\nEND" + run, "", lines("2.3 interval=5s@4", ":2: execution.checkpointing.timeout"+unread)},
+		{"s.sh", "echo '{debloat}: true' >> conf/config.yaml" + run, "", lines("2.3 interval=5s@2", ":1: taskmanager.network.memory.buffer-debloat.enabled"+unread)},
+		{"s.sh", "# -D{c}timeout=9s" + run, "", lines("2.3 interval=5s@2")},
+		{"d.yaml", deployment + "  job: {args: [-yD{c}timeout=9s]}", "", lines("2.3 interval=5s@3", ":4: execution.checkpointing.timeout"+unread)},
+		{"v.yaml", "flinkConfiguration: {{c}interval: 5s}\nenv: [{name: FLINK_CFG_EXECUTION_CHECKPOINTING_MIN__PAUSE, value: 9s}]", "", lines("2.3 interval=5s@1", "MIN__PAUSE"+unread)},
+		{"config.yaml", "{c}interval: 5s\nstate.backend:\n  rocksdb.log.level: INFO", "", lines("2.3 interval=5s@1")},
 	} {
 		c.run(t)
 	}
@@ -193,7 +193,7 @@ func TestAnOptionThatIsNotReadIsNamed(t *testing.T) {
 func TestTheVersionOfAnImage(t *testing.T) {
 	for image, version := range map[string]string{
 		"shop-flink:1.18-cdc": "1.18", "registry:5000/team/flink-sql-runner:v1.17.2": "1.17", "orders:flink_1.19": "1.19", "orders:3-flink1.16": "1.16",
-		"flink-orders:1.12.0": "2.2", "flink-orders:2.0.1": "2.2", "orders:1.18": "2.2", "flink-kubernetes-operator:1.15": "2.2",
+		"flink-orders:1.12.0": "2.3", "flink-orders:2.0.1": "2.3", "orders:1.18": "2.3", "flink-kubernetes-operator:1.15": "2.3",
 	} {
 		text := "services:\n  jm: {image: '" + image + "', command: 'jobmanager -D{c}interval=5s -Dstate.checkpoints.dir=s3://b/c'}"
 		if got := outcome("c.yml", strings.ReplaceAll(text, "{c}", "execution.checkpointing."), ""); !strings.HasPrefix(got, version+" ") {

@@ -124,7 +124,7 @@ func TestAKeyThatIsNotModelled(t *testing.T) {
 
 func TestParseVersion(t *testing.T) {
 	for text, want := range map[string]string{
-		"1.20": "1.20", "v1_15": "1.15", "2.3.0": "2.3", "Flink 1.18-SNAPSHOT": "1.18", "flink:1.17.2-java11": "1.17", "1.x": "1.20", "2": "2.2",
+		"1.20": "1.20", "v1_15": "1.15", "2.3.0": "2.3", "Flink 1.18-SNAPSHOT": "1.18", "flink:1.17.2-java11": "1.17", "1.x": "1.20", "2": "2.3",
 		"1.14": "oldest supported version is 1.15", "2.4": "newest supported version, 2.3", "1.21": "there is no Flink 1.21",
 	} {
 		v, err := ParseVersion(text)

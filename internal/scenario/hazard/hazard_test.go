@@ -69,7 +69,7 @@ func TestSettings(t *testing.T) {
 		change    func(*model.Job)
 		want      string
 	}{
-		{"IntervalJoin[5]", model.Hash, flinkconf.V2, interrupting, "uninterruptible-timers interruptible-timers"},
+		{"IntervalJoin[5]", model.Hash, flinkconf.Version{Major: 2, Minor: 2}, interrupting, "uninterruptible-timers interruptible-timers"},
 		{"IntervalJoin[5]", model.Hash, flinkconf.Newest, interrupting, "interruptible-timers"},
 		{"map", model.Custom, flinkconf.V2, on, "custom-partitioner"},
 		{"IcebergStreamWriter", model.Hash, flinkconf.V2, func(j *model.Job) { j.Policy = barrier.Timeout() }, "iceberg-unaligned"},

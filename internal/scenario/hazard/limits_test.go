@@ -111,8 +111,10 @@ func TestInFlightDataInTheJobManagersMemory(t *testing.T) {
 	full := set(unaligned, "vertices.a.rate=unlimited", "vertices.a.record-size=10kb", "vertices.b.cost=10ms")
 	expectOfRun(t, pipeline, []findCase{
 		{"", set(full, inMemory), ""},
-		{"", set(full, inMemory, "taskmanager.memory.segment-size=256kb"), "doubt: shared file"},
-		{"", set(full, inMemory, "taskmanager.memory.segment-size=1mb"), "problem: in-flight data in a subtask"},
+		{"", set(full, inMemory, "taskmanager.memory.segment-size=256kb"), "problem: is too large"},
+		{"", set(full, inMemory, "taskmanager.memory.segment-size=1mb"), "problem: is too large"},
+		{"execution.checkpointing.interval: 1s", set(full, "taskmanager.memory.segment-size=256kb"), "caveat: shared file"},
+		{"execution.checkpointing.interval: 1s", set(full, "taskmanager.memory.segment-size=1mb"), "caveat: in-flight data in a subtask"},
 		{"", set(full, directory, "taskmanager.memory.segment-size=1mb"), ""},
 	})
 }

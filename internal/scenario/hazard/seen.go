@@ -22,6 +22,8 @@ type Seen struct {
 	inFlight, inFlightInFile model.Bytes
 	// queued is how long an aligned barrier would wait behind records.
 	queued time.Duration
+	// tooLarge says that a checkpoint failed on the storage's limit.
+	tooLarge bool
 	// savepoint says that the run itself took one.
 	savepoint bool
 }
@@ -40,6 +42,7 @@ func See(job model.Job, result *model.Result) Seen {
 	}
 	for _, c := range result.Checkpoints {
 		seen.savepoint = seen.savepoint || c.Type == model.TypeSavepoint
+		seen.tooLarge = seen.tooLarge || c.FailureReason == model.ReasonTooLarge
 		seen.addInFlight(c, job.Checkpointing.SubtasksPerFile)
 	}
 	return seen

@@ -109,6 +109,9 @@ func (s Setup) statePerSubtask(v model.Vertex) model.Bytes {
 func checkpointInMemory(s Setup, seen Seen) []Hazard {
 	h, ok := s.inMemory()
 	switch {
+	case ok && seen.tooLarge:
+		h.claim = "a checkpoint's state or in-flight data is too large"
+		return []Hazard{h}
 	case !ok || seen.inFlightInFile <= MemoryLimit:
 		return nil
 	case seen.inFlight > MemoryLimit:

@@ -20,7 +20,12 @@ cluster:
   random-files: true
   network: {latency: 1ms, bandwidth: 1gb/s}
   storage: {latency: 50ms, bandwidth: 100mb/s, total-bandwidth: 200mb/s}
-failures: [{at: 40s}]
+age: 1h
+failures:
+- {at: 40s, worst-moment: true, vertex: join, subtask: 1}
+- {at: 60s, taskmanager: 1, silent-for: 70s, back-after: 10s}
+mean-time-between-failures: 24h
+rescalings: [{at: 20s, parallelism: 4, vertices: [join], from: savepoint, wait: 2s}]
 savepoints: [{at: 12s}]
 policy: aligned
 policy-options: {}
@@ -32,6 +37,7 @@ vertices:
   record-size: 200b
   rate: [{at: 0s, rate: 500}, {at: 30s, rate: 1500}]
   backlog: 10s
+  idle-timeout: 1min
   splits: [3, 1, {share: 2, backlog: 500}]
 - {name: rules, rate: 5, backlog: 20, legacy: true, first-read: 10}
 - name: join
@@ -45,7 +51,7 @@ vertices:
   waiting: 25%
   taskmanagers: [0, 1, 1]
   channel-state-files: [0, 0, 1]
-  state: {total: 200mb, changed: 1mb/s, flush: 100mb/s}
+  state: {total: 200mb, changed: 1mb/s, flush: 100mb/s, grows: 10kb/s, at-rate: 500, grows-with: records, limit: 1gb, ttl: 24h}
   sync: [1ms, 2ms, 9ms]
   stalls: [{at: 20s, for: 3s, every: 30s, subtask: 1}]
   inputs:
