@@ -47,13 +47,21 @@ type Row struct {
 	Throughput Figure `json:"throughput"`
 	// Failures is the failed checkpoints of a run.
 	Failures Figure `json:"failed_per_run"`
+	// Useful is Throughput with each record counted once. They differ only if some run Restarted.
+	Useful    Figure `json:"useful_throughput"`
+	Restarted bool   `json:"restarted"`
+}
+
+// Restarted reports whether any run did, so that useful work says more than throughput.
+func (r *Result) Restarted() bool {
+	return slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Restarted })
 }
 
 func (r *Row) figures() [figureCount]*Figure {
-	return [...]*Figure{duration: &r.Duration, persisted: &r.Persisted, throughput: &r.Throughput, failed: &r.Failures}
+	return [...]*Figure{duration: &r.Duration, persisted: &r.Persisted, throughput: &r.Throughput, failed: &r.Failures, useful: &r.Useful}
 }
 
-var figureColumns = [figureCount]string{"duration_p90_ms", "persisted_mean_bytes", "throughput", "failed_per_run"}
+var figureColumns = [figureCount]string{"duration_p90_ms", "persisted_mean_bytes", "throughput", "failed_per_run", "useful_throughput"}
 
 // Figure is a mean over seeds, and how it differs from the baseline's.
 type Figure struct {
@@ -107,6 +115,7 @@ func (e *Evaluation) rows(scenario string, samples []sample) (rows []Row) {
 			row.Completed += s.completed
 			row.Failed += s.failed
 			row.DurationAtLeast = row.DurationAtLeast || s.unfinished
+			row.Restarted = row.Restarted || s.restarted
 			for f, v := range s.figures {
 				values[f] = append(values[f], v)
 			}
@@ -132,6 +141,7 @@ func meanOf(scenarios [][]sample) []sample {
 			mean[i].completed += s.completed
 			mean[i].failed += s.failed
 			mean[i].unfinished = mean[i].unfinished || s.unfinished
+			mean[i].restarted = mean[i].restarted || s.restarted
 		}
 		for f := range figureCount {
 			if slices.ContainsFunc(scenario, func(s sample) bool { return math.IsNaN(s.figures[f]) }) {
@@ -163,7 +173,8 @@ func (r *Result) WriteCSV(w io.Writer) error {
 		}
 		return plain.Number(v)
 	}
-	table := [][]string{append(heading, "detail")}
+	detailAt := slices.Index(heading, figureColumns[useful]) // released columns keep their places
+	table := [][]string{slices.Insert(heading, detailAt, "detail")}
 	for _, row := range slices.Concat(r.Rows, r.Overall) {
 		cells := []string{
 			plain.Cell(row.Scenario), plain.Cell(row.Policy), plain.Cell(r.Policies[0]), strconv.Itoa(r.Seeds),
@@ -173,7 +184,7 @@ func (r *Result) WriteCSV(w io.Writer) error {
 			cells = append(cells, number(f.Mean, f.Seeds > 0), strconv.Itoa(f.Pairs),
 				number(f.Difference, f.Pairs > 0), number(f.Low, f.Pairs > 1), number(f.High, f.Pairs > 1))
 		}
-		table = append(table, append(cells, string(row.Detail)))
+		table = append(table, slices.Insert(cells, detailAt, string(row.Detail)))
 	}
 	return csv.NewWriter(w).WriteAll(table)
 }

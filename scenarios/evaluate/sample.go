@@ -14,6 +14,7 @@ const (
 	persisted
 	throughput
 	failed
+	useful
 	figureCount
 )
 
@@ -22,12 +23,13 @@ type sample struct {
 	figures           [figureCount]float64
 	completed, failed int
 	unfinished        bool // some checkpoint in the duration did not complete
+	restarted         bool
 	reduction         *model.Reduction
 }
 
 func sampleOf(job model.Job, result *model.Result, s summary.Summary) sample {
-	out := sample{completed: s.Completed, failed: s.Failed, reduction: s.Reduction}
-	out.figures = [...]float64{duration: math.NaN(), persisted: math.NaN(), throughput: float64(s.Throughput), failed: float64(s.Failed)}
+	out := sample{completed: s.Completed, failed: s.Failed, restarted: summary.Restarted(s), reduction: s.Reduction}
+	out.figures = [...]float64{duration: math.NaN(), persisted: math.NaN(), throughput: float64(s.Throughput), failed: float64(s.Failed), useful: float64(s.Useful)}
 	if timed := timed(job, result, s); len(timed) > 0 {
 		out.figures[duration] = float64(summary.SpreadOf(timed, func(c model.Checkpoint) model.Millis { return c.Duration }).P90)
 		out.unfinished = slices.ContainsFunc(timed, func(c model.Checkpoint) bool { return c.Status != model.Completed })

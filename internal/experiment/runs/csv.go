@@ -76,31 +76,48 @@ func subtaskCells(s model.Subtask) []string {
 	}
 }
 
+// The flags of a summary stand between these two groups of metrics. A new column goes last,
+// since scripts may count the released ones.
+var (
+	flagsAt                   = 1 + slices.IndexFunc(summary.Metrics, func(m summary.Metric) bool { return m.Name == summary.Duplicates.Name })
+	firstMetrics, lastMetrics = summary.Metrics[:flagsAt], summary.Metrics[flagsAt:]
+)
+
 // SummaryColumns heads the CSV of a comparison or a sweep, which has a row for each run.
 func SummaryColumns() []string {
-	columns := []string{"variant", "seed", "policy", "outcome"}
-	for _, m := range summary.Metrics {
-		columns = append(columns, m.Name)
+	names := func(metrics []summary.Metric) (names []string) {
+		for _, m := range metrics {
+			names = append(names, m.Name)
+		}
+		return names
 	}
-	return append(columns, "failure_added", "recovery_cut_short", "detail", "doubts")
+	return slices.Concat(
+		[]string{"variant", "seed", "policy", "outcome"}, names(firstMetrics),
+		[]string{"failure_added", "recovery_cut_short", "detail", "doubts"}, names(lastMetrics),
+		[]string{Lost.Name, "recovery_at_least", "gives_up"})
 }
 
 // SummaryCells is one run's row under [SummaryColumns]. A figure that it lacks is empty.
 func SummaryCells(variant string, s summary.Summary) []string {
-	cells := []string{plain.Cell(variant), strconv.FormatUint(s.Seed, 10), plain.Cell(s.Policy), string(s.Outcome)}
-	for _, m := range summary.Metrics {
-		cell := ""
-		if v, ok := m.Of(s); ok {
-			cell = plain.Number(v)
+	figures := func(metrics ...summary.Metric) []string {
+		cells := make([]string, len(metrics))
+		for i, m := range metrics {
+			if v, ok := m.Of(s); ok {
+				cells[i] = plain.Number(v)
+			}
 		}
-		cells = append(cells, cell)
+		return cells
 	}
 	detail := model.Full
 	if s.Reduction != nil {
 		detail = model.Reduced
 	}
-	return append(cells, strconv.FormatBool(s.Recovery.Added), strconv.FormatBool(s.Recovery.CutShort),
-		string(detail), plain.Cell(strings.Join(Doubts(s.Reduction), "; ")))
+	return slices.Concat(
+		[]string{plain.Cell(variant), strconv.FormatUint(s.Seed, 10), plain.Cell(s.Policy), string(s.Outcome)},
+		figures(firstMetrics...),
+		[]string{strconv.FormatBool(s.Recovery.Added), strconv.FormatBool(s.Recovery.CutShort), string(detail), plain.Cell(strings.Join(Doubts(s.Reduction), "; "))},
+		figures(lastMetrics...), figures(Lost),
+		[]string{strconv.FormatBool(Unrecovered(s)), strconv.FormatBool(GivesUp(s))})
 }
 
 // WriteCSV writes a row for each variant and seed.

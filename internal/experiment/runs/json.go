@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/host/version"
@@ -86,26 +87,41 @@ type VariantJSON struct {
 	Doubts       []string                 `json:"doubts,omitempty"` // of its reduced runs
 	FailureAdded bool                     `json:"failure_added"`
 	Figures      map[string]*summary.Band `json:"figures"`
+	// RecoveryParts add up to the figure recovery_ms, which is a lower bound if RecoveryAtLeast.
+	RecoveryParts   map[string]*summary.Band `json:"recovery_parts"`
+	RecoveryAtLeast bool                     `json:"recovery_at_least"`
+	GivesUp         bool                     `json:"gives_up"`
 }
 
 // JSON returns the comparison in the shape of its JSON.
 func (c *Comparison) JSON() ComparisonJSON {
 	out := ComparisonJSON{Header: NewHeader(c.Scenario.Name, c.Runs[0].Job.Seed), Seeds: len(c.Seeds[0])}
 	for i, run := range c.Runs {
-		v := VariantJSON{Variant: run.Variant, Policy: run.Policy, Detail: run.Detail, Figures: map[string]*summary.Band{}}
+		v := VariantJSON{Variant: run.Variant, Policy: run.Policy, Detail: run.Detail}
 		v.FailureAdded = c.Seeds[i].Any(summary.FailureAdded)
 		var reductions []*model.Reduction
 		for _, s := range c.Seeds[i] {
 			reductions = append(reductions, s.Reduction)
 		}
 		v.Doubts = Doubts(reductions...)
-		for _, m := range summary.Metrics {
-			v.Figures[m.Name] = nil
-			if band := c.Seeds[i].Band(m); band.N > 0 {
-				v.Figures[m.Name] = &band
-			}
+		v.Figures = bands(c.Seeds[i], slices.Concat(summary.Metrics, []summary.Metric{Lost}))
+		var parts []summary.Metric
+		for _, part := range Parts {
+			parts = append(parts, part.Metric)
 		}
+		v.RecoveryParts, v.RecoveryAtLeast, v.GivesUp = bands(c.Seeds[i], parts), c.Seeds[i].Any(Unrecovered), c.Seeds[i].Any(GivesUp)
 		out.Variants = append(out.Variants, v)
 	}
 	return out
+}
+
+func bands(seeds summary.Seeds, metrics []summary.Metric) map[string]*summary.Band {
+	all := map[string]*summary.Band{}
+	for _, m := range metrics {
+		all[m.Name] = nil
+		if band := seeds.Band(m); band.N > 0 {
+			all[m.Name] = &band
+		}
+	}
+	return all
 }

@@ -3,6 +3,7 @@ package runs
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
@@ -20,12 +21,23 @@ const pilotRows, pilotIntervals = 100_000, 500
 func MostRows(variants []loader.Variant) (most float64) {
 	for _, v := range variants {
 		if interval := v.Job.Checkpointing.Interval; interval > 0 {
-			for _, vertex := range v.Job.Vertices {
-				most += float64(v.Job.Duration/interval) * float64(vertex.Parallelism)
-			}
+			most += float64(v.Job.Duration/interval) * float64(MostSubtasks(v.Job))
 		}
 	}
 	return most
+}
+
+// MostSubtasks is those of a job with each vertex at the highest parallelism that it gets.
+func MostSubtasks(job model.Job) (n int) {
+	for _, v := range job.Vertices {
+		for _, r := range job.Rescalings {
+			if len(r.Vertices) == 0 || slices.Contains(r.Vertices, v.Name) {
+				v.Parallelism = max(v.Parallelism, r.Parallelism)
+			}
+		}
+		n += v.Parallelism
+	}
+	return n
 }
 
 // checkRows refuses, before they fill the memory, variants that would pass MaxRows

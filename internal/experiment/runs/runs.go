@@ -37,6 +37,9 @@ func (r Run) Checkpoint(id int64) (model.Checkpoint, bool) {
 	return r.Checkpoints[i], true
 }
 
+// JobAt is the job with the parallelism that it had at a checkpoint.
+func (r Run) JobAt(c model.Checkpoint) model.Job { return r.Job.During(r.Result, c.Trigger.Duration()) }
+
 // Options bound and watch a group of runs. Only Detail changes a result.
 type Options struct {
 	Detail    model.Detail

@@ -6,6 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
+	"math"
 	"os"
 	"reflect"
 	"slices"
@@ -61,7 +63,7 @@ func TestAddedFailureCostsWhatTheScenariosOwnWould(t *testing.T) {
 		})
 		median := measured[(len(measured)-1)/2]
 		job := run.Job
-		job.Failures = []model.Failure{{At: (median.Trigger + median.LoggedDuration + 1).Duration()}}
+		job.Failures = []model.Failure{{At: median.Trigger.Duration(), WorstMoment: true}}
 		job.Duration *= 2
 		job.Restart.Type = model.RestartFixedDelay
 		result, err := model.Run(t.Context(), job, model.Options{})
@@ -88,6 +90,36 @@ func TestAddedFailureWaitsForALongRecovery(t *testing.T) {
 	}
 	if r := c.Seeds[0][0].Recovery; r.CutShort || r.Drain.Max < 30_000 {
 		t.Errorf("got %+v; want a finished drain of over 30 s", r)
+	}
+}
+
+func TestPartsAreThoseOfARunAndAddUp(t *testing.T) {
+	c, err := Compare(t.Context(), slowKeyed(t, "duration=20s"), 1, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, v := range c.JSON().Variants {
+		var want map[string]float64
+		text, _ := json.Marshal(c.Seeds[i][0].Recovery.Slowest.Parts)
+		if err := json.Unmarshal(text, &want); err != nil {
+			t.Fatal(err)
+		}
+		got, sum := map[string]float64{}, 0.0
+		for name, band := range v.RecoveryParts {
+			got[name], sum = band.Mean, sum+band.Mean
+		}
+		if total := v.Figures["recovery_ms"].Mean; !maps.Equal(got, want) || math.Abs(sum-total) > 0.01 {
+			t.Errorf("%s: the parts of %v are %v, want %v", v.Variant, total, got, want)
+		}
+	}
+}
+
+func TestReleasedColumnsKeepTheirPlaces(t *testing.T) {
+	const first = 28
+	want := []string{"restarts", "replay_ms", "drain_ms", "redone_records", "duplicate_records", "failure_added", "recovery_cut_short", "detail", "doubts"}
+	columns, cells := SummaryColumns(), SummaryCells("v", summary.Summary{})
+	if got := columns[first : first+len(want)]; !slices.Equal(got, want) || len(cells) != len(columns) || cells[slices.Index(columns, "detail")] != "full" {
+		t.Errorf("the columns are %v, and a row is %q", columns, cells)
 	}
 }
 
