@@ -17,7 +17,8 @@ var sweepCommand = command{
 	help: `
 Runs every combination of the --vary values, for each variant and seed, and prints a CSV row for
 each run. A key is anything that --set takes. Every point is checked before the first run starts,
-and Ctrl-C keeps the rows that are finished. The plots are lines for one key, and heat maps for two.`,
+and Ctrl-C keeps the rows that are finished. The plots are lines for one key, and heat maps for two.
+Where runs have failures, a note on standard error names the value that gives the most useful work.`,
 	examples: []string{
 		"ckptsim sweep slow-keyed --variant timeout --seeds 10 --out plots \\",
 		"  --vary execution.checkpointing.aligned-checkpoint-timeout=0s,500ms,1s,2s,4s",
@@ -68,6 +69,11 @@ func (s *sweepFlags) sweep(ctx context.Context, env *env, operand string) error 
 	rows, err := s.run(ctx, env, grid)
 	if note := sweep.ReductionNote(rows); note != "" {
 		env.note("%s", note)
+	}
+	if err == nil {
+		for _, line := range grid.Best(rows) {
+			env.note("%s", line)
+		}
 	}
 	if !s.out.given() || len(rows) == 0 {
 		return err

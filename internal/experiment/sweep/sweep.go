@@ -38,6 +38,7 @@ type Row struct {
 	Point   []int // a position in each axis
 	Variant int
 	summary.Summary
+	mishaps
 }
 
 // ReductionNote is [runs.ReductionNote] for a sweep's rows.
@@ -214,7 +215,11 @@ func (s *Sweep) Run(ctx context.Context, options runs.Options, recovery bool, ke
 			}
 			job := scenario.Variants[0].Job
 			job.Seed += uint64(i % s.Seeds)
-			if _, row.Summary, err = options.Measure(ctx, job, i, n, recovery); err != nil {
+			var result *model.Result
+			if result, row.Summary, err = options.Measure(ctx, job, i, n, recovery); err == nil {
+				row.mishaps, err = mishapsOf(ctx, job, result, model.Options{Detail: options.Detail, MaxEvents: options.MaxEvents})
+			}
+			if err != nil {
 				return row, fmt.Errorf("at the point %s, variant %s, seed %d: %w",
 					strings.Join(s.overrides(row.Point), ", "), units.Quote(s.Variants[row.Variant]), job.Seed, err)
 			}
