@@ -20,8 +20,8 @@ var compareCommand = command{
 Puts the variants side by side: their verdicts, what their checkpoints take, how the job runs, and
 what a recovery costs. A scenario with no variants is run aligned, unaligned, and with an aligned
 timeout of 1 s.
-A variant that never restarts is run once more, with a failure just after its median checkpoint.
-Ctrl-C prints the variants and seeds that are finished.`,
+A variant that never restarts is run once more, with a failure at the worst moment: just before a
+checkpoint completes. Ctrl-C prints the variants and seeds that are finished.`,
 	examples: []string{
 		"ckptsim compare slow-keyed",
 		"ckptsim compare slow-keyed --out plots --size slide --title 'Three barriers'",

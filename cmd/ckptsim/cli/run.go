@@ -22,8 +22,8 @@ var runCommand = command{
 	summary: "simulate each variant, and show its checkpoints down to the subtask",
 	help: `
 Simulates each variant. The tables show its checkpoint history, why any checkpoint did not complete,
-its restarts, and the subtasks of one checkpoint: the median, unless you choose another. JSON and
-CSV hold every subtask of every checkpoint.`,
+its failures and rescalings, and the subtasks of one checkpoint: the median, unless you choose
+another. JSON and CSV hold every subtask of every checkpoint.`,
 	examples: []string{
 		"ckptsim run slow-keyed",
 		"ckptsim run slow-keyed --variant aligned --checkpoint 3",
@@ -33,7 +33,7 @@ CSV hold every subtask of every checkpoint.`,
 		r := &runFlags{
 			format:     formatFlag(flags, formatTable, formatJSON, formatCSV),
 			checkpoint: countFlag(flags, "checkpoint", "show the subtasks of checkpoint `ID`"),
-			all:        flags.Bool("all", false, "show every row of a long history and of a wide job"),
+			all:        flags.Bool("all", false, "show every row of a long history, of many failures and of a wide job"),
 			trace:      pathFlag(flags, "trace", "also write every barrier event to `FILE`, in the Chrome trace format, for Perfetto"),
 			scenario:   addScenarioFlags(flags),
 		}

@@ -99,6 +99,11 @@ func TestAwkwardComparisons(t *testing.T) {
 		{"no checkpoints", source(job, "execution.checkpointing.interval=null"), "timeline", "No checkpoint was triggered."},
 		{"all expire", source(job, "execution.checkpointing.timeout=10ms", "vertices.count.sync=1s"), "timeline", "no acknowledgement: still in"},
 		{"some expire", source(job, "execution.checkpointing.timeout=50ms"), "lag", "failed checkpoint restart"},
+		{"rescaling", source(job, "rescalings=[{at: 3s, parallelism: 3}]"), "lag", "rescaling"},
+		{"rescaled subtasks", source(job, "rescalings=[{at: 1s, parallelism: 3}]"), "timeline", "count[2]"},
+		{"growing state", source(job, "vertices.count.state={total: 1mb, grows: 1mb/s}"), "size", "aligned (from "},
+		{"not recovered", source(job, "failures=[{at: 11s}]"), "recovery", "≥ 1 s"},
+		{"gives up", source(job, "restart-strategy.type=none"), "recovery", "aligned †"},
 		{"savepoint", source(job, "savepoints=[{at: 5s}]"), "duration", "savepoint"},
 		{"wide", source(job, "vertices.count.parallelism=30"), "timeline", "12 of 32 subtasks"},
 		{"many variants", source(many), "duration", "and 6 more"},
@@ -166,6 +171,19 @@ func TestSweeps(t *testing.T) {
 			if text, _ := read(t, chart); chart.Name == "sweep-duration" && !strings.Contains(text, says) {
 				t.Errorf("--vary %s does not say %q, but: %s", vary, says, text)
 			}
+		}
+	}
+}
+
+func TestWithFailuresASweepPlotsUsefulWork(t *testing.T) {
+	axis, _ := sweep.ParseAxis("execution.checkpointing.interval=1s,2s")
+	for set, want := range map[string]string{
+		"failures=[]": "throughput", "failures=[{at: 8s}]": "useful_throughput", "mean-time-between-failures=1h": "expected_useful_throughput",
+	} {
+		all := Layout{}.Sweep(swept(t, source(job, set), axis))
+		text, rows := read(t, all[slices.IndexFunc(all, func(c Chart) bool { return c.Name == "sweep-throughput" })])
+		if heading := rows[0]; heading[2] != "throughput" || heading[len(heading)-3] != want || strings.Contains(text, "Useful work") == (want == "throughput") {
+			t.Errorf("with %s, it has the columns %v, and says %s", set, heading, text)
 		}
 	}
 }

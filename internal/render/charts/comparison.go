@@ -56,9 +56,7 @@ func bandCells(b summary.Band) []string {
 	return []string{plain.Number(b.Mean), plain.Number(b.Low), plain.Number(b.High)}
 }
 
-func bandColumns(m summary.Metric) []string {
-	return []string{m.Name, m.Name + "_low", m.Name + "_high"}
-}
+func bandColumns(name string) []string { return []string{name, name + "_low", name + "_high"} }
 
 // outline thins a line that runs from left to right down to its lowest and its
 // highest point in each point of width, which looks the same.

@@ -15,10 +15,14 @@ import (
 // mostScenarios bounds the height of an evaluation's chart.
 const mostScenarios = 60
 
-var evaluated = []struct {
+type evaluatedFigure struct {
 	label, column string
 	of            func(evaluate.Row) evaluate.Figure
-}{
+}
+
+var usefulWork = evaluatedFigure{"Useful work", "useful_throughput", func(r evaluate.Row) evaluate.Figure { return r.Useful }}
+
+var evaluated = []evaluatedFigure{
 	{"p90 duration", "duration_p90", func(r evaluate.Row) evaluate.Figure { return r.Duration }},
 	{"Persisted data", "persisted_mean", func(r evaluate.Row) evaluate.Figure { return r.Persisted }},
 	{"Throughput", "throughput", func(r evaluate.Row) evaluate.Figure { return r.Throughput }},
@@ -56,9 +60,13 @@ func (l Layout) Evaluation(r *evaluate.Result) []Chart {
 	}
 	looks, gutter := looksOf(r.Policies), gutterFor(names)
 	chart.height = axisHeight + vg.Length(len(names))*(7+4*vg.Length(min(len(r.Policies)-1, mostBlocks)))
+	drawn := slices.Clone(evaluated)
+	if r.Restarted() { // throughput would reward the work that is done again
+		drawn[slices.IndexFunc(drawn, func(f evaluatedFigure) bool { return f.column == "throughput" })] = usefulWork
+	}
 	chart.body = func(area draw.Canvas) {
-		tiles := draw.Tiles{Rows: 1, Cols: len(evaluated), PadLeft: gutter, PadX: 12}
-		for n, figure := range evaluated {
+		tiles := draw.Tiles{Rows: 1, Cols: len(drawn), PadLeft: gutter, PadX: 12}
+		for n, figure := range drawn {
 			x := axis{label: figure.label, min: -112, max: 112, ticks: []tick{
 				{value: -100, label: "-100"}, {value: -50}, {label: "0"}, {value: 50}, {value: 100, label: "+100"},
 			}}
@@ -91,8 +99,12 @@ func drawDifference(p panel, f evaluate.Figure, l look, y vg.Length) {
 
 func relativeRows(r *evaluate.Result, row func(...string)) {
 	row("scenario", "policy", "figure", "difference_percent", "low_percent", "high_percent")
+	figures := evaluated
+	if r.Restarted() {
+		figures = append(slices.Clone(evaluated), usefulWork)
+	}
 	for _, each := range r.Rows {
-		for _, figure := range evaluated {
+		for _, figure := range figures {
 			if f := figure.of(each); f.Pairs > 0 {
 				difference, low, high := relative(f)
 				row(plain.Cell(each.Scenario), plain.Cell(each.Policy), figure.column,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/palette/moreland"
 	"gonum.org/v1/plot/vg"
@@ -34,7 +35,7 @@ var shades = func() []color.Color {
 // heatMap plots a quantity against two keys, in a map for each variant, on one colour scale.
 func (g grid) heatMap(chart Chart, q quantity) Chart {
 	// Spelt out here, the keys need no room beside a map that is only a few rows tall.
-	chart.Subtitle = fmt.Sprintf("Rows: %s. Columns: %s.", g.up.Key, g.across.Key)
+	chart.Subtitle = strings.TrimSpace(fmt.Sprintf("Rows: %s. Columns: %s. %s", g.up.Key, g.across.Key, chart.Subtitle))
 	if g.Seeds > 1 {
 		chart.Subtitle += fmt.Sprintf(" Mean over %d seeds.", g.Seeds)
 	}
@@ -95,7 +96,7 @@ func (g grid) drawCell(p panel, x, y float64, at cell, q quantity, colours axis,
 
 // cellAxis gives each value one cell, and labels as many as have room.
 func cellAxis(key sweep.Axis, room vg.Length, extent func(string) vg.Length) (a axis, order []int) {
-	_, order = positionsOf(key.Values)
+	_, order = key.Positions()
 	a = axis{min: -0.5, max: float64(len(order)) - 0.5}
 	var largest vg.Length
 	for n, i := range order {

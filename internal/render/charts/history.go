@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/model"
@@ -47,6 +48,24 @@ type series struct {
 	of            func(model.Checkpoint) float64
 }
 
+// gist is for a variant's key: its median or, where the state grows, its first and last figure.
+func (s series) gist(run runs.Run, figures summary.Summary) string {
+	median, ok := s.median.Of(figures)
+	if !ok {
+		return ""
+	}
+	format := s.median.Unit.Format
+	if run.Job.Grows() {
+		completed := slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool {
+			return cp.Status != model.Completed || cp.Type == model.TypeSavepoint
+		})
+		if first, last := format(s.of(completed[0])), format(s.of(completed[len(completed)-1])); first != last {
+			return " (from " + first + " to " + last + ")"
+		}
+	}
+	return " (median " + format(median) + ")"
+}
+
 // history plots a series by checkpoint ID, with a line for each variant.
 func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) Chart {
 	chart.data = func(row func(...string)) {
@@ -74,9 +93,7 @@ func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) C
 		return slices.ContainsFunc(shown[i], func(cp model.Checkpoint) bool { return cp.Status == model.Completed })
 	})
 	for i := range min(len(c.variants), mostKeys) {
-		if median, ok := s.median.Of(c.Seeds[i][0]); ok {
-			chart.legend[i].label += " (median " + s.median.Unit.Format(median) + ")"
-		}
+		chart.legend[i].label += s.gist(c.Runs[i], c.Seeds[i][0])
 	}
 	if unfinished {
 		chart.legend = append(chart.legend, markKey("did not complete", cross))

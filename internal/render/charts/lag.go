@@ -15,7 +15,7 @@ import (
 )
 
 // lagCurve is a run's lag, summed over its sources, and what happened along it.
-type lagCurve struct{ samples, completed, failed, restarts []model.LagPoint }
+type lagCurve struct{ samples, completed, failed, restarts, rescalings []model.LagPoint }
 
 func lagCurveOf(run runs.Run) (curve lagCurve) {
 	for _, v := range run.Job.Vertices {
@@ -41,7 +41,11 @@ func lagCurveOf(run runs.Run) (curve lagCurve) {
 	for _, restart := range run.Restarts {
 		// A mark after the rewind stays clear of the checkpoint that failed.
 		after := curve.at(restart.At + 0.0005)
-		curve.restarts = append(curve.restarts, model.LagPoint{At: restart.At, Records: after.Records})
+		if after.At = restart.At; restart.Cause == model.CauseRescale {
+			curve.rescalings = append(curve.rescalings, after)
+		} else {
+			curve.restarts = append(curve.restarts, after)
+		}
 	}
 	return curve
 }
@@ -83,11 +87,16 @@ func (c comparison) lag() Chart {
 			restartMark(c, colour, vg.Point{X: at.X, Y: at.Y - 8})
 		}))
 	}
+	if slices.ContainsFunc(curves, func(c lagCurve) bool { return len(c.rescalings) > 0 }) {
+		chart.legend = append(chart.legend, markKey("rescaling", func(c draw.Canvas, colour color.Color, at vg.Point) {
+			rescalingMark(c, colour, vg.Point{X: at.X, Y: at.Y - 8})
+		}))
+	}
 	chart.data = func(row func(...string)) {
 		row("variant", "event", "time_ms", "lag_records")
 		for i, curve := range curves {
-			events := []string{"sample", "checkpoint-completed", "checkpoint-failed", "restart"}
-			for n, points := range [][]model.LagPoint{curve.samples, curve.completed, curve.failed, curve.restarts} {
+			events := []string{"sample", "checkpoint-completed", "checkpoint-failed", "restart", "rescaling"}
+			for n, points := range [][]model.LagPoint{curve.samples, curve.completed, curve.failed, curve.restarts, curve.rescalings} {
 				for _, p := range points {
 					row(plain.Cell(c.variants[i]), events[n], plain.Number(p.At), plain.Number(p.Records))
 				}
@@ -108,10 +117,11 @@ func drawLags(p panel, curves []lagCurve, looks []look) {
 		}
 		return points
 	}
-	var checkpoints, restarts [][]vg.Point // of each variant, the completed and then the failed ones
+	var checkpoints, restarts, rescalings [][]vg.Point // of each variant, the completed and then the failed ones
 	for i, curve := range curves {
 		looks[i].line(p.Canvas, outline(place(curve.samples))...)
 		checkpoints, restarts = append(checkpoints, place(curve.completed), place(curve.failed)), append(restarts, place(curve.restarts))
+		rescalings = append(rescalings, place(curve.rescalings))
 	}
 	for n, points := range takeTurns(checkpoints, 2.6*markerSize) {
 		for _, at := range points {
@@ -127,6 +137,18 @@ func drawLags(p panel, curves []lagCurve, looks []look) {
 			restartMark(p.Canvas, looks[i].colour, at)
 		}
 	}
+	for i, points := range takeTurns(rescalings, 2*markerSize) {
+		for _, at := range points {
+			rescalingMark(p.Canvas, looks[i].colour, at)
+		}
+	}
+}
+
+// rescalingMark is a line that forks above a rescaling.
+func rescalingMark(c draw.Canvas, colour color.Color, at vg.Point) {
+	fork := vg.Point{X: at.X, Y: at.Y + 9}
+	c.StrokeLines(draw.LineStyle{Color: colour, Width: 1.2},
+		[]vg.Point{{X: at.X, Y: at.Y + 3}, fork}, []vg.Point{{X: at.X - 3.5, Y: at.Y + 14}, fork, {X: at.X + 3.5, Y: at.Y + 14}})
 }
 
 // restartMark is an arrow that points down at a restart.

@@ -9,21 +9,18 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
-	"github.com/ckptsim/ckptsim/internal/text/units"
-	"github.com/ckptsim/ckptsim/model"
 )
 
 // lines plots a quantity against one key, with a confidence band for each variant.
 func (g grid) lines(chart Chart, q quantity) Chart {
-	chart.Subtitle = bandNote(g.Seeds, "bands") + g.caveat(q.Metric)
+	chart.Subtitle += bandNote(g.Seeds, "bands") + g.caveat(q.Metric)
 	chart.legend, chart.height = variantKeys(g.Variants, true), plotHeight
 	var values []float64
 	for _, band := range g.bands(q.Metric) {
 		values = append(values, band.Mean, band.High)
 	}
-	positions, order := positionsOf(g.across.Values)
+	positions, order := g.across.Positions()
 	// A log scale on one axis alone would bend a straight line, so both have it, or neither.
 	logLog := g.layout.X != Linear && g.layout.Y != Linear && bunched(positions, order) && callForLog(q.Unit, values) && g.powerLaw(q.Metric, positions)
 	x, y := keyAxis(g.across, positions, order, g.layout.X.or(logLog)), g.layout.Y.or(logLog).axis(q.label, q.Unit, values).padded()
@@ -63,7 +60,7 @@ func bunched(positions []float64, order []int) bool {
 }
 
 // powerLaw reports whether each variant's figure makes a straight line on two log axes.
-func (g grid) powerLaw(m summary.Metric, positions []float64) bool {
+func (g grid) powerLaw(m sweep.Metric, positions []float64) bool {
 	const flat, straight = 0.4, 0.99 // a span of logarithms, and a correlation
 	for variant := range g.Variants {
 		var xs, ys []float64
@@ -88,49 +85,12 @@ func drawBand(c draw.Canvas, l look, means, lows, highs []vg.Point) {
 	l.line(c, means...)
 }
 
-// positionsOf places values by their size if they have one, and otherwise evenly.
-// order lists them from left to right.
-func positionsOf(values []string) (positions []float64, order []int) {
-	for i := range values {
-		positions, order = append(positions, float64(i)), append(order, i)
-	}
-	if parsed := sized(values); parsed != nil {
-		positions = parsed
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(positions[a], positions[b]) })
-	return positions, order
-}
-
-// sized is nil unless the values are all numbers, durations, sizes or bandwidths, and differ.
-func sized(values []string) []float64 {
-	for _, parsed := range [][]float64{
-		parseAll(values, units.ParseNumber), parseAll(values, units.ParseDuration),
-		parseAll(values, units.ParseSize[model.Bytes]), parseAll(values, units.ParseBandwidth[model.BytesPerSecond]),
-	} {
-		if len(slices.Compact(slices.Sorted(slices.Values(parsed)))) == len(values) {
-			return parsed
-		}
-	}
-	return nil
-}
-
-func parseAll[T summary.Figure](values []string, parse func(string) (T, error)) (parsed []float64) {
-	for _, text := range values {
-		v, err := parse(text)
-		if err != nil {
-			return nil
-		}
-		parsed = append(parsed, float64(v))
-	}
-	return parsed
-}
-
 // keyAxis has a tick at each value, labelled as it was typed wherever there is room.
 func keyAxis(key sweep.Axis, positions []float64, order []int, scale Scale) axis {
 	const room = width - 80
 	least, most := slices.Min(positions), slices.Max(positions)
 	a := axis{label: fit(labelStyle, key.Key, room)}
-	if first := slices.IndexFunc(order, func(i int) bool { return positions[i] > 0 }); scale == Log && first >= 0 && sized(key.Values) != nil {
+	if first := slices.IndexFunc(order, func(i int) bool { return positions[i] > 0 }); scale == Log && first >= 0 && key.Sized() {
 		a.min, a.max, a.log, a.label = positions[order[first]]/1.15, most*1.15, true, logLabel(a.label, first > 0)
 		if first > 0 {
 			a.min /= 2 // room for the 0
@@ -157,16 +117,17 @@ func (g grid) tradeOff() Chart {
 	chart := Chart{
 		Name:     "sweep-trade-off",
 		Title:    title(g.Scenario, "duration against size"),
-		Subtitle: "The median checkpoint at each value of " + g.across.Key + "." + bandNote(g.Seeds, "whiskers") + g.caveat(summary.Size),
+		Subtitle: "The median checkpoint at each value of " + g.across.Key + "." + bandNote(g.Seeds, "whiskers") + g.caveat(sizeMetric),
 		legend:   variantKeys(g.Variants, true),
 		height:   plotHeight,
-		data:     g.data(summary.Size, summary.DurationP50),
+		data:     g.data(sizeMetric, durationMetric),
 	}
-	_, order := positionsOf(g.across.Values)
+	_, order := g.across.Positions()
 	curves := make([][]tradePoint, len(g.Variants))
 	for variant := range curves {
 		for _, i := range order {
-			if t := tradePointOf(g.across.Values[i], g.cells[cell{variant: variant, across: i}]); t.exists() {
+			rows := g.cells[cell{variant: variant, across: i}]
+			if t := (tradePoint{g.across.Values[i], rows.Band(sizeMetric), rows.Band(durationMetric)}); t.exists() {
 				curves[variant] = append(curves[variant], t)
 			}
 		}

@@ -1,112 +1,113 @@
 package charts
 
 import (
+	"image/color"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/words"
 )
 
-// quantity is a metric with its name on an axis.
-type quantity struct {
-	label string
-	summary.Metric
-}
-
-var recoveryCosts = []quantity{
-	{"Replay", summary.Replay}, {"Drain", summary.Drain},
-	{"Redone records", summary.Redone}, {"Duplicate records", summary.Duplicates},
-}
+// partColours are those of [runs.Parts]. Neighbours are far apart in lightness, and none is a variant's.
+var partColours = []color.Color{rgb(0x8c8c8c), rgb(0x1a1a1a), rgb(0xa184bd), rgb(0x7a2e3a), rgb(0xdccfae), rgb(0x5b97a3)}
 
 func (c comparison) recovery() Chart {
-	chart := Chart{
-		Name:  "recovery",
-		Title: title(c.Scenario.Name, "the cost of a recovery"),
-		Subtitle: "Replay is the longest that a subtask spent INITIALIZING; drain runs until the last persisted record is processed." +
-			bandNote(len(c.Seeds[0]), "whiskers"),
-	}
-	chart.data = func(row func(...string)) {
-		columns := []string{"variant", "failure_added", "recovery_cut_short"}
-		for _, q := range recoveryCosts {
-			columns = append(columns, bandColumns(q.Metric)...)
-		}
-		row(columns...)
-		for i, seeds := range c.Seeds {
-			cells := []string{plain.Cell(c.variants[i]), strconv.FormatBool(seeds.Any(summary.FailureAdded)), strconv.FormatBool(seeds.Any(summary.CutShort))}
-			for _, q := range recoveryCosts {
-				cells = append(cells, bandCells(seeds.Band(q.Metric))...)
-			}
-			row(cells...)
-		}
-	}
+	chart := Chart{Name: "recovery", Title: title(c.Scenario.Name, "recovery from end to end"), data: c.recoveryData}
 	if !c.Any(summary.Restarted) && !c.Any(summary.FailureAdded) {
 		return chart.empty("There was no restart, and no completed checkpoint to restore.")
 	}
-
 	labels := slices.Clone(c.variants[:min(len(c.variants), mostKeys)])
-	chart.Subtitle += leftOut(len(c.variants) - len(labels))
-	const added = "in an extra run, with one failure added just after the median checkpoint."
-	if c.Any(summary.Restarted) {
-		chart.Subtitle += " Times are the longest, and records the total, over a run's restarts."
-		for i := range labels {
-			if c.Seeds[i].Any(summary.FailureAdded) {
-				labels[i] += " *"
-			}
-		}
-		if c.Any(summary.FailureAdded) {
-			chart.Subtitle += " * Did not restart, so measured " + added
-		}
-	} else {
-		chart.Subtitle += " Measured " + added
+	chart.Subtitle = c.recoveryTerms() + bandNote(len(c.Seeds[0]), "whiskers") + leftOut(len(c.variants)-len(labels))
+	for i, part := range runs.Parts {
+		chart.legend = append(chart.legend, swatchKey(words.Capital(part.Label), partColours[i]))
 	}
-	chart.height = 2 * (axisHeight + (rowHeight+3)*vg.Length(len(labels)))
-	chart.body = func(area draw.Canvas) {
-		gutter := gutterFor(labels) + 12
-		tiles := draw.Tiles{Rows: 2, Cols: 2, PadLeft: gutter, PadX: 14, PadY: 10}
-		for n, q := range recoveryCosts {
-			c.drawCost(tiles.At(area, n%2, n/2), q, len(labels), func(p panel, i int, y vg.Length) {
-				if n%2 == 0 {
-					c.looks[i].marker(p.Canvas, vg.Point{X: area.Min.X + gutter - 7, Y: y}, markerSize)
-					p.FillText(flushRight(tickStyle), vg.Point{X: area.Min.X + gutter - 14, Y: y}, fit(tickStyle, labels[i], gutter-16))
-				}
-			})
+	most := 0.0
+	for i := range labels {
+		most = max(most, c.Seeds[i].Band(summary.RecoveryTime).High)
+		if c.Any(summary.Restarted) && c.Seeds[i].Any(summary.FailureAdded) {
+			labels[i] += " *"
 		}
+		if c.Seeds[i].Any(runs.GivesUp) {
+			labels[i] += " †"
+		}
+	}
+	chart.height = axisHeight + 2*rowHeight*vg.Length(len(labels))
+	chart.body = func(area draw.Canvas) {
+		const figureWidth = 55 // beside the longest bar
+		gutter := gutterFor(labels) + 12
+		room := float64(area.Size().X - gutter)
+		x := linear("Time since the failure", summary.Millis, most*room/max(room-figureWidth, room/2), min(9, int(room/45)))
+		drawPanel(draw.Crop(area, gutter, 0, 0, 0), x, axis{}, func(p panel) {
+			for i, label := range labels {
+				y := rowMiddle(p, i, len(labels))
+				c.looks[i].marker(p.Canvas, vg.Point{X: area.Min.X + gutter - 7, Y: y}, markerSize)
+				p.FillText(flushRight(tickStyle), vg.Point{X: area.Min.X + gutter - 14, Y: y}, fit(tickStyle, label, gutter-16))
+				drawParts(p, c.Seeds[i], y)
+			}
+		})
 	}
 	return chart
 }
 
-// drawCost draws a bar for each of the first n variants.
-func (c comparison) drawCost(area draw.Canvas, q quantity, n int, label func(p panel, i int, y vg.Length)) {
-	// Both times share a scale, and so do both counts.
-	most := 0.0
-	for _, seeds := range c.Seeds[:n] {
-		for _, other := range recoveryCosts {
-			if other.Unit == q.Unit {
-				most = max(most, seeds.Band(other.Metric).High)
-			}
+// recoveryTerms says, for a subtitle, which recovery the bars show.
+func (c comparison) recoveryTerms() string {
+	const added = "an extra run, with one failure added " + runs.WorstMoment + "."
+	terms := "Measured in " + added
+	if c.Any(summary.Restarted) {
+		terms = "Each run's slowest recovery, from a failure or a rescaling."
+		if c.Any(summary.FailureAdded) {
+			terms += " * Did not restart, so measured in " + added
 		}
 	}
-	if area.Size().X < 170 { // as on a phone
-		q.label = strings.TrimSuffix(q.label, " records")
+	if c.Any(runs.Unrecovered) {
+		terms += " ≥ The job had not recovered by then."
 	}
-	drawPanel(area, linear(q.label, q.Unit, most*1.3, 5), axis{}, func(p panel) {
-		for i, seeds := range c.Seeds[:n] {
-			y, band := rowMiddle(p, i, n), seeds.Band(q.Metric)
-			label(p, i, y)
-			p.bar(c.looks[i].colour, 0, band.Mean, y-5.5, y+5.5)
-			whisker(p.Canvas, vg.Point{X: p.x(band.Low), Y: y}, vg.Point{X: p.x(band.High), Y: y})
-			value := q.Unit.Format(band.Mean)
-			if band.N == 0 {
-				value = "nothing to restore"
-			} else if q.Unit == summary.Millis && band.Mean > 0 && seeds.Any(summary.CutShort) {
-				value = "≥ " + value
-			}
-			p.FillText(tickStyle, vg.Point{X: p.x(band.High) + 4, Y: y}, value)
+	if c.Any(runs.GivesUp) {
+		terms += " † Its restart strategy gives up; this is for one that does not."
+	}
+	return terms
+}
+
+// drawParts draws one variant's bar, whose middle is at height y.
+func drawParts(p panel, seeds summary.Seeds, y vg.Length) {
+	total := seeds.Band(summary.RecoveryTime)
+	if total.N == 0 {
+		p.FillText(tickStyle, vg.Point{X: p.x(0) + 4, Y: y}, "nothing to restore")
+		return
+	}
+	from := 0.0
+	for i, part := range runs.Parts {
+		to := from + seeds.Band(part.Metric).Mean
+		p.bar(partColours[i], from, to, y-9, y+9)
+		from = to
+	}
+	whisker(p.Canvas, vg.Point{X: p.x(total.Low), Y: y}, vg.Point{X: p.x(total.High), Y: y})
+	p.FillText(tickStyle, vg.Point{X: p.x(total.High) + 4, Y: y}, runs.AtLeast(summary.Millis.Format(total.Mean), seeds.Any(runs.Unrecovered)))
+}
+
+func (c comparison) recoveryData(row func(...string)) {
+	// Replay, drain and the records are not drawn, but scripts read them from their places.
+	metrics := []summary.Metric{summary.Replay, summary.Drain, summary.Redone, summary.Duplicates, summary.RecoveryTime}
+	for _, part := range runs.Parts {
+		metrics = append(metrics, part.Metric)
+	}
+	columns := []string{"variant", "failure_added", "recovery_cut_short"}
+	for _, m := range metrics {
+		columns = append(columns, bandColumns(m.Name)...)
+	}
+	row(append(columns, "recovery_at_least", "gives_up")...)
+	for i, seeds := range c.Seeds {
+		flag := func(test func(summary.Summary) bool) string { return strconv.FormatBool(seeds.Any(test)) }
+		cells := []string{plain.Cell(c.variants[i]), flag(summary.FailureAdded), flag(summary.CutShort)}
+		for _, m := range metrics {
+			cells = append(cells, bandCells(seeds.Band(m))...)
 		}
-	})
+		row(append(cells, flag(runs.Unrecovered), flag(runs.GivesUp))...)
+	}
 }

@@ -5,27 +5,74 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 )
 
+// quantity is a metric with its name on an axis.
+type quantity struct {
+	label string
+	sweep.Metric
+}
+
 // subject is one chart of a sweep.
 type subject struct {
 	name, title string
 	quantity
+	note string
+	// columns are those of its CSV, if it has more than the quantity.
+	columns []sweep.Metric
 }
 
-var subjects = []subject{
-	{"duration", "median checkpoint duration", quantity{durationLabel, summary.DurationP50}},
-	{"duration-p90", "p90 checkpoint duration", quantity{durationLabel, summary.DurationP90}},
-	{"size", "median checkpoint size", quantity{sizeLabel, summary.Size}},
-	{"throughput", "throughput of the sources", quantity{"Throughput", summary.Throughput}},
-	{"latency", "p99 record latency", quantity{"Record latency", summary.LatencyP99}},
-	{"failed", "failed checkpoints", quantity{"Failed checkpoints", summary.Failed}},
-	{"lag", "lag at the end", quantity{"Lag in records", summary.Lag}},
-	{"replay", "replay time of a recovery", quantity{"Replay", summary.Replay}},
-	{"drain", "drain time of a recovery", quantity{"Drain", summary.Drain}},
+var durationMetric, sizeMetric = sweep.Summed(summary.DurationP50), sweep.Summed(summary.Size)
+
+func subjectOf(name, title, label string, m summary.Metric) subject {
+	return subject{name: name, title: title, quantity: quantity{label, sweep.Summed(m)}}
+}
+
+func subjectsOf(rows sweep.Rows) []subject {
+	recovery := subjectOf("recovery", "recovery from end to end", "Recovery", summary.RecoveryTime)
+	recovery.note = "Each run's slowest."
+	if rows.Any(summary.FailureAdded) {
+		recovery.note += " A run with no restart has a failure added " + runs.WorstMoment + "."
+	}
+	if rows.Any(runs.Unrecovered) {
+		recovery.note += " Some are lower bounds, as the job had not recovered."
+	}
+	return slices.Concat([]subject{
+		subjectOf("duration", "median checkpoint duration", durationLabel, summary.DurationP50),
+		subjectOf("duration-p90", "p90 checkpoint duration", durationLabel, summary.DurationP90),
+		subjectOf("size", "median checkpoint size", sizeLabel, summary.Size),
+	}, workOf(rows), []subject{
+		subjectOf("latency", "p99 record latency", "Record latency", summary.LatencyP99),
+		subjectOf("failed", "failed checkpoints", "Failed checkpoints", summary.Failed),
+		subjectOf("lag", "lag at the end", "Lag in records", summary.Lag),
+		recovery,
+		subjectOf("replay", "replay time of a recovery", "Replay", summary.Replay),
+		subjectOf("drain", "drain time of a recovery", "Drain", summary.Drain),
+	})
+}
+
+// workOf is the throughput or, since that would reward the work that is done again, what restarts leave of it.
+func workOf(rows sweep.Rows) []subject {
+	work := subjectOf("throughput", "throughput of the sources", "Throughput", summary.Throughput)
+	if !rows.Fail() && !rows.Any(summary.Restarted) {
+		return []subject{work}
+	}
+	useful, behind := rows.Tolls()
+	prefix, note := "", ""
+	if rows.Expected() {
+		prefix, note = "expected ", " Expected from the mean recovery, since a run meets too few random failures."
+	}
+	return []subject{
+		{
+			work.name, prefix + "useful work", quantity{"Useful work", useful},
+			"The throughput of the sources, with each record counted once." + note, []sweep.Metric{work.Metric, useful},
+		},
+		{"behind", prefix + "time behind", quantity{"Time behind in a day", behind}, "From each failure until the job has caught up." + note, nil},
+	}
 }
 
 // grid is a sweep's runs, gathered by the one or two keys that its charts show.
@@ -35,7 +82,7 @@ type grid struct {
 	layout Layout
 	// across and up are those keys; with one, up has no key and a single value.
 	across, up sweep.Axis
-	cells      map[cell]summary.Seeds
+	cells      map[cell]sweep.Rows
 	pooled     string // says which further keys are averaged over
 }
 
@@ -47,12 +94,15 @@ type cell struct{ variant, across, up int }
 func (l Layout) Sweep(s *sweep.Sweep, rows []sweep.Row) (all []Chart) {
 	g := newGrid(s, rows)
 	g.layout = l
-	for _, subject := range subjects {
+	for _, subject := range subjectsOf(rows) {
 		basic := subject.name == "duration" || subject.name == "size"
-		if !basic && !slices.ContainsFunc(rows, func(r sweep.Row) bool { v, _ := subject.Of(r.Summary); return v > 0 }) {
+		if !basic && !slices.ContainsFunc(rows, func(r sweep.Row) bool { v, _ := subject.Of(r); return v > 0 }) {
 			continue
 		}
-		chart := Chart{Name: "sweep-" + subject.name, Title: title(s.Scenario, subject.title), data: g.data(subject.Metric)}
+		chart := Chart{Name: "sweep-" + subject.name, Title: title(s.Scenario, subject.title), Subtitle: subject.note, data: g.data(subject.Metric)}
+		if subject.columns != nil {
+			chart.data = g.data(subject.columns...)
+		}
 		switch {
 		case len(g.bands(subject.Metric)) == 0:
 			chart = chart.empty("No checkpoint completed after the warm-up.")
@@ -79,7 +129,7 @@ func newGrid(s *sweep.Sweep, rows []sweep.Row) grid {
 	if varied == nil {
 		varied = []int{0}
 	}
-	g := grid{Sweep: s, looks: looksOf(s.Variants), across: s.Axes[varied[0]], up: sweep.Axis{Values: []string{""}}, cells: map[cell]summary.Seeds{}}
+	g := grid{Sweep: s, looks: looksOf(s.Variants), across: s.Axes[varied[0]], up: sweep.Axis{Values: []string{""}}, cells: map[cell]sweep.Rows{}}
 	if len(varied) > 1 {
 		g.up = s.Axes[varied[1]]
 	}
@@ -88,7 +138,7 @@ func newGrid(s *sweep.Sweep, rows []sweep.Row) grid {
 		if len(varied) > 1 {
 			at.up = row.Point[varied[1]]
 		}
-		g.cells[at] = append(g.cells[at], row.Summary)
+		g.cells[at] = append(g.cells[at], row)
 	}
 	if len(varied) > 2 {
 		var pooled []string
@@ -101,16 +151,16 @@ func newGrid(s *sweep.Sweep, rows []sweep.Row) grid {
 }
 
 // caveat warns, for a subtitle, that a figure of checkpoints leaves failed ones out.
-func (g grid) caveat(m summary.Metric) string {
+func (g grid) caveat(m sweep.Metric) string {
 	ofCheckpoints := []string{summary.DurationP50.Name, summary.DurationP90.Name, summary.Size.Name}
-	if slices.Contains(ofCheckpoints, m.Name) && slices.ContainsFunc(g.bands(summary.Failed), func(b summary.Band) bool { return b.Mean > 0 }) {
+	if slices.Contains(ofCheckpoints, m.Name) && slices.ContainsFunc(g.bands(sweep.Summed(summary.Failed)), func(b summary.Band) bool { return b.Mean > 0 }) {
 		return " Some checkpoints failed; this is of those that completed."
 	}
 	return ""
 }
 
 // all visits the cells in order.
-func (g grid) all(yield func(cell, summary.Seeds) bool) {
+func (g grid) all(yield func(cell, sweep.Rows) bool) {
 	for variant := range g.Variants {
 		for across := range g.across.Values {
 			for up := range g.up.Values {
@@ -123,7 +173,7 @@ func (g grid) all(yield func(cell, summary.Seeds) bool) {
 }
 
 // bands gives a metric in the cells that have it.
-func (g grid) bands(m summary.Metric) (bands []summary.Band) {
+func (g grid) bands(m sweep.Metric) (bands []summary.Band) {
 	for _, seeds := range g.all {
 		if band := seeds.Band(m); band.N > 0 {
 			bands = append(bands, band)
@@ -132,14 +182,14 @@ func (g grid) bands(m summary.Metric) (bands []summary.Band) {
 	return bands
 }
 
-func (g grid) data(metrics ...summary.Metric) func(func(...string)) {
+func (g grid) data(metrics ...sweep.Metric) func(func(...string)) {
 	return func(row func(...string)) {
 		columns := []string{"variant", g.across.Column()}
 		if g.up.Key != "" {
 			columns = append(columns, g.up.Column())
 		}
 		for _, m := range metrics {
-			columns = append(columns, bandColumns(m)...)
+			columns = append(columns, bandColumns(m.Name)...)
 		}
 		row(columns...)
 		for at, seeds := range g.all {

@@ -72,7 +72,7 @@ func endToEnd(r subtaskRow) float64 { return float64(r.EndToEnd) }
 
 func outcome(cp model.Checkpoint) string {
 	if cp.Status != model.Completed {
-		return fmt.Sprintf("%s after %s", words(cp.FailureReason), units.Millis(cp.Duration))
+		return fmt.Sprintf("%s after %s", inWords(cp.FailureReason), units.Millis(cp.Duration))
 	}
 	return units.Millis(cp.Duration)
 }
@@ -81,7 +81,7 @@ func drawPhases(p panel, r subtaskRow, y vg.Length) {
 	const lane = 5.5
 	if r.waiting != "" {
 		p.bar(faint, 0, float64(r.EndToEnd), y-lane, y+lane)
-		p.FillText(noteStyle, vg.Point{X: p.x(0) + 4, Y: y}, "no acknowledgement: still in "+words(r.waiting))
+		p.FillText(noteStyle, vg.Point{X: p.x(0) + 4, Y: y}, "no acknowledgement: still in "+inWords(r.waiting))
 		cross(p.Canvas, ink, vg.Point{X: p.x(float64(r.EndToEnd)), Y: y})
 		return
 	}
@@ -100,4 +100,4 @@ func acknowledgement(c draw.Canvas, colour color.Color, at vg.Point) {
 	c.FillPolygon(colour, []vg.Point{at, {X: at.X + 4.5, Y: at.Y + 2.7}, {X: at.X + 4.5, Y: at.Y - 2.7}})
 }
 
-func words[T ~string](name T) string { return strings.ReplaceAll(string(name), "-", " ") }
+func inWords[T ~string](name T) string { return strings.ReplaceAll(string(name), "-", " ") }

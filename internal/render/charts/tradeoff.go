@@ -63,7 +63,7 @@ func (c comparison) tradeOff() Chart {
 		medians[i], singles[i] = tradePointOf(run.Variant, c.Seeds[i]), summary.Measured(run.Job, run.Result)
 	}
 	chart.data = func(row func(...string)) {
-		row(slices.Concat([]string{"variant"}, bandColumns(summary.Size), bandColumns(summary.DurationP50))...)
+		row(slices.Concat([]string{"variant"}, bandColumns(summary.Size.Name), bandColumns(summary.DurationP50.Name))...)
 		for _, t := range medians {
 			row(slices.Concat([]string{plain.Cell(t.label)}, bandCells(t.size), bandCells(t.duration))...)
 		}

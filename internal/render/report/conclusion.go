@@ -47,6 +47,8 @@ type conclusionView struct {
 	Live              bool
 	Subject, Headline string
 	Reasons           []string
+	// Forecast has one table if the job's state grows.
+	Forecast []table
 	// Heading is that of the advice.
 	Heading, Goal string
 	Answers       []advise.Shown
@@ -63,6 +65,9 @@ func (c *Conclusion) view(p *page) *conclusionView {
 		v.Subject = "variant " + abridge(c.Variant)
 	}
 	v.Headline, v.Reasons = c.Headline()
+	if t := c.Run.Figures.Ahead.Table(); t != nil {
+		v.Forecast = p.tables(t)
+	}
 	r := c.Advice
 	if r == nil {
 		return v

@@ -28,6 +28,15 @@ func TestThePageOpensWithTheFailureItsFixAndItsPrice(t *testing.T) {
 	wantAll(t, opening, "Verdict: <strong>problems</strong>", "problems for aligned; ok for", "checkpoints expire", "the job restarts", "restart loop", best.Title, "execution.checkpointing.unaligned.enabled: true", "Recovery", "Size, p90")
 }
 
+func TestTheForecastStandsUnderTheVerdict(t *testing.T) {
+	for state, want := range map[string]bool{"{total: 1mb, grows: 100kb/s}": true, "1mb": false} {
+		_, page := concludedPage(t, mustRequest(t, builtin("healthy", "duration=20s", "vertices.count.state="+state), 0))
+		if opening, _, _ := bytes.Cut(page, []byte(`<section id="replay">`)); bytes.Contains(opening, []byte(">Forecast</th>")) != want {
+			t.Errorf("with the state %s, it has a forecast: %v", state, !want)
+		}
+	}
+}
+
 func TestOnlyAJobThatIsWellHasNothingToFix(t *testing.T) {
 	for set, well := range map[string]bool{"duration=20s": true, "vertices.count.cost=10ms": false, "vertices.count.stalls=[{at: 1s, for: 4s, every: 5s}]": false} {
 		_, page := concludedPage(t, mustRequest(t, builtin("healthy", set), 0))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -40,7 +41,7 @@ func (r *report) history(p *page, i int, v variant) history {
 	table := tables.History(run)
 	h := history{
 		variant: v, Overview: tables.Overview(run), Columns: table.Columns,
-		Tables: p.tables(tables.Unfinished(run), tables.Restarts(run), tables.Vertices(run)),
+		Tables: p.tables(slices.Concat([]*layout.Table{tables.Unfinished(run)}, tables.Recoveries(run, false), []*layout.Table{tables.Vertices(run)})...),
 	}
 	if p.OneSeed != "" {
 		h.Overview = fmt.Sprintf("Seed %d alone: %s", run.Job.Seed, h.Overview)
@@ -48,7 +49,7 @@ func (r *report) history(p *page, i int, v variant) history {
 	slowest := slowestOf(run.Checkpoints)
 	listed := r.pick(run.Checkpoints, p.detail.rows)
 	opened := r.pick(run.Checkpoints, p.detail.opened)
-	whole, gap := subtasksOf(run.Job) <= listedSubtasks, 0
+	whole, gap := runs.MostSubtasks(run.Job) <= listedSubtasks, 0
 	for n, c := range run.Checkpoints {
 		if !listed[c.ID] {
 			gap++
@@ -67,7 +68,7 @@ func (r *report) history(p *page, i int, v variant) history {
 			row.Gap, gap = count(gap), 0
 		}
 		if opened[c.ID] {
-			row.Subtasks = p.subtasks(run.Job, c, whole)
+			row.Subtasks = p.subtasks(run.JobAt(c), c, whole)
 		}
 		if i < len(r.explained) && r.explained[i][c.ID] != nil {
 			row.Summary = r.explained[i][c.ID].Summary

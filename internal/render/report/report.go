@@ -92,7 +92,7 @@ func gather(ctx context.Context, request Request, wanted Section) (*report, erro
 	all := request.Comparison.Runs
 	r := &report{Request: request, wanted: wanted, panels: all[:min(MostPanels, len(all))]}
 	most := mostScenes
-	if slices.ContainsFunc(r.panels, func(run runs.Run) bool { return subtasksOf(run.Job) > wideJob }) {
+	if slices.ContainsFunc(r.panels, func(run runs.Run) bool { return runs.MostSubtasks(run.Job) > wideJob }) {
 		most = mostWideScenes
 	}
 	if !r.wants(Replay) {
@@ -107,13 +107,6 @@ func gather(ctx context.Context, request Request, wanted Section) (*report, erro
 		r.scenes, err = replay.Record(ctx, r.panels, r.ids, r.criticalPath, r.Options)
 	}
 	return r, err
-}
-
-func subtasksOf(job model.Job) (n int) {
-	for _, v := range job.Vertices {
-		n += v.Parallelism
-	}
-	return n
 }
 
 // why is the checkpoint to explain at length: the one that the replay opens at,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
@@ -30,7 +31,7 @@ func WriteComparison(w io.Writer, c *runs.Comparison, verdicts []verdict.Named) 
 
 // Comparison returns the tables of a comparison, each with a row for each variant.
 func Comparison(c *runs.Comparison) []*layout.Table {
-	all := []*layout.Table{checkpoints(c), phases(c), job(c), recovery(c)}
+	all := []*layout.Table{checkpoints(c), phases(c), storage(c), job(c), recovery(c)}
 	return slices.DeleteFunc(all, func(t *layout.Table) bool { return len(t.Columns) == 1 })
 }
 
@@ -72,10 +73,7 @@ func bandCell(seeds summary.Seeds, m summary.Metric) string {
 	if band.N < len(seeds) {
 		cell += fmt.Sprintf(" (%d of %d)", band.N, len(seeds))
 	}
-	if (m.Name == summary.Replay.Name || m.Name == summary.Drain.Name) && band.Mean > 0 && seeds.Any(summary.CutShort) {
-		cell = "≥ " + cell
-	}
-	return cell
+	return runs.AtLeast(cell, m.Name == summary.RecoveryTime.Name && seeds.Any(runs.Unrecovered))
 }
 
 func checkpoints(c *runs.Comparison) *layout.Table {
@@ -137,18 +135,31 @@ func phases(c *runs.Comparison) *layout.Table {
 		figure{"Sync Duration", summary.Sync}, figure{"Async Duration", summary.Async})
 }
 
+func storage(c *runs.Comparison) *layout.Table {
+	return byVariant(c, "Storage (writes and deletes)",
+		figure{"Files per Checkpoint", summary.Files}, figure{"Requests a Day", summary.Requests})
+}
+
+const usefulNote = "Throughput counts the records that a restart does again. Useful work counts each once."
+
 func job(c *runs.Comparison) *layout.Table {
-	t := byVariant(c, "Job",
-		figure{"Throughput", summary.Throughput}, figure{"Backpressured\n(max)", summary.Backpressured},
-		figure{"Record Latency\nmedian", summary.LatencyP50}, figure{"p99", summary.LatencyP99},
-		figure{"Lag at\nthe End", summary.Lag}, figure{"Longest\nSavepoint", summary.Savepoint})
+	figures := []figure{{"Throughput", summary.Throughput}}
 	if c.Any(summary.Restarted) {
-		t.Notes = append(t.Notes, "Throughput counts the records that a restart does again.")
+		figures = append(figures, figure{"Useful\nWork", summary.Useful})
+	}
+	t := byVariant(c, "Job", append(figures, figure{"Backpressured\n(max)", summary.Backpressured},
+		figure{"Record Latency\nmedian", summary.LatencyP50}, figure{"p99", summary.LatencyP99},
+		figure{"Lag at\nthe End", summary.Lag}, figure{"Longest\nSavepoint", summary.Savepoint})...)
+	if c.Any(summary.Restarted) {
+		t.Notes = append(t.Notes, usefulNote)
 	}
 	for i, run := range c.Runs {
 		if restarts := c.Seeds[i].Band(summary.Restarts).Mean; restarts > 0 {
 			t.Notes = append(t.Notes, fmt.Sprintf("%s: %s. While a job is down, or fills its queues again, it counts as not backpressured.",
 				run.Variant, restartCount(restarts)))
+		}
+		if c.Seeds[i].Band(runs.Lost).Mean > 0 {
+			t.Notes = append(t.Notes, run.Variant+": "+lostRecords(bandCell(c.Seeds[i], runs.Lost)))
 		}
 	}
 	return t
@@ -161,22 +172,13 @@ func restartCount(mean float64) string {
 	return summary.Count.Format(mean) + " restarts"
 }
 
-func recovery(c *runs.Comparison) *layout.Table {
-	figures := []figure{
-		{"Replay", summary.Replay}, {"Drain", summary.Drain},
-		{"Redone Records", summary.Redone}, {"Duplicate Records", summary.Duplicates},
-	}
-	const added = "in an extra run with one failure added just after the median checkpoint"
-	if !c.Any(summary.Restarted) {
-		return byVariant(c, "Recovery, "+added, figures...)
-	}
-	t := byVariant(c, "Recovery (the longest times; records over all restarts)",
-		append([]figure{{"Restarts", summary.Restarts}}, figures...)...)
-	for i, seeds := range c.Seeds {
-		if seeds.Any(summary.FailureAdded) {
-			t.Rows[i][0] += " *"
-			t.Notes = []string{"* Did not restart, so measured " + added + "."}
+// variantsWith names those of which some seed passes test.
+func variantsWith(c *runs.Comparison, test func(summary.Summary) bool) string {
+	var names []string
+	for i, run := range c.Runs {
+		if c.Seeds[i].Any(test) {
+			names = append(names, run.Variant)
 		}
 	}
-	return t
+	return strings.Join(names, ", ")
 }

@@ -34,6 +34,9 @@ func WriteEvaluation(w io.Writer, r *evaluate.Result) {
 		t.Notes = append(t.Notes, "A run that completed no checkpoint after the warm-up has no persisted data, and its scenario is left out of that mean over all.")
 	}
 	fmt.Fprint(w, "\n", t)
+	if r.Restarted() {
+		fmt.Fprint(w, "\n", usefulWork(r))
+	}
 	if scenarios > 1 {
 		fmt.Fprint(w, "\n", tally(r))
 	}
@@ -46,11 +49,31 @@ func evaluated(t *layout.Table, heading string, rows []evaluate.Row) {
 		if row.DurationAtLeast {
 			duration = "≥ " + duration
 		}
-		throughput := cmp.Or(differenceCell(row.Throughput, percentOf(rows[0].Throughput.Mean)), meanCell(row.Throughput, summary.PerSecond))
 		t.Row(" "+row.Policy, duration, differenceCell(row.Duration, summary.Millis.Format),
 			meanCell(row.Persisted, summary.Bytes), differenceCell(row.Persisted, summary.Bytes.Format),
-			throughput, fmt.Sprintf("%d/%d", row.Failed, row.Failed+row.Completed))
+			rateCell(row.Throughput, rows[0].Throughput), fmt.Sprintf("%d/%d", row.Failed, row.Failed+row.Completed))
 	}
+}
+
+// usefulWork has the scenarios with restarts. In the others it is the same as the throughput.
+func usefulWork(r *evaluate.Result) *layout.Table {
+	t := layout.New(layout.Left("Policy"), layout.Right("Throughput"), layout.Right("Useful Work"))
+	t.Title, t.Notes = "Scenarios with restarts", []string{usefulNote}
+	for rows := range slices.Chunk(r.Rows, len(r.Policies)) {
+		if !slices.ContainsFunc(rows, func(row evaluate.Row) bool { return row.Restarted }) {
+			continue
+		}
+		t.Section(rows[0].Scenario)
+		for _, row := range rows {
+			t.Row(" "+row.Policy, rateCell(row.Throughput, rows[0].Throughput), rateCell(row.Useful, rows[0].Useful))
+		}
+	}
+	return t
+}
+
+// rateCell is the difference from the baseline, or the baseline's own rate.
+func rateCell(f, baseline evaluate.Figure) string {
+	return cmp.Or(differenceCell(f, percentOf(baseline.Mean)), meanCell(f, summary.PerSecond))
 }
 
 func meanCell(f evaluate.Figure, unit summary.Unit) string {
@@ -93,12 +116,15 @@ func notDigit(r rune) bool { return r < '0' || r > '9' }
 // tally counts scenarios, since the largest ones rule a mean.
 func tally(r *evaluate.Result) *layout.Table {
 	t := layout.New(layout.Left("Policy"), layout.Right("p90 Duration"), layout.Right("Persisted"), layout.Right("Throughput"), layout.Right("Failed"))
+	if r.Restarted() { // otherwise the two are the same
+		t.Columns[3].Heading = "Useful Work"
+	}
 	t.Title = "Scenarios in which a figure is lower / no different / higher than under " + r.Policies[0]
 	t.Notes = []string{"A difference counts if its interval leaves out 0, and it is over 1%."}
 	for _, policy := range r.Policies[1:] {
 		var counts [4][3]int
 		for _, row := range r.Rows {
-			for i, f := range []evaluate.Figure{row.Duration, row.Persisted, row.Throughput, row.Failures} {
+			for i, f := range []evaluate.Figure{row.Duration, row.Persisted, row.Useful, row.Failures} {
 				if row.Policy == policy && f.Pairs > 1 {
 					counts[i][1+direction(f)]++
 				}

@@ -17,56 +17,35 @@ func Unfinished(run runs.Run) *layout.Table {
 	t.Title = "Checkpoints that did not complete"
 	for _, c := range run.Checkpoints {
 		if c.Status != model.Completed {
-			t.Row(fmt.Sprint(c.ID), words(c.FailureReason), units.Millis(c.Duration),
+			t.Row(fmt.Sprint(c.ID), reason(c.FailureReason), units.Millis(c.Duration),
 				fmt.Sprintf("%d/%d", len(c.Subtasks), len(c.Subtasks)+len(c.WaitingFor)), WaitingFor(c.WaitingFor))
 		}
 	}
 	return t
 }
 
-// Restarts has a row for each restart, with the recovery that followed it.
-func Restarts(run runs.Run) *layout.Table {
-	t := layout.New(layout.Right("Failure\nTime"), layout.Left("Cause"), layout.Right("Restored\nCheckpoint"), layout.Right("Replay"), layout.Right("Drain"),
-		layout.Right("Redone\nRecords"), layout.Right("Duplicate\nRecords"))
-	t.Title = "Restarts"
-	recoveries := run.Recoveries
-	for i, r := range run.Restarts {
-		restored, replay, drain := "none", layout.None, layout.None
-		if r.Checkpoint != nil && *r.Checkpoint == 0 {
-			restored = "earlier" // than the run
-		} else if r.Checkpoint != nil {
-			restored = fmt.Sprint(*r.Checkpoint)
-		}
-		// A restart has no recovery if it had nothing to restore, or did not get that far.
-		if len(recoveries) > 0 && (i+1 == len(run.Restarts) || recoveries[0].At <= run.Restarts[i+1].At) {
-			replay, drain = recoveryTime(recoveries[0], recoveries[0].Replay), recoveryTime(recoveries[0], recoveries[0].Drain)
-			recoveries = recoveries[1:]
-		}
-		t.Row(Clock(r.At), words(r.Cause), restored, replay, drain, units.Count(r.RedoneRecords), units.Count(r.DuplicateRecords))
-	}
-	return t
-}
-
-func recoveryTime(r model.Recovery, took model.Millis) string {
-	if !r.Finished && took > 0 {
-		return "≥ " + units.Millis(took)
-	}
-	return units.Millis(took)
-}
-
 func words[T ~string](name T) string { return strings.ReplaceAll(string(name), "-", " ") }
 
+func reason(r model.FailureReason) string {
+	if r == model.ReasonTooLarge {
+		return "too large for the JobManager's memory"
+	}
+	return words(r)
+}
+
 // fate is a failure reason as the verb of a sentence about the checkpoint.
-func fate(reason model.FailureReason) string {
-	switch reason {
+func fate(r model.FailureReason) string {
+	switch r {
 	case model.ReasonExpired:
 		return "expired"
 	case model.ReasonJobFailed:
 		return "was lost with the job"
+	case model.ReasonTriggerFailed:
+		return "failed at its trigger"
 	case model.ReasonRunEnded:
 		return "was still in progress"
 	default:
-		return "was " + words(reason)
+		return "was " + reason(r)
 	}
 }
 

@@ -1,10 +1,30 @@
 package tables
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/model"
 )
+
+func TestWhatWentWrongIsInWords(t *testing.T) {
+	run := runs.Run{Result: &model.Result{
+		LostRecords: 1200,
+		Checkpoints: []model.Checkpoint{{ID: 1, Status: model.Failed, FailureReason: model.ReasonTooLarge}},
+		Restarts:    []model.Restart{{Cause: model.CauseTransactionTimeout, DuplicateRecords: 7}},
+		Recoveries:  []model.Recovery{{Cause: model.CauseTransactionTimeout, Total: 3000, Restarts: 1}},
+	}}
+	got := Overview(run)
+	for _, table := range Run(run, Detail{}) {
+		got += table.String()
+	}
+	for _, want := range []string{"1,200 records were lost", "too large for the JobManager's memory", "transaction timed out", "≥ 3 s", "7 records that came again"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("there is no %q in\n%s", want, got)
+		}
+	}
+}
 
 func TestWaitingForGroupsSubtasks(t *testing.T) {
 	var waiting []model.Waiting

@@ -42,14 +42,15 @@ func WriteRuns(w io.Writer, scenario *loader.Scenario, all []runs.Run, detail De
 
 // Run returns the tables of one run, without the empty ones.
 func Run(run runs.Run, detail Detail) []*layout.Table {
-	all := []*layout.Table{History(run), Unfinished(run), Restarts(run)}
+	all := []*layout.Table{History(run), Unfinished(run)}
 	if !detail.All {
 		for _, t := range all {
 			shorten(t)
 		}
 	}
+	all = append(all, Recoveries(run, detail.All)...)
 	if c, ok := run.Checkpoint(detail.Checkpoint); ok {
-		all = append(all, Subtasks(run.Job, c, detail.All))
+		all = append(all, Subtasks(run.JobAt(c), c, detail.All))
 	}
 	return slices.DeleteFunc(append(all, Vertices(run)), func(t *layout.Table) bool { return len(t.Rows) == 0 })
 }
@@ -96,7 +97,14 @@ func Overview(run runs.Run) string {
 	if run.Outcome == model.JobFailed {
 		text += " The job failed, and was not restarted."
 	}
+	if run.LostRecords > 0 {
+		text += " " + lostRecords(units.Count(run.LostRecords))
+	}
 	return text
+}
+
+func lostRecords(count string) string {
+	return count + " records were lost, in transactions that timed out before their commit."
 }
 
 // History has a row for each checkpoint and savepoint.
@@ -117,12 +125,24 @@ func History(run runs.Run) *layout.Table {
 
 // Vertices has each vertex's throughput and load, and each source's lag.
 func Vertices(run runs.Run) *layout.Table {
-	t := layout.New(layout.Left("Name"), layout.Right("Parallelism"), layout.Right("Records/s"), layout.Right("Busy"), layout.Right("Backpressured"), layout.Right("Idle"))
+	t := layout.New(layout.Left("Name"), layout.Right("Parallelism"), layout.Right("Records/s"))
 	t.Title = "Vertices"
-	for _, v := range run.Job.Vertices {
-		load := run.Vertices[v.Name]
-		t.Row(v.Name, fmt.Sprint(v.Parallelism), units.Number(float64(run.Throughput[v.Name])),
-			units.Percent(load.Busy), units.Percent(load.Backpressured), units.Percent(load.Idle))
+	restarted := len(run.Restarts) > 0
+	if restarted {
+		t.Columns = append(t.Columns, layout.Right("Useful/s"))
+		t.Notes = []string{"Records/s counts those that a restart does again. Useful/s counts each once."}
+	}
+	t.Columns = append(t.Columns, layout.Right("Busy"), layout.Right("Backpressured"), layout.Right("Idle"))
+	last := run.Job.During(run.Result, run.Job.Duration)
+	for i, v := range run.Job.Vertices {
+		load, row := run.Vertices[v.Name], []string{v.Name, fmt.Sprint(v.Parallelism), units.Number(float64(run.Throughput[v.Name]))}
+		if now := last.Vertices[i].Parallelism; now != v.Parallelism {
+			row[1] += fmt.Sprintf(" to %d", now)
+		}
+		if restarted {
+			row = append(row, units.Number(float64(run.UsefulThroughput[v.Name])))
+		}
+		t.Row(append(row, units.Percent(load.Busy), units.Percent(load.Backpressured), units.Percent(load.Idle))...)
 		if lag, ok := run.Lag[v.Name]; ok {
 			end := "it has not caught up"
 			if lag.CaughtUp != nil {
