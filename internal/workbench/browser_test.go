@@ -194,6 +194,9 @@ func testFailure(b tab) {
 	b.enter("#add-failure input", "20s")
 	b.WaitForText("#events", "The job fails at 20 s")
 	b.WaitForText(restarts, "Job restarts01")
+	b.WaitForText("#figures", "Task failed at 20 s: restart")
+	b.WaitForText("#figures", "Useful work")
+	b.WaitFor("#figures .noted td:last-child:empty") // the figure from before is of another failure
 	b.Click("#events button")
 	b.WaitFor("#events:empty")
 	b.WaitForText(restarts, "Job restarts10")

@@ -171,10 +171,6 @@ func momentOf(job model.Job, text string) (time.Duration, error) {
 	return at, err
 }
 
-func failureOverrides(failures []model.Failure) []string {
-	return []string{"failures=" + listOf(failures, func(f model.Failure) string { return "{at: " + units.ExactDuration(f.At) + "}" })}
-}
-
 func stallOverrides(v model.Vertex, stalls []model.Stall) []string {
 	return []string{pathOf(v) + "stalls=" + listOf(stalls, func(s model.Stall) string {
 		text := fmt.Sprintf("{at: %s, for: %s", units.ExactDuration(s.At), units.ExactDuration(s.For))

@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"net/http"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -31,9 +32,32 @@ func TestEachControlShowsWhatItSet(t *testing.T) {
 		f.Variant, f.Policy, f.Dials["aligned-timeout"].Text, f.Dials["interval"].Text, f.Dials["timeout"].Text,
 		v.Dials["cost"].Text, v.Dials["parallelism"].Text, v.Dials["skew"].Text, strings.Join(f.Failures, "+"), strings.Join(v.Stalls, "+"),
 	}, ", ")
-	if want := "what-if, timeout, 250ms, 10s, 2min, 1ms, 4, 40%, 30 s, at 15 s for 2 s"; got != want || !f.Debloat {
+	if want := "what-if, timeout, 250ms, 10s, 2min, 1ms, 4, 40%, The job fails at 30 s, at 15 s for 2 s"; got != want || !f.Debloat {
 		t.Errorf("the controls show\n%s, want\n%s; debloating: %v", got, want, f.Debloat)
 	}
+}
+
+func TestANewFailureLeavesTheOthersAsTheyWere(t *testing.T) {
+	d := draft{Name: "job.yaml", Text: `
+duration: 60s
+cluster: {taskmanagers: 2}
+failures:
+- {at: 10s, taskmanager: 1, back-after: 0s}
+- {at: 20s, taskmanager: 0, silent-for: 3s}
+- {at: 30s, vertex: "true", subtask: 1, worst-moment: true}
+vertices: [{name: "true", parallelism: 2, rate: 10}]
+`}
+	before, err := new(Bench).load(d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d = moved(t, d, move{Control: "add-failure", Value: "50s"})
+	after, err := new(Bench).load(d)
+	if err != nil || !reflect.DeepEqual(after.chosen.Job.Failures[:3], before.chosen.Job.Failures) {
+		t.Errorf("the failures have changed in\n%s\n%v", d.Text, err)
+	}
+	wantAll(t, askText(t, "form", d), "TaskManager 1 is killed at 10 s", "TaskManager 0 falls silent for 3 s at 20 s",
+		"true[1] fails at the worst moment after 30 s", "The job fails at 50 s")
 }
 
 func TestAChangeAddsOnlyItsOwnLine(t *testing.T) {

@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
+	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -38,6 +41,12 @@ type figure struct {
 	Text   string   `json:"text"`
 	Value  *float64 `json:"value"` // nil if the run has no such figure
 	Better better   `json:"better"`
+	// Note says what the figure is made of.
+	Note string `json:"note"`
+	// Added says that it is of an added failure, and so no measure for one of the job's own.
+	Added bool `json:"added"`
+	// Needless hides it, unless the run from before the change needs it.
+	Needless bool `json:"needless"`
 }
 
 // better says which way a figure improves.
@@ -48,11 +57,6 @@ const (
 	neither better = 0
 	higher  better = 1
 )
-
-// recovery is the figure that advice prices: the replay, or the drain if that ends later.
-var recovery = summary.Metric{Name: "recovery_ms", Unit: summary.Millis, Of: func(s summary.Summary) (float64, bool) {
-	return summary.RecoveryTime.Of(s)
-}}
 
 // slowest is of the whole run: what a backlog or a stall does early on is no warm-up.
 var slowest = summary.Metric{Name: "slowest_ms", Unit: summary.Millis, Of: func(s summary.Summary) (float64, bool) {
@@ -71,8 +75,10 @@ var shownFigures = []struct {
 	{"Failed", summary.Failed, lower},
 	{"Checkpoint size", summary.Size, lower},
 	{"Job restarts", summary.Restarts, lower},
-	{"Time to recover", recovery, lower},
+	{"Time to recover", summary.RecoveryTime, lower},
 	{"Records read", summary.Throughput, higher},
+	{"Useful work", summary.Useful, higher},
+	{"Records lost", runs.Lost, lower},
 	{"Records behind", summary.Lag, lower},
 }
 
@@ -130,19 +136,57 @@ func (b *Bench) outcome(ctx context.Context, d draft, hurried bool) ([]byte, err
 			o.Reasons = append(o.Reasons, why.Notes...)
 		}
 	}
+	o.Figures = figuresOf(figures)
+	return json.Marshal(o)
+}
+
+func figuresOf(s summary.Summary) (all []figure) {
 	for _, shown := range shownFigures {
 		f := figure{Name: shown.name, Text: layout.None, Better: shown.better}
-		if value, ok := shown.Of(figures); ok {
+		if value, ok := shown.Of(s); ok {
 			f.Text, f.Value = shown.Unit.Format(value), &value
-			if shown.Name == recovery.Name && figures.Recovery.CutShort {
-				f.Text = "≥ " + f.Text
+		}
+		switch shown.Name {
+		case summary.RecoveryTime.Name:
+			f.Text, f.Note, f.Added = runs.AtLeast(f.Text, runs.Unrecovered(s)), recoveryNote(s.Recovery), s.Recovery.Added
+			if runs.Unrecovered(s) { // a lower bound that falls is no gain
+				f.Better = neither
 			}
+		case summary.Throughput.Name:
+			// A job that keeps starting again reads more, and is none the better for it.
+			if summary.Restarted(s) && s.Recovery.Redone > 0 {
+				f.Text, f.Better = f.Text+", some twice", neither
+			}
+		case summary.Useful.Name:
+			f.Needless = !summary.Restarted(s)
+		case runs.Lost.Name:
+			f.Needless = s.LostRecords == 0
 		}
-		// A job that keeps starting again reads more, and is none the better for it.
-		if shown.Name == summary.Throughput.Name && o.WasDown && figures.Recovery.Redone > 0 {
-			f.Text, f.Better = f.Text+", some twice", neither
-		}
-		o.Figures = append(o.Figures, f)
+		all = append(all, f)
 	}
-	return json.Marshal(o)
+	return all
+}
+
+// recoveryNote says which recovery the figure is of, and gives its parts.
+func recoveryNote(r summary.Recovery) string {
+	if r.Slowest == nil {
+		return ""
+	}
+	var parts []string
+	for _, part := range summary.PartsOf(r.Slowest.Parts) {
+		if part.Time > 0 {
+			parts = append(parts, part.Name+" "+units.Millis(part.Time))
+		}
+	}
+	note := words.Capital(runs.CauseOf(r.Slowest.Cause)) + " at " + units.Millis(r.Slowest.Failed)
+	if r.Added {
+		note = "From a failure added " + runs.WorstMoment
+	}
+	if len(parts) > 0 {
+		note += ": " + strings.Join(parts, ", ")
+	}
+	if r.GivesUp {
+		return note + ". The job's restart strategy gives up there; this is for one that does not."
+	}
+	return note + "."
 }

@@ -32,7 +32,7 @@ type form struct {
 	// Dials are by the name of their control.
 	Dials    map[string]dial `json:"dials"`
 	Vertices []vertexForm    `json:"vertices"`
-	Failures []string        `json:"failures"` // their times
+	Failures []string        `json:"failures"` // in words
 	Midway   string          `json:"midway"`   // a time to offer for a new failure or stall
 }
 
@@ -82,7 +82,7 @@ func (b *Bench) form(_ context.Context, d draft) ([]byte, error) {
 		f.Dials[name] = timeDial(t.of(job), t.least, t.most)
 	}
 	for _, failure := range job.Failures {
-		f.Failures = append(f.Failures, units.Duration(failure.At))
+		f.Failures = append(f.Failures, failureText(failure))
 	}
 	for _, v := range job.Vertices {
 		f.Vertices = append(f.Vertices, vertexFormOf(v))

@@ -50,9 +50,7 @@ func affordable(variants ...loader.Variant) error {
 		if least := spacing(v.Job); least > 0 {
 			checkpoints += float64(v.Job.Duration / least)
 		}
-		for _, vertex := range v.Job.Vertices {
-			rows += checkpoints * float64(vertex.Parallelism)
-		}
+		rows += checkpoints * float64(runs.MostSubtasks(v.Job))
 	}
 	if rows > mostRows {
 		return fmt.Errorf("%w: the checkpoints could have %s subtask rows, and the workbench keeps %s; shorten the duration or lengthen the interval",

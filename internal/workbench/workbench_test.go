@@ -149,13 +149,30 @@ func TestTheViewsShowTheCheckpointThatAStallHits(t *testing.T) {
 	wantAll(t, askText(t, "section", viewRequest{Draft: now, Before: &before, Section: "why"}), took)
 }
 
-func TestTheTimeToRecoverIncludesTheDrain(t *testing.T) {
-	d := builtin("slow-keyed")
-	d.Variant = "unaligned"
+func figureNamed(t *testing.T, d draft, name string) figure {
+	t.Helper()
 	figures := ask[outcome](t, "figures", d).Figures
-	// The checkpoint holds the queues that an aligned barrier waits 3 s behind.
-	if f := figures[slices.IndexFunc(figures, func(f figure) bool { return f.Name == "Time to recover" })]; *f.Value < 2500 {
-		t.Errorf("it recovers in %s", f.Text)
+	return figures[slices.IndexFunc(figures, func(f figure) bool { return f.Name == name })]
+}
+
+func TestTheTimeToRecoverIsFromEndToEnd(t *testing.T) {
+	d := builtin("slow-keyed")
+	aligned := figureNamed(t, d, "Time to recover")
+	d.Variant = "unaligned"
+	unaligned := figureNamed(t, d, "Time to recover")
+	// An unaligned checkpoint has in-flight data to process, but that much less work to redo.
+	if *unaligned.Value > *aligned.Value*1.03 || *unaligned.Value < 5000 {
+		t.Errorf("unaligned recovers in %s, and aligned in %s", unaligned.Text, aligned.Text)
+	}
+	wantAll(t, unaligned.Note, "added at the worst moment", "in-flight data", "redone work")
+}
+
+func TestUsefulWorkIsShownOnceAJobRestarts(t *testing.T) {
+	d := builtin("slow-keyed")
+	before := figureNamed(t, d, "Useful work")
+	after := figureNamed(t, moved(t, d, move{Control: "add-failure", Value: "30s"}), "Useful work")
+	if !before.Needless || after.Needless || *after.Value >= *before.Value {
+		t.Errorf("it is %+v, and with a failure %+v", before, after)
 	}
 }
 

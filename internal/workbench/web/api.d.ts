@@ -81,6 +81,9 @@ interface Figure {
   text: string;
   value: number | null;
   better: -1 | 0 | 1;
+  note: string;
+  added: boolean;
+  needless: boolean;
 }
 
 interface Load {

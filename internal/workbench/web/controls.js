@@ -124,8 +124,7 @@ export class Controls {
       const item = addElement(list, "li", "", text);
       addButton(item, "small", "✕", () => this.#move(list, removal)).ariaLabel = `Remove: ${text}`;
     };
-    for (const [i, at] of failures.entries())
-      add(`The job fails at ${at}`, { control: "remove-failure", value: `${i}` });
+    for (const [i, failure] of failures.entries()) add(failure, { control: "remove-failure", value: `${i}` });
     for (const { name, stalls } of vertices) {
       for (const [i, stall] of stalls.entries())
         add(`${name} stalls ${stall}`, { control: "remove-stall", vertex: name, value: `${i}` });

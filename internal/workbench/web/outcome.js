@@ -11,7 +11,7 @@ const NOTABLE = 0.03;
 /** @param {Figure} before @param {Figure} now */
 function changeOf(before, now) {
   if (before.text === now.text) return { text: "same", look: "" };
-  if (before.value === null || now.value === null) return { text: "", look: "" };
+  if (before.value === null || now.value === null || before.added !== now.added) return { text: "", look: "" };
   const ratio = now.value / before.value;
   const [arrow, factor] = ratio > 1 ? ["▲", ratio] : ["▼", 1 / ratio];
   let amount = `${Math.round(Math.abs(100 * (ratio - 1))) || "<1"}%`;
@@ -55,12 +55,16 @@ export function showOutcome(now, before) {
   for (const [i, figure] of now.figures.entries()) {
     const earlier = before?.figures[i];
     if (i > 0 && figure.value === null && (earlier?.value ?? null) === null) continue;
+    if (figure.needless && (earlier?.needless ?? true)) continue;
     const change = earlier && changeOf(earlier, figure);
     const row = addElement(rows, "tr");
     addElement(row, "th", "text", figure.name).setAttribute("scope", "row");
     addElement(row, "td", "compared", earlier?.text);
     addElement(row, "td", "now", figure.text);
     addElement(row, "td", `compared ${change?.look ?? ""}`, change?.text);
+    if (!figure.note) continue;
+    row.className = "noted";
+    addElement(addElement(rows, "tr"), "td", "text note", figure.note).setAttribute("colspan", "4");
   }
   const [first, earlier] = [now.figures[0], before?.figures[0]];
   if (now.verdict !== "ok" || first.value === null) return now.headline;
