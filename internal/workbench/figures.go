@@ -78,7 +78,7 @@ var shownFigures = []struct {
 	{"Time to recover", summary.RecoveryTime, lower},
 	{"Records read", summary.Throughput, higher},
 	{"Useful work", summary.Useful, higher},
-	{"Records lost", runs.Lost, lower},
+	{"Records lost", summary.Lost, lower},
 	{"Records behind", summary.Lag, lower},
 }
 
@@ -148,8 +148,8 @@ func figuresOf(s summary.Summary) (all []figure) {
 		}
 		switch shown.Name {
 		case summary.RecoveryTime.Name:
-			f.Text, f.Note, f.Added = runs.AtLeast(f.Text, runs.Unrecovered(s)), recoveryNote(s.Recovery), s.Recovery.Added
-			if runs.Unrecovered(s) { // a lower bound that falls is no gain
+			f.Text, f.Note, f.Added = runs.AtLeast(f.Text, summary.Unrecovered(s)), recoveryNote(s.Recovery), s.Recovery.Added
+			if summary.Unrecovered(s) { // a lower bound that falls is no gain
 				f.Better = neither
 			}
 		case summary.Throughput.Name:
@@ -159,7 +159,7 @@ func figuresOf(s summary.Summary) (all []figure) {
 			}
 		case summary.Useful.Name:
 			f.Needless = !summary.Restarted(s)
-		case runs.Lost.Name:
+		case summary.Lost.Name:
 			f.Needless = s.LostRecords == 0
 		}
 		all = append(all, f)
@@ -173,9 +173,9 @@ func recoveryNote(r summary.Recovery) string {
 		return ""
 	}
 	var parts []string
-	for _, part := range summary.PartsOf(r.Slowest.Parts) {
-		if part.Time > 0 {
-			parts = append(parts, part.Name+" "+units.Millis(part.Time))
+	for _, part := range summary.Parts {
+		if took := part.In(r.Slowest.Parts); took > 0 {
+			parts = append(parts, part.Label+" "+units.Millis(took))
 		}
 	}
 	note := words.Capital(runs.CauseOf(r.Slowest.Cause)) + " at " + units.Millis(r.Slowest.Failed)

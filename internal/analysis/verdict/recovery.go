@@ -154,12 +154,12 @@ func (f Figures) largestParts() string {
 	if f.RecoveryParts == nil {
 		return ""
 	}
-	parts := summary.PartsOf(*f.RecoveryParts)
-	slices.SortStableFunc(parts, func(a, b summary.Part) int { return cmp.Compare(b.Time, a.Time) })
+	parts, took := slices.Clone(summary.Parts), *f.RecoveryParts
+	slices.SortStableFunc(parts, func(a, b summary.Part) int { return cmp.Compare(b.In(took), a.In(took)) })
 	var texts []string
 	for _, part := range parts[:2] {
-		if part.Time >= f.RecoveryTime()/10 {
-			texts = append(texts, part.Name+" takes "+units.Millis(part.Time))
+		if part.In(took) >= f.RecoveryTime()/10 {
+			texts = append(texts, part.Label+" takes "+units.Millis(part.In(took)))
 		}
 	}
 	return "; " + strings.Join(texts, ", and ")

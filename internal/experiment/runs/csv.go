@@ -94,7 +94,7 @@ func SummaryColumns() []string {
 	return slices.Concat(
 		[]string{"variant", "seed", "policy", "outcome"}, names(firstMetrics),
 		[]string{"failure_added", "recovery_cut_short", "detail", "doubts"}, names(lastMetrics),
-		[]string{Lost.Name, "recovery_at_least", "gives_up"})
+		[]string{"recovery_at_least", "gives_up"})
 }
 
 // SummaryCells is one run's row under [SummaryColumns]. A figure that it lacks is empty.
@@ -116,8 +116,8 @@ func SummaryCells(variant string, s summary.Summary) []string {
 		[]string{plain.Cell(variant), strconv.FormatUint(s.Seed, 10), plain.Cell(s.Policy), string(s.Outcome)},
 		figures(firstMetrics...),
 		[]string{strconv.FormatBool(s.Recovery.Added), strconv.FormatBool(s.Recovery.CutShort), string(detail), plain.Cell(strings.Join(Doubts(s.Reduction), "; "))},
-		figures(lastMetrics...), figures(Lost),
-		[]string{strconv.FormatBool(Unrecovered(s)), strconv.FormatBool(GivesUp(s))})
+		figures(lastMetrics...),
+		[]string{strconv.FormatBool(summary.Unrecovered(s)), strconv.FormatBool(summary.GivesUp(s))})
 }
 
 // WriteCSV writes a row for each variant and seed.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/host/version"
@@ -104,12 +103,12 @@ func (c *Comparison) JSON() ComparisonJSON {
 			reductions = append(reductions, s.Reduction)
 		}
 		v.Doubts = Doubts(reductions...)
-		v.Figures = bands(c.Seeds[i], slices.Concat(summary.Metrics, []summary.Metric{Lost}))
+		v.Figures = bands(c.Seeds[i], summary.Metrics)
 		var parts []summary.Metric
-		for _, part := range Parts {
+		for _, part := range summary.Parts {
 			parts = append(parts, part.Metric)
 		}
-		v.RecoveryParts, v.RecoveryAtLeast, v.GivesUp = bands(c.Seeds[i], parts), c.Seeds[i].Any(Unrecovered), c.Seeds[i].Any(GivesUp)
+		v.RecoveryParts, v.RecoveryAtLeast, v.GivesUp = bands(c.Seeds[i], parts), c.Seeds[i].Any(summary.Unrecovered), c.Seeds[i].Any(summary.GivesUp)
 		out.Variants = append(out.Variants, v)
 	}
 	return out

@@ -78,6 +78,7 @@ var (
 	Lag           = Metric{"lag_end_records", Count, Summary.lag}
 
 	Useful   = Metric{"useful_throughput", PerSecond, func(s Summary) (float64, bool) { return float64(s.Useful), true }}
+	Lost     = Metric{"lost_records", Count, func(s Summary) (float64, bool) { return float64(s.LostRecords), true }}
 	Files    = Metric{"files_p50", Count, func(s Summary) (float64, bool) { return s.Files.median() }}
 	Requests = Metric{"requests_per_day", Count, func(s Summary) (float64, bool) { return RequestsPerDay(s.FilesPerSecond), s.Files.N > 0 }}
 
@@ -97,7 +98,7 @@ var Metrics = []Metric{
 	Size, SizeMax, Checkpointed, Persisted,
 	Throughput, Backpressured, LatencyP50, LatencyP99, Lag,
 	Restarts, Replay, Drain, Redone, Duplicates,
-	RecoveryTime, Useful, Files, Requests,
+	RecoveryTime, Useful, Files, Requests, Lost,
 }
 
 func (s Spread[T]) median() (float64, bool) { return float64(s.P50), s.N > 0 }

@@ -51,16 +51,34 @@ func recoveryOf(result *model.Result) Recovery {
 	return r
 }
 
-// Part is one of a recovery's.
+// Unrecovered is a test for [Seeds.Any]: [RecoveryTime] is a lower bound.
+func Unrecovered(s Summary) bool { return s.Recovery.Slowest != nil && !s.Recovery.Slowest.Recovered }
+
+// GivesUp is a test for [Seeds.Any]: the restart strategy ends the job at the added failure.
+func GivesUp(s Summary) bool { return s.Recovery.GivesUp }
+
+// Part is one of those that add up to [RecoveryTime].
 type Part struct {
-	Name string
-	Time model.Millis
+	Label string // for people
+	In    func(model.RecoveryParts) model.Millis
+	Metric
 }
 
-// PartsOf names the parts of a recovery, in their order.
-func PartsOf(p model.RecoveryParts) []Part {
-	return []Part{
-		{"detection", p.Detection}, {"restart", p.Restart}, {"restore", p.Restore},
-		{"in-flight data", p.InFlight}, {"redone work", p.Redo}, {"catch-up", p.CatchUp},
-	}
+// Parts are in their order. Their metrics are named as the fields of [model.RecoveryParts].
+var Parts = []Part{
+	part("detection", "detection_ms", func(p model.RecoveryParts) model.Millis { return p.Detection }),
+	part("restart", "restart_ms", func(p model.RecoveryParts) model.Millis { return p.Restart }),
+	part("restore", "restore_ms", func(p model.RecoveryParts) model.Millis { return p.Restore }),
+	part("in-flight data", "in_flight_ms", func(p model.RecoveryParts) model.Millis { return p.InFlight }),
+	part("redone work", "redo_ms", func(p model.RecoveryParts) model.Millis { return p.Redo }),
+	part("catch-up", "catch_up_ms", func(p model.RecoveryParts) model.Millis { return p.CatchUp }),
+}
+
+func part(label, name string, in func(model.RecoveryParts) model.Millis) Part {
+	return Part{label, in, Metric{name, Millis, func(s Summary) (float64, bool) {
+		if s.Recovery.Slowest == nil {
+			return 0, false
+		}
+		return float64(in(s.Recovery.Slowest.Parts)), true
+	}}}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/text/words"
 )
 
-// partColours are those of [runs.Parts]. Neighbours are far apart in lightness, and none is a variant's.
+// partColours are those of [summary.Parts]. Neighbours are far apart in lightness, and none is a variant's.
 var partColours = []color.Color{rgb(0x8c8c8c), rgb(0x1a1a1a), rgb(0xa184bd), rgb(0x7a2e3a), rgb(0xdccfae), rgb(0x5b97a3)}
 
 func (c comparison) recovery() Chart {
@@ -24,7 +24,7 @@ func (c comparison) recovery() Chart {
 	}
 	labels := slices.Clone(c.variants[:min(len(c.variants), mostKeys)])
 	chart.Subtitle = c.recoveryTerms() + bandNote(len(c.Seeds[0]), "whiskers") + leftOut(len(c.variants)-len(labels))
-	for i, part := range runs.Parts {
+	for i, part := range summary.Parts {
 		chart.legend = append(chart.legend, swatchKey(words.Capital(part.Label), partColours[i]))
 	}
 	most := 0.0
@@ -33,7 +33,7 @@ func (c comparison) recovery() Chart {
 		if c.Any(summary.Restarted) && c.Seeds[i].Any(summary.FailureAdded) {
 			labels[i] += " *"
 		}
-		if c.Seeds[i].Any(runs.GivesUp) {
+		if c.Seeds[i].Any(summary.GivesUp) {
 			labels[i] += " †"
 		}
 	}
@@ -65,10 +65,10 @@ func (c comparison) recoveryTerms() string {
 			terms += " * Did not restart, so measured in " + added
 		}
 	}
-	if c.Any(runs.Unrecovered) {
+	if c.Any(summary.Unrecovered) {
 		terms += " ≥ The job had not recovered by then."
 	}
-	if c.Any(runs.GivesUp) {
+	if c.Any(summary.GivesUp) {
 		terms += " † Its restart strategy gives up; this is for one that does not."
 	}
 	return terms
@@ -82,19 +82,19 @@ func drawParts(p panel, seeds summary.Seeds, y vg.Length) {
 		return
 	}
 	from := 0.0
-	for i, part := range runs.Parts {
+	for i, part := range summary.Parts {
 		to := from + seeds.Band(part.Metric).Mean
 		p.bar(partColours[i], from, to, y-9, y+9)
 		from = to
 	}
 	whisker(p.Canvas, vg.Point{X: p.x(total.Low), Y: y}, vg.Point{X: p.x(total.High), Y: y})
-	p.FillText(tickStyle, vg.Point{X: p.x(total.High) + 4, Y: y}, runs.AtLeast(summary.Millis.Format(total.Mean), seeds.Any(runs.Unrecovered)))
+	p.FillText(tickStyle, vg.Point{X: p.x(total.High) + 4, Y: y}, runs.AtLeast(summary.Millis.Format(total.Mean), seeds.Any(summary.Unrecovered)))
 }
 
 func (c comparison) recoveryData(row func(...string)) {
 	// Replay, drain and the records are not drawn, but scripts read them from their places.
 	metrics := []summary.Metric{summary.Replay, summary.Drain, summary.Redone, summary.Duplicates, summary.RecoveryTime}
-	for _, part := range runs.Parts {
+	for _, part := range summary.Parts {
 		metrics = append(metrics, part.Metric)
 	}
 	columns := []string{"variant", "failure_added", "recovery_cut_short"}
@@ -108,6 +108,6 @@ func (c comparison) recoveryData(row func(...string)) {
 		for _, m := range metrics {
 			cells = append(cells, bandCells(seeds.Band(m))...)
 		}
-		row(append(cells, flag(runs.Unrecovered), flag(runs.GivesUp))...)
+		row(append(cells, flag(summary.Unrecovered), flag(summary.GivesUp))...)
 	}
 }

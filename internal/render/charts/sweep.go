@@ -38,7 +38,7 @@ func subjectsOf(rows sweep.Rows) []subject {
 	if rows.Any(summary.FailureAdded) {
 		recovery.note += " A run with no restart has a failure added " + runs.WorstMoment + "."
 	}
-	if rows.Any(runs.Unrecovered) {
+	if rows.Any(summary.Unrecovered) {
 		recovery.note += " Some are lower bounds, as the job had not recovered."
 	}
 	return slices.Concat([]subject{

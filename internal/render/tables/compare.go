@@ -73,7 +73,7 @@ func bandCell(seeds summary.Seeds, m summary.Metric) string {
 	if band.N < len(seeds) {
 		cell += fmt.Sprintf(" (%d of %d)", band.N, len(seeds))
 	}
-	return runs.AtLeast(cell, m.Name == summary.RecoveryTime.Name && seeds.Any(runs.Unrecovered))
+	return runs.AtLeast(cell, m.Name == summary.RecoveryTime.Name && seeds.Any(summary.Unrecovered))
 }
 
 func checkpoints(c *runs.Comparison) *layout.Table {
@@ -158,8 +158,8 @@ func job(c *runs.Comparison) *layout.Table {
 			t.Notes = append(t.Notes, fmt.Sprintf("%s: %s. While a job is down, or fills its queues again, it counts as not backpressured.",
 				run.Variant, restartCount(restarts)))
 		}
-		if c.Seeds[i].Band(runs.Lost).Mean > 0 {
-			t.Notes = append(t.Notes, run.Variant+": "+lostRecords(bandCell(c.Seeds[i], runs.Lost)))
+		if c.Seeds[i].Band(summary.Lost).Mean > 0 {
+			t.Notes = append(t.Notes, run.Variant+": "+lostRecords(bandCell(c.Seeds[i], summary.Lost)))
 		}
 	}
 	return t

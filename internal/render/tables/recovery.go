@@ -13,7 +13,7 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-// partHeadings are those of [runs.Parts].
+// partHeadings are those of [summary.Parts].
 var partHeadings = []string{"Detection", "Restart", "Restore", "In-flight\nData", "Redone\nWork", "Catch-up"}
 
 // A run with over mostRecoveries shows only its slowest few.
@@ -42,8 +42,8 @@ func Recoveries(run runs.Run, all bool) []*layout.Table {
 		events.Row(Clock(r.Failed), cause(run, r), units.Count(int64(r.Restarts)), units.Count(int64(r.Subtasks)),
 			restored(run, r), timeOrNone(r.Running), timeOrNone(r.CaughtUp), units.Count(r.RedoneRecords))
 		row := []string{Clock(r.Failed), recoveryTime(r)}
-		for _, part := range summary.PartsOf(r.Parts) {
-			row = append(row, units.Millis(part.Time))
+		for _, part := range summary.Parts {
+			row = append(row, units.Millis(part.In(r.Parts)))
 		}
 		parts.Row(row...)
 	}
@@ -112,7 +112,7 @@ func timeOrNone(took *model.Millis) string {
 // recovery compares the variants' slowest recoveries.
 func recovery(c *runs.Comparison) *layout.Table {
 	figures := []figure{{"Recovery", summary.RecoveryTime}}
-	for i, part := range runs.Parts {
+	for i, part := range summary.Parts {
 		figures = append(figures, figure{partHeadings[i], part.Metric})
 	}
 	figures = append(figures, figure{"Redone\nRecords", summary.Redone})
@@ -134,10 +134,10 @@ func recovery(c *runs.Comparison) *layout.Table {
 			t.Notes = append(t.Notes, "* Did not restart, so measured in "+added)
 		}
 	}
-	if c.Any(runs.Unrecovered) {
+	if c.Any(summary.Unrecovered) {
 		t.Notes = append(t.Notes, unrecoveredNote)
 	}
-	if names := variantsWith(c, runs.GivesUp); names != "" {
+	if names := variantsWith(c, summary.GivesUp); names != "" {
 		t.Notes = append(t.Notes, names+": the restart strategy gives up at that failure, and the job ends. The figures are for one that restarts it after 1 s.")
 	}
 	return t
