@@ -19,7 +19,10 @@ import (
 const day = 24 * time.Hour
 
 // Month is how far a forecast looks by default. It tells of limits up to a Year ahead.
-const Month, Year = 30 * day, 365 * day
+const (
+	Month = 30 * day
+	Year  = 365 * day
+)
 
 // Request is a job whose checkpoints complete, and what is asked of it.
 type Request struct {

@@ -95,7 +95,11 @@ func (t *trend) levelsOff() time.Duration {
 
 // sample goes on to ever larger state, until checkpoints expire or it grows no more.
 func (t *trend) sample(ctx context.Context) error {
-	const step, leastStep = 4, 16 * model.MiB
+	const leastStep = 16 * model.MiB
+	step := 4.0
+	if t.Job.Checkpointing.Incremental { // RocksDB's levels bend the curve, so it needs more points
+		step = 1.5
+	}
 	for after := t.from; t.state(Year) > t.own.state; {
 		s, err := t.runWithoutRecords(ctx, after)
 		if err != nil {
@@ -105,7 +109,7 @@ func (t *trend) sample(ctx context.Context) error {
 		if s.state == t.state(Year) || len(t.samples) > 1 && t.at(after).Duration > millis(t.Job.Checkpointing.Timeout) {
 			break
 		}
-		next := min(t.state(Year), max(step*s.state, s.state+leastStep))
+		next := min(t.state(Year), max(model.Bytes(step*float64(s.state)), s.state+leastStep))
 		after, _ = t.when(func(after time.Duration) bool { return t.state(after) >= next })
 	}
 	return nil

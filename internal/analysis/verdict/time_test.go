@@ -99,7 +99,7 @@ func TestTheForecastAgreesWithARunAtThatAge(t *testing.T) {
 	} {
 		ahead := judge(t, source(t, "growing", set...), verdict.Goals{Horizon: day / 2}).Run.Figures.Ahead
 		forecast := ahead.Points[len(ahead.Points)-1]
-		scenario, err := source(t, "growing", append(set, "start=running", "age=11.5h", "duration=1h", "warmup=1s")...).Load()
+		scenario, err := source(t, "growing", append(set, "age=11.5h", "duration=1h", "warmup=1s")...).Load()
 		if err != nil {
 			t.Fatal(err)
 		}
