@@ -93,7 +93,7 @@ func TestTheFirstAdviceMeetsItsGoalOnOtherSeeds(t *testing.T) {
 		{"duration", builtin("slow-keyed"), verdict.Goals{Duration: 500}, nil, []string{unaligned}},
 		{"size", builtin("slow-keyed"), verdict.Goals{Duration: 1500, Size: 100 * model.KiB}, nil, []string{debloat}},
 		{"size, no debloating", builtin("slow-keyed"), verdict.Goals{Duration: 2000, Size: 500 * model.KiB}, []string{"debloating"}, []string{aligning, unaligned}},
-		{"recovery", builtin("slow-keyed"), verdict.Goals{Duration: 1500, Recovery: 4000}, nil, []string{interval, unaligned}},
+		{"recovery", builtin("slow-keyed"), verdict.Goals{Duration: 1500, Recovery: 4000}, nil, []string{interval, debloat}},
 		{"segments come last", builtin("slow-keyed"), verdict.Goals{Duration: 450}, []string{unaligned}, []string{debloat, target}},
 		{"segments", builtin("slow-keyed"), verdict.Goals{Duration: 1000}, []string{"unaligned,debloat"}, []string{segment}},
 		{"a forced edge", builtin("rescale-edge"), verdict.Goals{Duration: 400}, nil, []string{debloat, target}},

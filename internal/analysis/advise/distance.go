@@ -18,7 +18,10 @@ func (s *search) distance(t *trial) float64 {
 	for _, ratio := range s.Goals.Ratios(f) {
 		d *= max(1, ratio)
 	}
-	if f.Failed > 0 {
+	switch {
+	case f.Paused: // it hides the checkpoints that would expire, so it must not look better than they do
+		d *= failingFactor * lesserFaultFactor
+	case f.Failed > 0:
 		d *= failingFactor * (1 + float64(f.Failed)/float64(f.Failed+f.Measured))
 	}
 	if f.Measured == 0 || f.Unfinished > 0 {

@@ -108,21 +108,18 @@ func (s *search) checkpointCostCaveat(t *trial) string {
 // throughputCaveat tells of a lower throughput that is no harm, so that the
 // figure in the price does not surprise.
 func (s *search) throughputCaveat(t *trial) string {
-	// The throughput of a job that restarts varies a lot from seed to seed.
-	const worthSaying, restartSpread = 0.95, 1.4
-	least, now := t.figures.Throughput, s.now.figures
+	const worthSaying = 0.95
+	least, now := t.figures.Useful, s.now.figures
 	for _, seed := range t.seeds() {
-		least = min(least, seed.Figures.Throughput)
+		least = min(least, seed.Figures.Useful)
 	}
-	lower := "The throughput is up to " + units.Percent(float64(1-least/now.Throughput)) + " lower than now"
+	lower := "The throughput is up to " + units.Percent(float64(1-least/now.Useful)) + " lower than now"
 	switch {
 	case t == s.now:
 		return ""
-	case now.Restarts > 0 && least < worthSaying*now.Throughput:
-		return lower + ", but the figure now counts work that restarts throw away."
-	case now.Restarts > 0 && least < restartSpread*now.Throughput:
-		return "The throughput may be lower than now, but the figure now counts work that restarts throw away."
-	case least >= worthSaying*now.Throughput:
+	case now.Restarts > 0 && least >= worthSaying*now.Useful && t.figures.Throughput < worthSaying*now.Throughput:
+		return "The throughput only looks lower: the present figure counts work that restarts throw away."
+	case least >= worthSaying*now.Useful:
 		return ""
 	case keepsUp(t.figures):
 		return lower + ", but the job keeps up with its input."

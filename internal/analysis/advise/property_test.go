@@ -116,9 +116,9 @@ func TestTheFirstAnswerIsSafeToPaste(t *testing.T) {
 		if sure && (then.Duration.N == 0 || then.Expired > 0 || goals.Duration > 0 && then.Duration.P90 > goals.Duration) {
 			fail("on another seed it gives %+v", then)
 		}
-		if then.Throughput < 0.9*now.Throughput && !strings.Contains(strings.Join(a.Caveats, " "), "lower than now") &&
+		if then.Useful < 0.9*now.Useful && !strings.Contains(strings.Join(a.Caveats, " "), "lower than now") &&
 			!strings.Contains(strings.Join(a.Warnings, " "), "throughput") {
-			fail("the throughput falls from %v to %v", now.Throughput, then.Throughput)
+			fail("the throughput falls from %v to %v", now.Useful, then.Useful)
 		}
 		if answered++; !sure {
 			narrow++

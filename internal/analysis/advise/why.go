@@ -23,6 +23,8 @@ func (s *search) silent(t *trial) bool {
 func (s *search) whyOf(t *trial) string {
 	f := t.figures
 	switch {
+	case f.Paused:
+		return "A TaskManager sends no heartbeat while it pauses, so the JobManager takes it for lost."
 	case s.silent(t):
 		return fmt.Sprintf("No checkpoint could start for %s, from %s on, since Flink triggers none until all tasks run: "+
 			"one was stalled at its start, was restoring, or had failed.", units.Millis(f.Silence), units.Millis(f.SilentFrom))

@@ -38,6 +38,7 @@ type Figures struct {
 	// Ahead is nil for a job whose state does not grow, and that does not fail at random.
 	Ahead      *forecast.Outlook `json:"forecast"`
 	Throughput model.Rate        `json:"throughput"`
+	Useful     model.Rate        `json:"useful_throughput"`
 	Latency    model.Latency     `json:"latency_ms"`
 	Lag        *int64            `json:"lag"`
 	// Behind is how fast the lag grows, in a job that does not keep up, and else 0.
@@ -130,7 +131,7 @@ func (f Figures) Seen() hazard.Seen {
 // figuresOf reads a run of job, which may be longer than the job as it is written.
 func figuresOf(job model.Job, result *model.Result, written model.Job) Figures {
 	all, events := summary.Of(job, result), scheduleOf(job)
-	f := Figures{Throughput: all.Throughput, Latency: all.Latency, Lag: all.Lag, Simulated: millis(job.Duration), Details: Details{
+	f := Figures{Throughput: all.Throughput, Useful: all.Useful, Latency: all.Latency, Lag: all.Lag, Simulated: millis(job.Duration), Details: Details{
 		Median: all.Duration.P50, Timeout: millis(job.Checkpointing.Timeout), Dead: result.Outcome == model.JobFailed,
 		Backpressured: all.Backpressured, Rates: result.Throughput, Reduction: result.Reduction,
 		seed: job.Seed, period: millis(Period(job)), tolerable: job.Checkpointing.TolerableFailures, completed: all.Completed,
@@ -185,7 +186,8 @@ func (f *Figures) takeIn(checkpoints []model.Checkpoint, from model.Millis) {
 	f.Measured, f.Duration = max(f.Measured, len(counted)), max(f.Duration, p90)
 	f.Size = max(f.Size, summary.SpreadOf(counted, func(c model.Checkpoint) model.Bytes { return c.SizeBytes }).P90)
 	for _, c := range checkpoints {
-		if c.Status != model.Completed && c.Type == model.TypeCheckpoint && c.Duration > p90 {
+		started := c.FailureReason != model.ReasonTriggerFailed
+		if c.Status != model.Completed && started && c.Type == model.TypeCheckpoint && c.Duration > p90 {
 			counted = append(counted, c)
 		}
 	}

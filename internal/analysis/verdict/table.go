@@ -73,6 +73,9 @@ func Table(corner string, columns []Column) *layout.Table {
 	row("Files, each checkpoint", func(f Figures) (string, bool) { return units.Count(f.Files), f.Files > 0 })
 	row("Storage requests a day", func(f Figures) (string, bool) { return units.Count(int64(units.Round(f.Requests, 3))), f.Files > 0 })
 	row("Throughput", func(f Figures) (string, bool) { return units.Rate(f.Throughput), true })
+	if slices.ContainsFunc(all, func(f Figures) bool { return f.Useful != f.Throughput }) {
+		row("Useful work", func(f Figures) (string, bool) { return units.Rate(f.Useful), true })
+	}
 	row("Record latency, p50", func(f Figures) (string, bool) { return units.Millis(f.Latency.P50), f.Latency.Samples > 0 })
 	row("Record latency, p99", func(f Figures) (string, bool) { return units.Millis(f.Latency.P99), f.Latency.Samples > 0 })
 	row("Records behind at the end", func(f Figures) (string, bool) { return units.Number(float64(*cmp.Or(f.Lag, new(int64)))), f.Lag != nil })
