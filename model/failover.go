@@ -178,12 +178,12 @@ func (s *simulation) deploy(try *restart) {
 		return
 	}
 	now, timeout := s.clock.Now(), s.plan.Failover.SlotTimeout
-	switch obstacle, until := s.cluster.obstacle(try.regions, now); {
-	case obstacle == refuses:
+	switch obstacle, until := s.cluster.obstacle(try.regions, now); obstacle {
+	case refuses:
 		s.clock.After(refusalLatency, func() { s.failAgain(try) })
-	case obstacle == hangs:
+	case hangs:
 		s.clock.At(until, func() { s.deploy(try) })
-	case obstacle == lacksSlots:
+	case lacksSlots:
 		if try.waitsSince = min(try.waitsSince, now); timeout > 0 && until > try.waitsSince+timeout {
 			s.clock.At(max(now, try.waitsSince+timeout), func() { s.failAgain(try) })
 		} else {

@@ -47,7 +47,7 @@ func (s *simulation) rescale(r Rescaling, from *coordinator.Checkpoint) {
 		return
 	}
 	old := s.current
-	next, err := newPlan(old.Job.rescaledAt(r.At), s.opts.Like(s.result))
+	next, err := newPlan(old.rescaledAt(r.At), s.opts.Like(s.result))
 	if err != nil {
 		s.err = cmp.Or(s.err, err)
 		return
