@@ -23,6 +23,8 @@ where:
 scenario: |
   name: restart-loop
   description: Checkpoints expire while a job catches up; six ways out, of which some work.
+  # The lab was released on 2.2. Later versions time the first checkpoint after a restart otherwise.
+  flink-version: "2.2"
   duration: 300s
   warmup: 0s
   config:
