@@ -68,6 +68,7 @@ func frozenJob() model.Job {
 	job.Seed, job.Warmup, job.Policy.Name = 7, 10*time.Second, "aligned"
 	job.Checkpointing.Interval, job.Checkpointing.Timeout, job.Checkpointing.Incremental = 5*time.Second, time.Minute, true
 	job.Buffers.PerChannel, job.Buffers.Overdraft, job.Debloat.StartingSize = 1, 5, 32*model.KiB
+	job.Failover.PromptCheckpoint = false // the file is on Flink 1.20
 	job.Cluster.TaskManagers = 2
 	job.Cluster.Network = model.Network{Latency: ms, Bandwidth: 1 << 30}
 	job.Cluster.Storage = model.Storage{Latency: 50 * ms, Bandwidth: 100 << 20, TotalBandwidth: 200 << 20}
