@@ -166,6 +166,25 @@ var claims = map[string]func(s shown) bool{
 		return len(s.v[0].Restarts) > 3 && s.v[1].Outcome == "failed" && len(s.v[2].Restarts)+len(s.v[2].completed()) == 0 &&
 			len(s.v[3].completed()) > 5 && len(s.v[4].completed()) > 5
 	},
+	"growing-state": func(s shown) bool {
+		full, incremental, ttl := s.tried[0], s.tried[1], s.tried[2]
+		return within(s.v[0].ms(), 20_000, 0.1) && len(s.v[0].Restarts) == 0 &&
+			len(full.completed()) == 0 && full.Restarts[0].Cause == model.CauseCheckpointExpired &&
+			incremental.ms() < 1000 && incremental.typical().SizeBytes > 60*model.GiB &&
+			len(ttl.Restarts) == 0 && ttl.typical().SizeBytes < 17*model.GiB
+	},
+	"lost-taskmanager": func(s shown) bool {
+		killed, throws, silent, quick := s.v[0].Recoveries[0], s.v[1].Recoveries[0], s.v[2].Recoveries[0], s.v[3].Recoveries[0]
+		return killed.Parts.Detection < 1000 && (killed.Restarts == 5 || killed.Restarts == 6) &&
+			throws.Restarts == 1 && throws.Total < killed.Total/4 &&
+			silent.Restarts == 1 && silent.Parts.Detection > 40_000 && silent.Recovered &&
+			quick.Restarts <= 2 && quick.Total < killed.Total/2
+	},
+	"best-interval": func(s shown) bool {
+		useful := func(i int) model.Rate { return s.v[i].UsefulThroughput["index"] }
+		all := func(i int) model.Rate { return s.v[i].Throughput["index"] }
+		return useful(0) > 1.15*useful(1) && useful(1) > useful(2) && all(2) > all(0) && all(0) > all(1)
+	},
 }
 
 var commentedSet = regexp.MustCompile(`(?m)^#   ckptsim compare \S+ --set '?(.*?)'?$`)
