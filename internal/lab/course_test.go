@@ -180,6 +180,7 @@ func TestASeedGivesTheSameNumbersForever(t *testing.T) {
 		"timeout-b":      "9ea398a07a48",
 		"recovery-b":     "67e27c0506d9",
 		"restart-loop-b": "ee8a2e96fff9",
+		"interval":       "ba9906ad35f5",
 	}
 	for name, want := range want {
 		l, ok := Builtin(name)

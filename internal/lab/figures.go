@@ -24,6 +24,9 @@ var vertexFigures = map[string]func(r *model.Result, vertex string) (float64, bo
 	"busy":          func(r *model.Result, v string) (float64, bool) { return r.Vertices[v].Busy, true },
 	"backpressured": func(r *model.Result, v string) (float64, bool) { return r.Vertices[v].Backpressured, true },
 	"idle":          func(r *model.Result, v string) (float64, bool) { return r.Vertices[v].Idle, true },
+	"useful_throughput": func(r *model.Result, v string) (float64, bool) {
+		return float64(r.UsefulThroughput[v]), true
+	},
 	"caught_up_ms": func(r *model.Result, v string) (float64, bool) {
 		if at := r.Lag[v].CaughtUp; at != nil {
 			return float64(*at), true

@@ -23,7 +23,7 @@ const callPrefix = "function "
 const choose = "choose"
 
 var functions = map[string]any{
-	"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "round": math.Round,
+	"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "round": math.Round, "sqrt": math.Sqrt,
 	"min":      func(x float64, more ...float64) float64 { return slices.Min(append(more, x)) },
 	"max":      func(x float64, more ...float64) float64 { return slices.Max(append(more, x)) },
 	"smallest": func(pairs ...any) (string, error) { return best(pairs, -1) },
