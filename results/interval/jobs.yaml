@@ -1,11 +1,13 @@
 # One job for each case. All have a sync phase of 0.5 s, and meet the same failures under a seed.
 name: interval
 description: Random failures, ten minutes apart on average, under different kinds of backpressure.
-duration: 6h
+duration: 4h
 warmup: 0s
 mean-time-between-failures: 10min
 config:
   execution.checkpointing.interval: 30s
+  # Flushing ten times a second would double the time that the study takes.
+  execution.buffer-timeout.interval: 1s
   # The default strategy would back off to a minute, since no hour passes without a failure.
   restart-strategy.type: fixed-delay
   restart-strategy.fixed-delay.attempts: 1000000
