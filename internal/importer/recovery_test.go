@@ -155,13 +155,13 @@ func (f figure) cells() string {
 }
 
 func TestImportPredictsRecoveries(t *testing.T) {
-	const floor = 0.8
 	groups := []struct {
-		name string
-		jobs []string
+		name   string
+		misses int // those that the manual publishes; there must be no more
+		jobs   []string
 	}{
-		{"Recorded before the model's times were set", []string{"article", "lost-taskmanager", "regions", "in-flight", "in-flight-short", "in-flight-frequent", "killed-alone", "killed-late", "paused"}},
-		//XX{"Recorded after", []string{"silent", "killed-fixed-delay"}},
+		{"Recorded before the model's times were set", 0, []string{"article", "lost-taskmanager", "regions", "in-flight", "in-flight-short", "in-flight-frequent", "killed-alone", "killed-late", "paused"}},
+		{"Recorded after", 2, []string{"silent", "killed-fixed-delay"}},
 	}
 	score := "| Jobs | Figures | That match |\n|---|--:|--:|\n"
 	all := "| Job | Variant | Running again | Flink's | Error | Caught up | Flink's | Error |\n|---|---|--:|--:|--:|--:|--:|--:|\n"
@@ -191,7 +191,7 @@ func TestImportPredictsRecoveries(t *testing.T) {
 				}
 			}
 		}
-		if float64(hits) < floor*float64(figures) {
+		if figures-hits > g.misses {
 			t.Errorf("%s: only %d of %d figures match", g.name, hits, figures)
 		}
 		score += fmt.Sprintf("| %s | %d | %d |\n", g.name, figures, hits)

@@ -31,7 +31,8 @@ type Spec struct {
 	Options []Parameter
 	// NextStart, if set, chooses when checkpoints start. The coordinator calls it when one
 	// completes, and it returns the time from that one's trigger to the next trigger. The
-	// job's interval holds until then, and after one that fails; its minimum pause always does.
+	// job's interval holds until then, and after one that fails or a restart. Its minimum pause
+	// always does.
 	NextStart func(History) time.Duration
 }
 
