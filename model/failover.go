@@ -35,11 +35,15 @@ func (s *simulation) scheduleFailures() {
 
 // strike reports whether a restart may follow.
 func (s *simulation) strike(f Failure) bool {
-	if f.TaskManager != nil {
-		return s.lose([]int{*f.TaskManager}, f, CauseTaskManagerLost)
+	if f.TaskManager == nil {
+		s.throw(s.plan.thrower(f))
+		return true
 	}
-	s.throw(s.plan.thrower(f))
-	return true
+	if l := s.cluster.lossOf(*f.TaskManager, s.clock.Now()); l != nil { // it is lost again as soon as it is back
+		s.clock.At(l.over(), func() { s.strike(f) })
+		return false
+	}
+	return s.lose([]int{*f.TaskManager}, f, CauseTaskManagerLost)
 }
 
 // lurkingFailure waits for its worst moment. It is ready once a checkpoint has completed.
@@ -71,11 +75,34 @@ func (s *simulation) strikeNow() bool {
 // failAtRandom draws from the seed alone, so that all variants of a job meet the same failures.
 func (s *simulation) failAtRandom(n int64) {
 	draws := s.plan.draws.Named("failures")
-	wait := min(draws.Draw(n).Exponential()*float64(s.plan.MeanTimeBetweenFailures), fixed.Huge)
-	s.clock.After(time.Duration(wait), func() {
+	s.clock.After(s.plan.untilFailure(draws, n), func() {
 		s.throw(int(draws.Named("subtask").Draw(n).Below(int64(len(s.plan.ClassOf)))))
 		s.failAtRandom(n + 1)
 	})
+}
+
+func (j Job) untilFailure(draws sim.Stream, n int64) time.Duration {
+	return time.Duration(min(draws.Draw(n).Exponential()*float64(j.MeanTimeBetweenFailures), fixed.Huge))
+}
+
+// Lifetime is how long the job's restart strategy bears the random failures of its seed, up to a
+// bound. It simulates nothing else, so it can look weeks ahead.
+func (j Job) Lifetime(most time.Duration) time.Duration {
+	const enough = 100_000 // a strategy that bears so many does not count them
+	draws := sim.NewStream(j.Seed)
+	strategy, failures := newRestarts(j, draws), draws.Named("failures")
+	var now time.Duration
+	for n := int64(0); n < enough && j.MeanTimeBetweenFailures > 0; n++ {
+		if now += min(most, j.untilFailure(failures, n)); now >= most {
+			break
+		}
+		delay, ok := strategy.delay(now)
+		if !ok {
+			return now
+		}
+		now += delay // no task throws while the job is down
+	}
+	return most
 }
 
 // throw fails a real subtask, unless it is down.

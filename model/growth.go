@@ -35,6 +35,17 @@ func (j Job) Growth() (all []Growth) {
 	return all
 }
 
+// MostState is that of the TaskManager which has the most when the run begins. The job must be valid.
+func (j Job) MostState() (most Bytes) {
+	p, whole := newEdges(j)
+	growths, held := p.growths(), map[int]Bytes{}
+	for _, s := range whole.Subtasks {
+		held[s.TaskManager] += Bytes(p.keyedState(j.Vertices[s.Vertex], growths[s.Vertex], s.Index, []int{s.Index}).Bytes)
+		most = max(most, held[s.TaskManager])
+	}
+	return most
+}
+
 type growth struct {
 	Growth
 	stated    Bytes   // the part of Start that is not due to the job's Age

@@ -102,7 +102,7 @@ func (r *realRegion) runsOn(host int) bool {
 func (p *plan) thrower(f Failure) int {
 	if f.Vertex != "" {
 		subtasks := p.Real.Of(p.positions()[f.Vertex])
-		return subtasks.From + f.Subtask%subtasks.Len() // a rescaling may have taken it away
+		return subtasks.From + f.Subtask%subtasks.Len() // a rescaling from a savepoint comes late, or not at all
 	}
 	largest := slices.MaxFunc(p.realRegionOf, func(a, b *realRegion) int { return cmp.Compare(a.subtasks, b.subtasks) })
 	return slices.Index(p.realRegionOf, largest)

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"time"
 
@@ -101,6 +102,23 @@ func (j Job) During(r *Result, at time.Duration) Job {
 	return j
 }
 
+// Rescaled gives the job as each of its rescalings leaves it, in their order. The job must be valid.
+func (j Job) Rescaled() iter.Seq[Job] {
+	var moments []time.Duration
+	for _, r := range j.Rescalings {
+		moments = append(moments, r.At)
+	}
+	slices.Sort(moments)
+	return func(yield func(Job) bool) {
+		next := j
+		for _, at := range slices.Compact(slices.Clone(moments)) {
+			if next = next.rescaledAt(at); !yield(next) {
+				return
+			}
+		}
+	}
+}
+
 // nearestRescaling undoes the rounding of a result's time.
 func (j Job) nearestRescaling(at time.Duration) time.Duration {
 	return slices.MinFunc(j.Rescalings, func(a, b Rescaling) int { return cmp.Compare((a.At - at).Abs(), (b.At - at).Abs()) }).At
@@ -129,6 +147,17 @@ func (j Job) rescaledAt(at time.Duration) Job {
 		}
 	}
 	return j
+}
+
+// parallelismAt is what the rescalings up to a moment ask for.
+func (j Job) parallelismAt(v Vertex, at time.Duration) int {
+	var latest time.Duration
+	for _, r := range j.Rescalings {
+		if r.names(v) && latest <= r.At && r.At < at {
+			latest, v.Parallelism = r.At, r.Parallelism
+		}
+	}
+	return v.Parallelism
 }
 
 func (r Rescaling) names(v Vertex) bool {

@@ -63,8 +63,12 @@ func (l *loss) over() time.Duration {
 	return l.replaced
 }
 
-func (c *cluster) isLost(host int, now time.Duration) bool {
-	return slices.ContainsFunc(c.losses, func(l *loss) bool { return l.host == host && now < l.over() })
+// lossOf is nil for a TaskManager that is there.
+func (c *cluster) lossOf(host int, now time.Duration) *loss {
+	if i := slices.IndexFunc(c.losses, func(l *loss) bool { return l.host == host && now < l.over() }); i >= 0 {
+		return c.losses[i]
+	}
+	return nil
 }
 
 // hasSpareSlots reports whether the other TaskManagers can take the slots of one more that is lost.
@@ -81,7 +85,7 @@ func (s *simulation) hasSpareSlots() bool {
 // lose kills some TaskManagers, or silences them, as f says. It reports whether tasks will fail for that.
 func (s *simulation) lose(hosts []int, f Failure, cause Cause) bool {
 	now, d := s.clock.Now(), s.current
-	hosts = slices.DeleteFunc(slices.Clone(hosts), func(host int) bool { return host >= d.TaskManagers || s.cluster.isLost(host, now) })
+	hosts = slices.DeleteFunc(slices.Clone(hosts), func(host int) bool { return host >= d.TaskManagers || s.cluster.lossOf(host, now) != nil })
 	if len(hosts) == 0 || s.result.Outcome == JobFailed {
 		return false
 	}

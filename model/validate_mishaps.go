@@ -55,7 +55,7 @@ func (v *validator) throw(at string, f Failure, j Job) {
 	if f.Vertex == "" {
 		v.require(f.Subtask == 0, at+".Subtask", "needs its vertex")
 	} else if x, known := v.named(at+".Vertex", f.Vertex, j); known {
-		v.between(at+".Subtask", f.Subtask, 0, x.Parallelism-1)
+		v.between(at+".Subtask", f.Subtask, 0, j.parallelismAt(x, f.At)-1)
 	}
 }
 

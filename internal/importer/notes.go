@@ -103,7 +103,7 @@ func (j *job) warnings() (all []string, err error) {
 		all = append(all, caveat)
 	}
 	gap := toDuration(j.longestGap())
-	for _, h := range slices.Concat(hazard.Find(loaded.Job, loaded.Config), hazard.OfRun(loaded.Job, loaded.Config, hazard.Seen{Gap: gap})) {
+	for _, h := range slices.Concat(hazard.Find(loaded.Job, loaded.Config), hazard.OfRun(loaded.Job, loaded.Config, hazard.Seen{Gap: gap, Outage: gap})) {
 		if !h.Quiet {
 			all = append(all, h.String())
 		}

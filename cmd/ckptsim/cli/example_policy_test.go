@@ -52,7 +52,7 @@ func TestTheManualShowsTheExamplePolicyAsItIs(t *testing.T) {
 		}
 		return string(data)
 	}
-	source := read("examples", "lookahead", "main.go")
+	source := read("examples", "lookahead", "main.go") + strings.ReplaceAll(read("model", "barrier", "example_test.go"), "\n\t", "\n")
 	for _, block := range fencedBlock.FindAllStringSubmatch(read("docs", "policies.md"), -1) {
 		if block[1] == "go" && !strings.Contains(source, block[2]) {
 			t.Errorf("the example lacks\n%s", block[2])

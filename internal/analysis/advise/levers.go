@@ -92,7 +92,7 @@ func (s *search) leversOf(result *model.Result) []*lever {
 		[]*lever{s.directory(), s.networkMemory()},
 		[]*lever{s.unaligned(bound, figures), debloating(job, bound), timers(job), files(job), incremental(job)},
 		operatorOptions(job, bound),
-		[]*lever{s.localRecovery(), s.quickerHeartbeats(), s.patientHeartbeats()},
+		[]*lever{s.restartStrategy(), s.localRecovery(), s.quickerHeartbeats(), s.patientHeartbeats()},
 		[]*lever{timeout(job), s.longerPause(), s.longerInterval(), s.shorterPeriod(), tolerance(job, figures)},
 		[]*lever{overdraft(job), segments(job), bufferCounts(job)},
 		operatorCode(job), s.partitioners(), s.widenings(result), s.transactionTimeouts(), []*lever{s.idleTimeouts()})

@@ -32,6 +32,22 @@ func (s *search) slowToRecover(t *trial) bool {
 	return s.recoveryRatio(t) > 1 || s.recoveryRatio(t) > near && !s.meets(t) || outgrows && limit.Kind == forecast.Recovery
 }
 
+const restartLever = "restart strategy"
+
+// givesUp reports whether a trial's restart strategy ends it after failures that no setting
+// prevents. Another lever could then save it only by luck, so the strategy changes first.
+func (s *search) givesUp(t *trial) bool {
+	counts := t.job.Restart.Type != model.RestartDefault && t.job.Restart.Type != model.RestartExponentialDelay
+	ends := func(f verdict.Finding) bool { return f.Kind == verdict.JobFails }
+	return counts && t.figures.Restarts == 0 && (t.figures.GivesUp && s.Goals.Recovery > 0 || slices.ContainsFunc(s.findings(t), ends))
+}
+
+func (s *search) restartStrategy() *lever {
+	l := &lever{name: restartLever, suits: s.givesUp, caveats: lines("A job that can never recover then restarts for ever, so watch its restarts.")}
+	l.add("restart with an exponential delay", option(flinkconf.KeyRestart, string(model.RestartExponentialDelay)))
+	return l
+}
+
 func (s *search) localRecovery() *lever {
 	l := &lever{name: "local recovery", suits: s.slowToRecover, caveats: lines("Local recovery takes room on each TaskManager's disk, and does not help the subtasks of one that is lost.")}
 	if !s.job.Failover.LocalRecovery && (stateOf(s.job) > model.MiB || s.job.Grows()) {

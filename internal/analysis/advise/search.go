@@ -123,7 +123,7 @@ func (s *search) extensions(from []*trial, worthTrying func(*trial, move) bool) 
 	for _, l := range s.levers {
 		for _, t := range from {
 			t.extended = true
-			if l.tier >= below || t.pulls(l) || l.suits != nil && !l.suits(t) {
+			if l.tier >= below || t.pulls(l) || l.suits != nil && !l.suits(t) || l.name != restartLever && s.givesUp(t) {
 				continue
 			}
 			for setting := range l.settings {

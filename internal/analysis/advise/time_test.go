@@ -48,3 +48,10 @@ func TestIncrementalCheckpointsPostponeTheTimeout(t *testing.T) {
 	}
 	says(t, report, "in about 2.8 days")
 }
+
+func TestAJobThatGivesUpGetsAnotherRestartStrategy(t *testing.T) {
+	job := file(t, "growing", "vertices.join.state.grows=0", "cluster.taskmanagers=2", "failures=[{at: 200s, taskmanager: 1}]", "restart-strategy.type=fixed-delay")
+	if report := search(t, request(t, job, verdict.Goals{})); len(report.Advice) != 1 || !offers(report, "restart-strategy.type") {
+		t.Error(printed(report))
+	}
+}

@@ -23,6 +23,8 @@ func (s *search) silent(t *trial) bool {
 func (s *search) whyOf(t *trial) string {
 	f := t.figures
 	switch {
+	case s.givesUp(t):
+		return "Its failures take more restarts than its restart strategy allows."
 	case f.Paused:
 		return "A TaskManager sends no heartbeat while it pauses, so the JobManager takes it for lost."
 	case s.silent(t):

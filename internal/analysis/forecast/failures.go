@@ -3,6 +3,7 @@ package forecast
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
@@ -20,6 +21,10 @@ type Failures struct {
 	Share float64 `json:"share_of_time"`
 	// Useful is the records a second that the sources get through, each counted once.
 	Useful model.Rate `json:"useful_throughput"`
+	// FatalShare is the share of seeds on which the restart strategy gives up in that time. If that is
+	// half or more, Lifetime is the median time until it does, and else nil.
+	FatalShare float64       `json:"share_that_gives_up"`
+	Lifetime   *model.Millis `json:"lifetime_ms"`
 	// Endless says that the job reads all it can, so that a recovery costs throughput and not only time.
 	Endless bool `json:"-"`
 }
@@ -27,8 +32,11 @@ type Failures struct {
 type recoverySample struct {
 	state       model.Bytes
 	worst, mean model.Millis
+	restoring   model.Millis
 	cutShort    bool
 }
+
+func worstOf(s recoverySample) model.Millis { return s.worst }
 
 // measureFailures fails the job as it is now, and as it is at the last time that it runs.
 func (t *trend) measureFailures(ctx context.Context, last time.Duration) (*Failures, error) {
@@ -54,11 +62,31 @@ func (t *trend) measureFailures(ctx context.Context, last time.Duration) (*Failu
 	if t.BetweenFailures == 0 {
 		return nil, nil
 	}
-	return t.meanCost(last), nil
+	f := t.meanCost(last)
+	f.FatalShare, f.Lifetime = t.lifetime(last)
+	return f, nil
+}
+
+// lifetime is for a restart strategy that counts failures, as fixed-delay does over a job's whole life.
+func (t *trend) lifetime(last time.Duration) (fatalShare float64, median *model.Millis) {
+	const seeds = 20
+	job := t.Job
+	job.MeanTimeBetweenFailures = t.BetweenFailures
+	var ends []time.Duration
+	for range seeds {
+		if life := job.Lifetime(last); life < last {
+			ends = append(ends, life)
+		}
+		job.Seed++
+	}
+	if slices.Sort(ends); len(ends) >= seeds/2 {
+		median = new(millis(ends[seeds/2-1]))
+	}
+	return float64(len(ends)) / seeds, median
 }
 
 func (t *trend) sampleRecovery(ctx context.Context, probe summary.Probe, worst summary.Recovery, state model.Bytes) error {
-	s := recoverySample{state, worst.Slowest.Total, worst.Slowest.Total, !worst.Slowest.Recovered}
+	s := recoverySample{state, worst.Slowest.Total, worst.Slowest.Total, worst.Restoring(), !worst.Slowest.Recovered}
 	if t.BetweenFailures > 0 {
 		halfway, events, err := probe.Halfway(worst).Run(ctx, t.options)
 		if t.events += events; err != nil {
@@ -76,12 +104,20 @@ func (t *trend) recoveryBy(state model.Bytes, figure func(recoverySample) model.
 	return model.Millis(math.Round(between(max(state, first.state), first.state, last.state, float64(figure(first)), float64(figure(last)))))
 }
 
+// recoveryUpTo does not go past the last sample, and is 0 with none.
+func (t *trend) recoveryUpTo(state model.Bytes, figure func(recoverySample) model.Millis) model.Millis {
+	if len(t.recoveries) == 0 {
+		return 0
+	}
+	return t.recoveryBy(min(state, t.recoveries[len(t.recoveries)-1].state), figure)
+}
+
 // recoveryAt is nil where no sample reaches.
 func (t *trend) recoveryAt(state model.Bytes) *model.Millis {
 	if n := len(t.recoveries); n == 0 || state > max(t.own.state, t.recoveries[n-1].state) {
 		return nil
 	}
-	return new(t.recoveryBy(state, func(s recoverySample) model.Millis { return s.worst }))
+	return new(t.recoveryBy(state, worstOf))
 }
 
 func (t *trend) meanCost(last time.Duration) *Failures {

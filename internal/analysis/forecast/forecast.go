@@ -56,11 +56,12 @@ type Outlook struct {
 	// Failures is nil for a job with no random ones.
 	Failures *Failures `json:"failures"`
 
+	// Transaction is how long one may stay open today, with a failure. It is 0 where none was measured.
+	Transaction model.Millis `json:"-"`
 	// Events is the work that it took.
 	Events int64 `json:"-"`
 	// levelsOff is when no state grows any more, or 0 if some does for ever.
 	levelsOff time.Duration
-	postpone  string
 }
 
 // Point is the job at one time.
@@ -83,14 +84,15 @@ func Make(ctx context.Context, r Request, options model.Options) (*Outlook, erro
 	if err := t.sample(ctx); err != nil {
 		return nil, err
 	}
-	o := &Outlook{Horizon: millis(r.Horizon), Limits: t.limits(), levelsOff: t.levelsOff(), postpone: t.postpone()}
+	t.hard = t.hardLimits()
+	o := &Outlook{Horizon: millis(r.Horizon), levelsOff: t.levelsOff()}
 	for _, g := range t.growth {
 		if g.Limit > g.Start {
 			o.GrowthPerDay += model.Bytes(min(g.PerSecond*day.Seconds(), 1<<52))
 		}
 	}
 	last := r.Horizon // up to which the job runs
-	for _, l := range o.Limits {
+	for _, l := range t.limits() {
 		if l.fatal() {
 			last = min(last, l.After.Duration())
 		}
@@ -99,7 +101,9 @@ func Make(ctx context.Context, r Request, options model.Options) (*Outlook, erro
 	if o.Failures, err = t.measureFailures(ctx, last); err != nil {
 		return nil, err
 	}
-	o.Limits = t.withRecoveryLimit(o.Limits, last)
+	if o.Limits = t.limits(); len(t.recoveries) > 0 { // those add limits of their own
+		o.Transaction = t.transaction(t.at(0))
+	}
 	o.Points, o.Events = []Point{t.at(0)}, t.events
 	for _, after := range []time.Duration{time.Hour, day, 7 * day, Month} {
 		if after < last && after >= last/40 && t.grows() {
@@ -128,6 +132,16 @@ func (o *Outlook) Harmful() (Limit, bool) {
 func (o *Outlook) First() (Limit, bool) {
 	l, ok := o.Harmful()
 	return l, ok && l.After <= o.Horizon
+}
+
+// NearTimeout is the last point, if growth brings checkpoints nearer their timeout than a forecast can tell.
+func (o *Outlook) NearTimeout(timeout model.Millis) (Point, bool) {
+	const margin = 1.2
+	if o == nil {
+		return Point{}, false
+	}
+	last := o.Points[len(o.Points)-1]
+	return last, last.Longest > o.Points[0].Longest && margin*last.Longest > timeout
 }
 
 func millis(d time.Duration) model.Millis { return units.ToMillis[model.Millis](d) }

@@ -35,6 +35,8 @@ type Limit struct {
 	Text string `json:"text"`
 	// TTL is one that keeps the state clear of it; 0 if none does.
 	TTL model.Millis `json:"ttl_ms"`
+
+	postpone string
 }
 
 // fatal reports whether the job does not run on past the limit.
@@ -50,19 +52,29 @@ func (t *trend) limits() []Limit {
 			all = append(all, t.limit(kind, after, fmt.Sprintf(format, args...)))
 		}
 	}
-	gap := func(p Point) model.Millis { return max(millis(c.Interval), p.Longest+millis(c.MinPause)) }
 	add(Interval, func(p Point) bool { return p.Duration > millis(c.Interval) }, "checkpoints outlast the interval of %s", units.Duration(c.Interval))
 	add(Timeout, func(p Point) bool { return p.Longest >= millis(c.Timeout) }, "checkpoints reach the timeout of %s", units.Duration(c.Timeout))
 	add(Duration, func(p Point) bool { return t.Duration > 0 && p.Duration > t.Duration }, "the p90 duration passes the goal of %s", units.Millis(t.Duration))
 	add(Size, func(p Point) bool { return t.Size > 0 && p.Size > t.Size }, "the p90 size passes the goal of %s", units.Size(t.Size))
-	add(Gap, func(p Point) bool { return t.Gap > 0 && gap(p) > t.Gap }, "the time between checkpoints passes the goal of %s", units.Millis(t.Gap))
+	add(Gap, func(p Point) bool { return t.Gap > 0 && t.gap(p) > t.Gap }, "the time between checkpoints passes the goal of %s", units.Millis(t.Gap))
+	add(Recovery, func(p Point) bool { return t.Recovery > 0 && t.recoveryUpTo(p.State, worstOf) > t.Recovery }, "the recovery passes the goal of %s", units.Millis(t.Recovery))
 	for _, v := range t.Job.Vertices {
 		if limit, sure := hazard.SureTransactionLimit(v); sure {
-			add(hazard.IDTransaction, func(p Point) bool { return gap(p)+p.Longest >= millis(limit) },
-				"a transaction of %s outlives its %s, and can lose data", v.Name, units.Duration(limit))
+			add(hazard.IDTransaction, func(p Point) bool { return t.transaction(p) >= millis(limit) },
+				"a transaction of %s can outlive its %s and lose data", v.Name, units.Duration(limit))
 		}
 	}
-	return inOrder(append(all, t.hardLimits()...))
+	return inOrder(append(all, t.hard...))
+}
+
+func (t *trend) gap(p Point) model.Millis {
+	return max(millis(t.Job.Checkpointing.Interval), p.Longest+millis(t.Job.Checkpointing.MinPause))
+}
+
+// transaction is the longest that one waits for its commit. Where failures were measured, one of
+// them may come just before that commit, which then follows the restore.
+func (t *trend) transaction(p Point) model.Millis {
+	return t.gap(p) + p.Longest + t.recoveryUpTo(p.State, func(s recoverySample) model.Millis { return s.restoring })
 }
 
 // inOrder also drops those that the job does not live to see.
@@ -76,15 +88,12 @@ func inOrder(all []Limit) []Limit {
 
 func (t *trend) hardLimits() (all []Limit) {
 	passed := func(after time.Duration) []hazard.Hazard {
-		job := t.Job
-		job.Vertices = slices.Clone(job.Vertices)
-		for i, g := range t.growth {
-			job.Vertices[i].State.Total = g.After(after)
-		}
+		job := t.Job.During(t.Result, t.Job.Duration)
+		job.Age += after
 		return hazard.OfState(job, t.Config)
 	}
 	for _, h := range passed(Year) {
-		if after, _ := t.when(func(after time.Duration) bool { return h.Among(passed(after)) }); !h.Among(hazard.OfState(t.Job, t.Config)) {
+		if after, _ := t.when(func(after time.Duration) bool { return h.Among(passed(after)) }); !h.Among(passed(0)) {
 			text := "the job runs out of heap"
 			if h.ID == hazard.IDStorage {
 				text = "a subtask's state passes the " + units.Size(hazard.MemoryLimit) + " that the JobManager's memory takes"
@@ -97,7 +106,7 @@ func (t *trend) hardLimits() (all []Limit) {
 
 func (t *trend) limit(kind Kind, after time.Duration, text string) Limit {
 	const margin = 0.8
-	l := Limit{Kind: kind, After: millis(after), State: t.state(after), Text: text}
+	l := Limit{Kind: kind, After: millis(after), State: t.state(after), Text: text, postpone: t.postpone(kind)}
 	for _, g := range t.growth {
 		if g.PerSecond > 0 && g.Limit > g.Start {
 			ttl := model.Millis(units.Round(1000*min(margin*float64(g.After(after))/g.PerSecond, Year.Seconds()), 2))
@@ -107,26 +116,24 @@ func (t *trend) limit(kind Kind, after time.Duration, text string) Limit {
 	return l
 }
 
-// withRecoveryLimit is for the goal that only [trend.measureFailures] lets one judge.
-func (t *trend) withRecoveryLimit(all []Limit, last time.Duration) []Limit {
-	passes := func(after time.Duration) bool {
-		r := t.recoveryAt(t.state(min(last, max(after, t.from))))
-		return t.Recovery > 0 && r != nil && *r > t.Recovery
-	}
-	if after, ok := t.when(passes); ok && !passes(0) {
-		all = append(all, t.limit(Recovery, after, "the recovery passes the goal of "+units.Millis(t.Recovery)))
-	}
-	return inOrder(all)
-}
-
-// postpone names what shortens the uploads of this job.
-func (t *trend) postpone() string {
+// postpone names what puts a limit off, and that the job does not have yet.
+func (t *trend) postpone(kind Kind) string {
 	var ways []string
-	uploadsAll := func(v model.Vertex) bool {
-		return v.State.Grows > 0 && (v.State.Changed == nil || !t.Job.Checkpointing.Incremental)
-	}
-	if slices.ContainsFunc(t.Job.Vertices, uploadsAll) {
-		ways = append(ways, "incremental checkpoints")
+	switch kind {
+	case hazard.IDStorage:
+		return "a checkpoint directory"
+	case hazard.IDHeap:
+		return "RocksDB, or more memory"
+	case Size:
+		return ""
+	case Recovery:
+		if !t.Job.Failover.LocalRecovery {
+			ways = append(ways, "local recovery")
+		}
+	default:
+		if !t.Job.Checkpointing.Incremental {
+			ways = append(ways, "incremental checkpoints")
+		}
 	}
 	if t.Job.Cluster.Storage.TotalBandwidth == 0 {
 		ways = append(ways, "more subtasks")

@@ -28,6 +28,7 @@ type trend struct {
 	samples []sample
 
 	recoveries []recoverySample
+	hard       []Limit
 }
 
 // sample is a run's checkpoints at one size of the state.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"
@@ -35,16 +34,11 @@ func (o *Outlook) Warning(l Limit) string {
 	if i := slices.IndexFunc(o.Limits, Limit.fatal); i >= 0 && o.Limits[i] != l {
 		text += fmt.Sprintf("; in about %s %s", About(o.Limits[i].After), o.Limits[i].Text)
 	}
-	help := map[Kind]string{hazard.IDStorage: "a checkpoint directory", hazard.IDHeap: "RocksDB, or more memory", Size: "", Recovery: "local recovery, more subtasks or faster storage"}
-	postpone, special := help[l.Kind]
-	if !special {
-		postpone = o.postpone
-	}
 	if l.TTL >= millis(time.Second) {
 		text += "; a TTL of " + About(l.TTL) + " would prevent that, if the job can forget so soon"
 	}
-	if postpone != "" {
-		text += "; to postpone it, use " + postpone
+	if l.postpone != "" {
+		text += "; to postpone it, use " + l.postpone
 	}
 	return text
 }
@@ -57,8 +51,11 @@ func (o *Outlook) Sentences() (all []string) {
 	if _, harmed := o.First(); o.GrowthPerDay > 0 && !harmed {
 		all = append(all, words.Sentence(o.growth()))
 	}
-	if f := o.Failures; f != nil && f.Share < 1 {
+	if f := o.Failures; f != nil && f.Share < 1 && f.Lifetime == nil {
 		text := fmt.Sprintf("With a failure every %s, a recovery takes %s on average", units.Millis(f.Between), f.Mean())
+		if len(o.Points) > 1 {
+			text += " over the next " + About(o.Points[len(o.Points)-1].After)
+		}
 		if f.Endless {
 			all = append(all, fmt.Sprintf("%s, which leaves %s of useful work.", text, units.Rate(f.Useful)))
 		} else {

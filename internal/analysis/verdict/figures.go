@@ -124,7 +124,10 @@ func (f Figures) RecoveryTime() model.Millis {
 // Seen is what the run shows of hazards. A recovery is a gap too, since barriers
 // wait behind the data that is restored.
 func (f Figures) Seen() hazard.Seen {
-	f.seen.Gap = max(f.Gap, f.Restoring).Duration()
+	f.seen.Gap, f.seen.Outage = max(f.Gap, f.Restoring).Duration(), f.Restoring.Duration()
+	if f.Ahead != nil {
+		f.seen.Outage = max(f.seen.Outage, f.Ahead.Transaction.Duration())
+	}
 	return f.seen
 }
 

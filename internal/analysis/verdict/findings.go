@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -166,6 +167,9 @@ func (f Figures) findingsAhead() (all []Finding) {
 	}
 	if limit, ok := f.Ahead.First(); ok {
 		all = append(all, f.finding(Outgrows, Problems, "%s", f.Ahead.Warning(limit)))
+	} else if p, near := f.Ahead.NearTimeout(f.Timeout); near {
+		all = append(all, f.finding(Narrow, Unknown, "as the state grows, checkpoints come too near the timeout of %s: in %s they take %s, and the forecast's error may add the rest",
+			units.Millis(f.Timeout), forecast.About(p.After), units.Millis(p.Longest)))
 	}
 	if f.Ahead == nil || f.Ahead.Failures == nil || f.Behind > 0 {
 		return all
@@ -173,8 +177,12 @@ func (f Figures) findingsAhead() (all []Finding) {
 	// Failures come in clusters, so from half of the time on the lag can grow very long.
 	const doubtful = 0.5
 	switch cost := f.Ahead.Failures; {
+	case cost.Lifetime != nil:
+		all = append(all, f.finding(JobFails, Problems, "the job fails for good in about %s: with a failure every %s, its restart strategy gives up", forecast.About(*cost.Lifetime), units.Millis(cost.Between)))
 	case cost.Share >= 1:
 		all = append(all, f.finding(FailsTooOften, Problems, "the job fails more often than it can recover: every %s, and a recovery takes %s", units.Millis(cost.Between), cost.Mean()))
+	case cost.FatalShare > 0:
+		all = append(all, f.finding(JobFails, Unknown, "the job may fail for good: within %s its restart strategy gives up on %s of the seeds", forecast.About(f.Ahead.Horizon), units.Percent(cost.FatalShare)))
 	case cost.Share >= doubtful || cost.CutShort:
 		all = append(all, f.finding(FailsTooOften, Unknown, "the job may not recover between its failures: they come every %s, and a recovery takes %s", units.Millis(cost.Between), cost.Mean()))
 	}

@@ -51,6 +51,9 @@ func Table(corner string, columns []Column) *layout.Table {
 	row("Longest gap", func(f Figures) (string, bool) { return timeCell(f.Gap, f.GapCutShort), true })
 	row("Size, p90", func(f Figures) (string, bool) { return units.Size(f.Size), f.Measured > 0 })
 	row("Recovery", func(f Figures) (string, bool) {
+		if f.GivesUp || f.Dead && f.Recovery != nil {
+			return "never", true
+		}
 		return timeCell(f.RecoveryTime(), f.RecoveryCutShort), f.Recovery != nil
 	})
 	row("Recovery, TaskManager killed", func(f Figures) (string, bool) {

@@ -148,3 +148,63 @@ func TestRandomFailuresHaveAPrice(t *testing.T) {
 	}
 	want(t, judge(t, source(t, "rewind", "mean-time-between-failures=4min"), verdict.Goals{}), verdict.Problems, verdict.FailsTooOften)
 }
+
+func TestRandomFailuresCanExhaustARestartStrategy(t *testing.T) {
+	daily := []string{state + "grows=0", "mean-time-between-failures=24h", "restart-strategy.type=fixed-delay"}
+	attempts := func(n string) *verdict.Verdict {
+		return judge(t, source(t, "growing", append(daily, "restart-strategy.fixed-delay.attempts="+n)...), verdict.Goals{})
+	}
+	want(t, attempts("3"), verdict.Problems, verdict.JobFails)
+	want(t, attempts("35"), verdict.Unknown, verdict.JobFails)
+	want(t, attempts("100"), verdict.OK)
+}
+
+func TestAHotKeyFillsItsOwnTaskManagersHeap(t *testing.T) {
+	heap := []string{"state.backend.type=hashmap", "taskmanager.memory.process.size=8gb", "cluster.taskmanagers=2"}
+	runsOut := func(set ...string) model.Millis {
+		limit, _ := judge(t, source(t, "growing", append(set, heap...)...), verdict.Goals{}).Run.Figures.Ahead.First()
+		if limit.Kind != hazard.IDHeap {
+			t.Fatalf("got %+v", limit)
+		}
+		return limit.After
+	}
+	// The hot subtask gets three quarters of the growth, and not half.
+	if even, hot := runsOut(), runsOut("vertices.join.inputs.orders.weights=[3, 1]"); !near(hot, float64(even)*2/3) {
+		t.Errorf("it runs out after %v ms, against %v with even keys", hot, even)
+	}
+	want(t, judge(t, source(t, "growing", append(heap, "age=1d")...), verdict.Goals{}), verdict.Problems, hazard.IDHeap, verdict.Outgrows)
+}
+
+func TestARescalingCanLeaveSubtasksWithNoPartition(t *testing.T) {
+	busy := []string{state + "grows=0", "vertices.orders.splits=2", "vertices.join.window={every: 60s, records: 10, event-time: true}"}
+	want(t, judge(t, source(t, "growing", busy...), verdict.Goals{}), verdict.OK)
+	want(t, judge(t, source(t, "growing", append(busy, "rescalings=[{at: 200s, parallelism: 4}]")...), verdict.Goals{}), verdict.Problems, hazard.IDIdle)
+}
+
+func TestATransactionWaitsThroughARestoreButNotThroughAStop(t *testing.T) {
+	sink := func(set ...string) []string {
+		return append(set, "vertices.join.delivery-guarantee=exactly-once", "vertices.join.transaction-timeout=15min")
+	}
+	reached := func(set ...string) model.Millis {
+		limit, _ := judge(t, source(t, "growing", sink(set...)...), verdict.Goals{}).Run.Figures.Ahead.First()
+		if limit.Kind != hazard.IDTransaction {
+			t.Fatalf("got %+v", limit)
+		}
+		return limit.After
+	}
+	// Two uploads fill the time without a failure, and with one a download too.
+	if calm, failing := reached(), reached("mean-time-between-failures=24h"); !near(failing, float64(calm)*2/3) {
+		t.Errorf("it comes after %v ms, against %v with no failure", failing, calm)
+	}
+	stopped := sink(state+"grows=0", "duration=40min", "rescalings=[{at: 200s, parallelism: 4, from: savepoint, wait: 20min}]")
+	want(t, judge(t, source(t, "growing", stopped...), verdict.Goals{Gap: 3_600_000}), verdict.OK)
+}
+
+func TestGrowthThatEndsJustShortOfTheTimeoutIsNotOK(t *testing.T) {
+	want(t, judge(t, source(t, "growing", state+"limit=23000mb"), verdict.Goals{}), verdict.Unknown, verdict.Narrow)
+}
+
+func TestATaskManagerThatIsLostTwiceStaysAwayForBoth(t *testing.T) {
+	twice := "failures=[{at: 200s, taskmanager: 0}, {at: 201s, taskmanager: 0, back-after: 20min}]"
+	want(t, judge(t, source(t, "growing", state+"grows=0", twice), verdict.Goals{}), verdict.Problems, verdict.TooRare)
+}

@@ -29,9 +29,6 @@ func randomMishaps(t *rapid.T, job *model.Job) {
 		OutputDownstream: rapid.Bool().Draw(t, "output downstream"), DuringRecovery: rapid.Bool().Draw(t, "during recovery"),
 		PromptCheckpoint: rapid.Bool().Draw(t, "prompt checkpoint"),
 	}
-	for range oneOf(t, "failures", 0, 1, 1, 3) {
-		job.Failures = append(job.Failures, randomFailure(t, *job))
-	}
 	job.MeanTimeBetweenFailures = oneOf(t, "mean time between failures", 0, 0, 0, 0, 3*time.Second)
 	for range oneOf(t, "rescalings", 0, 0, 0, 1, 2) {
 		r := model.Rescaling{
@@ -43,6 +40,9 @@ func randomMishaps(t *rapid.T, job *model.Job) {
 		}
 		job.Rescalings = append(job.Rescalings, r)
 	}
+	for range oneOf(t, "failures", 0, 1, 1, 3) {
+		job.Failures = append(job.Failures, randomFailure(t, *job))
+	}
 }
 
 func randomFailure(t *rapid.T, job model.Job) model.Failure {
@@ -51,6 +51,9 @@ func randomFailure(t *rapid.T, job model.Job) model.Failure {
 	case "this task":
 		v := rapid.SampledFrom(job.Vertices).Draw(t, "thrower")
 		f.Vertex, f.Subtask = v.Name, v.Parallelism-1
+		for _, r := range job.Rescalings { // the subtask must still be there
+			f.Subtask = min(f.Subtask, r.Parallelism-1)
+		}
 	case "silent":
 		f.SilentFor = oneOf(t, "silent for", 100*ms, 800*ms)
 		fallthrough

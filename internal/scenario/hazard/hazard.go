@@ -113,13 +113,24 @@ var (
 		idlePartitions, rareCommits, patientCheckpoints, pastTheBrokers,
 		rescalesItself, upgradesFromUnaligned, periodicSavepoints, rareForHealthCheck,
 	}
-	runRules = []func(Setup, Seen) []Hazard{checkpointInMemory, longTransactions, slowSavepoints, gapForHealthCheck, manyRequests}
+	// widthRules are those of them that the parallelism decides.
+	widthRules = []func(Setup) []Hazard{stateInMemory, stateOnHeap, networkBuffers, idlePartitions}
+	runRules   = []func(Setup, Seen) []Hazard{checkpointInMemory, longTransactions, slowSavepoints, gapForHealthCheck, manyRequests}
 )
 
-// Find returns the hazards that the job's options set off.
+// Find returns the hazards that the job's options set off, now or after one of its rescalings.
 func Find(job model.Job, config *flinkconf.Config) (found []Hazard) {
 	for _, rule := range settingRules {
 		found = append(found, rule(Setup{job, config})...)
+	}
+	for rescaled := range job.Rescaled() {
+		for _, rule := range widthRules {
+			for _, h := range rule(Setup{rescaled, config}) {
+				if h.claim = "after a rescaling, " + h.claim; !h.Among(found) {
+					found = append(found, h)
+				}
+			}
+		}
 	}
 	return found
 }

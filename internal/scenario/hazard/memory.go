@@ -130,14 +130,7 @@ func stateOnHeap(s Setup) []Hazard {
 	if key == "" || spare < 0 || !s.Config.HeapBackend() || s.onlyOptions() {
 		return nil
 	}
-	taskManagers := s.Job.Cluster.TaskManagers
-	if slots := max(1, s.Job.Cluster.Slots); taskManagers <= 0 {
-		taskManagers = max(1, (flinkconf.SlotsNeeded(s.Job)+slots-1)/slots)
-	}
-	var state model.Bytes
-	for _, v := range s.Job.Vertices {
-		state += v.State.Total / model.Bytes(taskManagers)
-	}
+	state := s.Job.MostState()
 	heap := spare + s.size(flinkconf.KeyTaskHeap, 0) + s.size(flinkconf.KeyFrameworkHeap, frameworkMemory)
 	if state <= heap {
 		return nil

@@ -12,7 +12,9 @@ import (
 type Seen struct {
 	// Gap is the longest time without a completed checkpoint. The caller sets it.
 	Gap time.Duration
-	// FilesPerSecond is how many checkpoints write. The caller sets that too.
+	// Outage is a time for which a transaction may stay open, beyond what the run showed. The caller sets that too.
+	Outage time.Duration
+	// FilesPerSecond is how many checkpoints write, again from the caller.
 	FilesPerSecond float64
 
 	// transactions has the longest time that one was open, by the name of each vertex that may open them.
@@ -33,7 +35,7 @@ func See(job model.Job, result *model.Result) Seen {
 	seen := Seen{transactions: map[string]time.Duration{}}
 	for _, v := range job.Vertices {
 		if _, ok := TransactionLimit(v); ok {
-			seen.transactions[v.Name] = longestTransaction(v, result.Checkpoints, job.Duration)
+			seen.transactions[v.Name] = longestTransaction(v, result, job.Duration)
 		}
 		// A tenth of the time is where Flink's web UI calls a vertex backpressured.
 		if result.Vertices[v.Name].Backpressured > 0.1 {
@@ -49,16 +51,22 @@ func See(job model.Job, result *model.Result) Seen {
 }
 
 // Transaction is the longest time that a transaction of the vertex was open.
-func (s Seen) Transaction(vertex string) time.Duration { return max(s.transactions[vertex], s.Gap) }
+func (s Seen) Transaction(vertex string) time.Duration { return max(s.transactions[vertex], s.Outage) }
 
 // longestTransaction measures from a checkpoint's barrier at the sink, which opens a
-// transaction, until the next checkpoint that completes, which commits it.
-func longestTransaction(sink model.Vertex, checkpoints []model.Checkpoint, end time.Duration) (longest time.Duration) {
+// transaction, until the next checkpoint that completes, which commits it. A savepoint
+// commits only if the job stops with it, and none is then open until the job is back.
+func longestTransaction(sink model.Vertex, result *model.Result, end time.Duration) (longest time.Duration) {
 	var opened time.Duration
-	for _, c := range checkpoints {
-		if c.Status == model.Completed && c.Type == model.TypeCheckpoint {
-			longest = max(longest, (c.Trigger+c.LoggedDuration).Duration()-opened)
-			opened = (c.Trigger + firstSnapshot(sink, c)).Duration()
+	for _, c := range result.Checkpoints {
+		next, commits := c.Trigger+firstSnapshot(sink, c), c.Type == model.TypeCheckpoint
+		for _, r := range result.Recoveries {
+			if !commits && r.Cause == model.CauseRescale && r.Checkpoint == c.ID {
+				next, commits = r.At, true
+			}
+		}
+		if c.Status == model.Completed && commits {
+			longest, opened = max(longest, (c.Trigger+c.LoggedDuration).Duration()-opened), next.Duration()
 		}
 	}
 	return max(longest, end-opened)

@@ -71,7 +71,7 @@ func stateInMemory(s Setup) []Hazard {
 		return nil
 	}
 	if len(s.Job.Vertices) > 0 {
-		v := slices.MaxFunc(s.Job.Vertices, func(a, b model.Vertex) int { return cmp.Compare(s.statePerSubtask(a), s.statePerSubtask(b)) })
+		v := slices.MaxFunc(s.atItsAge(), func(a, b model.Vertex) int { return cmp.Compare(s.statePerSubtask(a), s.statePerSubtask(b)) })
 		if size := s.statePerSubtask(v); size > MemoryLimit {
 			// RocksDB's files are a stream each, so they may pass, until together they fill an RPC frame.
 			if (v.State.Flush > 0 || s.Job.Checkpointing.Incremental) && size <= 2*MemoryLimit {
@@ -90,6 +90,17 @@ func stateInMemory(s Setup) []Hazard {
 	}
 	h.Bearing, h.Quiet, h.claim, h.Why = Caveat, !s.onlyOptions(), h.Why, ""
 	return []Hazard{h}
+}
+
+// atItsAge gives the vertices with the state that they have grown by the start of the run.
+func (s Setup) atItsAge() []model.Vertex {
+	vertices := slices.Clone(s.Job.Vertices)
+	if s.Job.Grows() {
+		for i, g := range s.Job.Growth() {
+			vertices[i].State.Total = g.Start
+		}
+	}
+	return vertices
 }
 
 // statePerSubtask is that of the subtask with the most key groups.

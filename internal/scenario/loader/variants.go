@@ -179,7 +179,9 @@ func (l *loader) build(v variant, problems *problem.List) Variant {
 	if job.Grows() && len(v.paths)+len(l.sets.paths)+len(v.options)+len(l.sets.options)+len(l.confs) > 0 && problems.Err() == nil {
 		job = l.growAsWritten(job)
 	}
-	hazard.Warn(job, config, l.file, problems)
+	if l.optionsOnly || problems.Err() == nil { // some rules need a valid graph
+		hazard.Warn(job, config, l.file, problems)
+	}
 	if l.optionsOnly {
 		job.Vertices = nil
 	}

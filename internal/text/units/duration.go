@@ -28,6 +28,12 @@ func timeUnit(name string) time.Duration {
 		return time.Hour
 	case "d", "day", "days":
 		return day
+	case "w", "wk", "week", "weeks":
+		return 7 * day
+	case "mo", "month", "months":
+		return 30 * day
+	case "y", "yr", "year", "years":
+		return 365 * day
 	}
 	return 0
 }

@@ -61,7 +61,7 @@ func ParseBandwidth[B ~int64](text string) (B, error) {
 	case ok && !hasPeriod && sizeUnit(name) != 0:
 		return 0, fmt.Errorf("%s needs a unit of bytes per second, such as mb/s", Quote(text))
 	case !ok || period == 0 || name == "" || bits == 0 && sizeUnit(name) == 0:
-		return 0, fmt.Errorf("%s is not a bandwidth; write one such as 500kb/s or 1gb/s", Quote(text))
+		return 0, fmt.Errorf("%s is not a bandwidth; write one such as 500kb/s or 2gb/day", Quote(text))
 	case bits != 0:
 		n.Mul(n, big.NewRat(bits, 8))
 	default:

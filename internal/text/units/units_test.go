@@ -33,6 +33,7 @@ func TestParseDuration(t *testing.T) {
 	spellings(t, ParseDuration, map[time.Duration]string{
 		0:                      "0|0.0|0s|PT0S",
 		250 * time.Microsecond: "250us|250µs|250μs|250 US|0.25 ms|.25ms|2.5e-4s|250_000ns|250 micros|250\u00a0us| +250us |PT0.00025S",
+		210 * day:              "210d|30w|30 Weeks|7 months",
 		90 * time.Second:       "90s|1m30s|1 min 30 sec|1.5m|1.5 Mins|0.025h|PT1M30S|pt90,0s|PT2M-30S|090s",
 		36 * time.Hour:         "1d12h|1.5 days|36 hrs|P1DT12H",
 	}, map[string]string{
@@ -40,7 +41,7 @@ func TestParseDuration(t *testing.T) {
 		"negative":       "-1s|−1s|PT-1S|-0",
 		"ambiguous":      "1,000ms|1,5 s|1 000 ms|1'000ms",
 		"finite":         ".nan|NaN|.inf|Infinity",
-		"unknown unit":   "5 weeks|3kb",
+		"unknown unit":   "5 laps|3kb",
 		"not a duration": "s|30s1m|1s1s|1:30|P1W|PT|P|P1DT|1..5s|1_s",
 		"too large":      "300000d|1e999s",
 		"nanosecond":     "0.1ns",
@@ -62,7 +63,7 @@ func TestParseBandwidth(t *testing.T) {
 		0:           "0|0mb/s",
 		1 << 30:     "1gb/s|1GB/s|1GB/S|1 GiB/s|1g/s|1 gB / sec|60gb/min|1gb per second",
 		125_000_000: "1gbit/s|1000 Mbit/s|1 Gbits/s",
-	}, map[string]string{"bits or bytes": "1Gbps|1 gbps|100MBps|1Gb/s|100 Mb/s|1Gib/s", "needs a unit": "1gb|1000", "not a bandwidth": "1/s|1gb/week|fast"})
+	}, map[string]string{"bits or bytes": "1Gbps|1 gbps|100MBps|1Gb/s|100 Mb/s|1Gib/s", "needs a unit": "1gb|1000", "not a bandwidth": "1/s|1gb/lap|fast"})
 }
 
 func TestParseNumbers(t *testing.T) {
@@ -72,7 +73,7 @@ func TestParseNumbers(t *testing.T) {
 		map[string]string{"whole": "1.5|two", "too large": "9223372036854775808|1e30"})
 	spellings(t, ParseUint, map[uint64]string{math.MaxUint64: "18446744073709551615"}, map[string]string{"too large": "18446744073709551616"})
 	spellings(t, ParseRate[float64], map[float64]string{4000: "4000|4k|4k/s|4e3/s|4000 records/s|4 K rec/s|240000/min|4/ms|4000 per second", 0.5: "0.5|30/min"},
-		map[string]string{"not a rate": "4mb/s|4000/week|4000ms|fast"})
+		map[string]string{"not a rate": "4mb/s|4000/lap|4000ms|fast"})
 	spellings(t, ParseBool, map[bool]string{true: "true|True|YES|on", false: "false|No|OFF"}, map[string]string{"neither": "1|maybe"})
 }
 
