@@ -90,6 +90,7 @@ func TestEachRecordTakesEffectOnce(t *testing.T) {
 		job.Checkpointing.TolerableFailures = math.MaxInt32
 		job.Duration, job.Cluster.Cores, job.Cluster.BufferCost = 60*time.Second, 0, min(job.Cluster.BufferCost, us)
 		job.MeanTimeBetweenFailures, job.Checkpointing.StreamLimit = 0, 0
+		job.Failover.Heartbeat.Timeout = 500 * ms // a pause that repeats must not restart it for ever
 		want := map[string]int64{}
 		for i, v := range job.Vertices {
 			if slices.ContainsFunc(v.Inputs, func(in model.Input) bool { return in.Partition == model.Broadcast }) {
@@ -162,8 +163,8 @@ func TestFiguresAgreeWithEachOther(t *testing.T) {
 			var last model.Millis
 			for _, s := range c.Subtasks {
 				last = max(last, s.EndToEnd)
-				acked := s.SyncStart + s.Sync + s.Async
-				if s.StartDelay > s.SyncStart || math.Abs(float64(s.EndToEnd-acked-3)) > 0.005 {
+				late := s.EndToEnd - (s.SyncStart + s.Sync + s.Async + 3)
+				if s.StartDelay > s.SyncStart || late < -0.005 || late.Duration() > longestSilence(job)+5*us {
 					t.Fatalf("checkpoint %d: the phases do not add up: %+v", c.ID, s)
 				}
 				if s.PersistedBytes > 0 && (c.Type == model.TypeSavepoint || s.Barrier == model.HandledAligned) {
@@ -176,6 +177,19 @@ func TestFiguresAgreeWithEachOther(t *testing.T) {
 			}
 		}
 	})
+}
+
+// longestSilence is how long a TaskManager may hold an acknowledgement back.
+func longestSilence(job model.Job) (longest time.Duration) {
+	for _, f := range job.Failures {
+		longest += f.SilentFor
+	}
+	for _, s := range job.Vertices[0].Stalls {
+		if beat := job.Failover.Heartbeat; s.For >= beat.Timeout-beat.Interval {
+			longest += s.For
+		}
+	}
+	return longest
 }
 
 func subtasksOf(job model.Job, result *model.Result, c model.Checkpoint) (n int) {
