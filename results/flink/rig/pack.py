@@ -60,4 +60,4 @@ def cluster(raw: Json) -> Json:
     rest["/jobmanager/config"] = [o for o in rest["/jobmanager/config"] if o["key"] not in OURS]
     rest = {path: reply for path, reply in rest.items() if not (m := re.search(r"/details/(\d+)", path)) or m[1] in kept}
     scratch, text = tempfile.gettempdir(), json.dumps({"rest": rest, "readings": raw["readings"]})
-    return json.loads(text.replace(scratch, "/scratch"))
+    return dict(json.loads(text.replace(scratch, "/scratch")))
