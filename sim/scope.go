@@ -8,12 +8,12 @@ import (
 // Scope is a clock whose events can all be dropped at once. Any number may be open.
 type Scope struct {
 	clock  *Clock
-	timers []int // slots
+	timers *[]int // slots; the pointer keeps a Scope comparable
 	closed bool
 }
 
 // NewScope opens a scope.
-func (c *Clock) NewScope() *Scope { return &Scope{clock: c} }
+func (c *Clock) NewScope() *Scope { return &Scope{clock: c, timers: new([]int)} }
 
 // Clock is the clock that the scope is on.
 func (s *Scope) Clock() *Clock { return s.clock }
@@ -42,7 +42,7 @@ func (s *Scope) NewTimer(f func()) Timer {
 	} else {
 		t = c.NewTimer(f)
 	}
-	s.timers = append(s.timers, t.slot)
+	*s.timers = append(*s.timers, t.slot)
 	return t
 }
 
@@ -55,12 +55,12 @@ func (s *Scope) Close() { s.clock.Close(s) }
 // Close is [Scope.Close] for many scopes, in about the time that it takes for one.
 func (c *Clock) Close(scopes ...*Scope) {
 	for _, s := range scopes {
-		for _, slot := range s.timers {
+		for _, slot := range *s.timers {
 			c.timers.empty(slot)
 			c.timers.handlers[slot] = nil
 		}
-		c.freeTimers = append(c.freeTimers, s.timers...)
-		s.timers, s.closed = nil, true
+		c.freeTimers = append(c.freeTimers, *s.timers...)
+		*s.timers, s.closed = nil, true
 	}
 	slices.SortFunc(c.freeTimers, func(a, b int) int { return b - a })
 	c.woken = slices.DeleteFunc(c.woken[c.nextWoken:], func(slot int) bool { return c.timers.handlers[slot] == nil })
