@@ -88,11 +88,15 @@ func (s *simulation) restore(regions []*region, cp *coordinator.Checkpoint) {
 			}
 		}
 	}
-	elsewhere := s.cluster.replacedSince(d.plan, cp.Triggered)
+	local := d.Failover.LocalRecovery && !cp.Dealt
+	var elsewhere map[int]bool
+	if local {
+		elsewhere = s.cluster.replacedSince(d.plan, cp.Triggered)
+	}
 	for _, r := range regions {
 		for _, i := range r.subtasks {
 			d.tasks[i].Restore(cp.Acks[i].Snapshot, upstream[i], d.channels)
-			if d.Failover.LocalRecovery && !cp.Dealt && !elsewhere[i] {
+			if local && !elsewhere[i] {
 				d.tasks[i].RestoreLocally(int64(diskBandwidth))
 			}
 		}

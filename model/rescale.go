@@ -109,9 +109,10 @@ func (j Job) Rescaled() iter.Seq[Job] {
 		moments = append(moments, r.At)
 	}
 	slices.Sort(moments)
+	moments = slices.Compact(moments)
 	return func(yield func(Job) bool) {
 		next := j
-		for _, at := range slices.Compact(slices.Clone(moments)) {
+		for _, at := range moments {
 			if next = next.rescaledAt(at); !yield(next) {
 				return
 			}

@@ -144,7 +144,7 @@ func skewDial(v model.Vertex) (dial, bool) {
 	return d, true
 }
 
-func percent(share float64) string { return units.Number(units.Round(100*share, 3)) + "%" }
+func percent(share float64) string { return units.PercentTo(share, 3) }
 
 // timeDial has the round times from least to most as its steps.
 func timeDial(value, least, most time.Duration) dial {

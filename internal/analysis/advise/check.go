@@ -47,6 +47,10 @@ func (s *search) doubtsLeft(t *trial) int { return len(s.bearing(t, hazard.Doubt
 // meets reports whether a trial's runs show nothing wrong.
 func (s *search) meets(t *trial) bool { return !t.skipped && len(s.findings(t)) == 0 }
 
+func (s *search) finds(t *trial, kind verdict.Kind) bool {
+	return slices.ContainsFunc(s.findings(t), func(f verdict.Finding) bool { return f.Kind == kind })
+}
+
 // clears reports whether it also keeps within Flink's limits, and risks no data.
 func (s *search) clears(t *trial) bool {
 	return s.meets(t) && len(s.bearing(t, hazard.Problem)) == 0 && len(s.caseOf(t).Refusals()) == 0

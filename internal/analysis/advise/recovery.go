@@ -1,7 +1,6 @@
 package advise
 
 import (
-	"slices"
 	"strconv"
 	"time"
 
@@ -38,8 +37,7 @@ const restartLever = "restart strategy"
 // prevents. Another lever could then save it only by luck, so the strategy changes first.
 func (s *search) givesUp(t *trial) bool {
 	counts := t.job.Restart.Type != model.RestartDefault && t.job.Restart.Type != model.RestartExponentialDelay
-	ends := func(f verdict.Finding) bool { return f.Kind == verdict.JobFails }
-	return counts && t.figures.Restarts == 0 && (t.figures.GivesUp && s.Goals.Recovery > 0 || slices.ContainsFunc(s.findings(t), ends))
+	return counts && t.figures.Restarts == 0 && (t.figures.GivesUp && s.Goals.Recovery > 0 || s.finds(t, verdict.JobFails))
 }
 
 func (s *search) restartStrategy() *lever {
@@ -86,9 +84,7 @@ func (s *search) quickerHeartbeats() *lever {
 // patientHeartbeats keeps a TaskManager through its pauses.
 func (s *search) patientHeartbeats() *lever {
 	l := &lever{name: "patient heartbeats", caveats: lines("A TaskManager that really hangs is then found that much later.")}
-	l.suits = func(t *trial) bool {
-		return slices.ContainsFunc(s.findings(t), func(f verdict.Finding) bool { return f.Kind == verdict.LongPause })
-	}
+	l.suits = func(t *trial) bool { return s.finds(t, verdict.LongPause) }
 	beat, longest := s.job.Failover.Heartbeat, time.Duration(0)
 	for _, stall := range s.job.Vertices[0].Stalls {
 		longest = max(longest, stall.For)

@@ -147,7 +147,7 @@ func (s *search) warnings(t *trial) []string {
 		all = append(all, "Warning: "+lost+".")
 	}
 	switch f := t.figures; {
-	case f.Failed > 0 || slices.ContainsFunc(s.findings(t), func(f verdict.Finding) bool { return f.Kind == verdict.LoopsAfterRestore }):
+	case f.Failed > 0 || s.finds(t, verdict.LoopsAfterRestore):
 	case f.ExpiredInRecovery > 0:
 		all = append(all, "Warning: after a restore, checkpoints expire until the recovery of "+verdict.OrMore(*f.Recovery, f.RecoveryCutShort)+" is over.")
 	case f.Restoring > s.Goals.Gap:

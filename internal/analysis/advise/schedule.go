@@ -87,7 +87,7 @@ func (s *search) crowded(t *trial) bool {
 		return true
 	}
 	f := t.figures
-	atCapacity := slices.ContainsFunc(s.findings(t), func(found verdict.Finding) bool { return found.Kind == verdict.AtCapacity })
+	atCapacity := s.finds(t, verdict.AtCapacity)
 	if atCapacity && f.Duration.Duration() >= verdict.Period(t.job) {
 		return true
 	}

@@ -75,7 +75,7 @@ func recoveredAt(rec model.Recovery) model.Millis {
 // always backpressured has no recovery to blame.
 func (r *reading) slowerThanWhenCalm() bool {
 	calm := slices.DeleteFunc(slices.Clone(r.result.Checkpoints), func(c model.Checkpoint) bool {
-		return c.Status != model.Completed || c.Type != model.TypeCheckpoint ||
+		return !summary.Restorable(c) ||
 			slices.ContainsFunc(r.result.Recoveries, func(rec model.Recovery) bool { return rec.Failed <= c.Trigger && c.Trigger < recoveredAt(rec) })
 	})
 	return len(calm) > 0 && r.checkpoint.Duration > 2*summary.SpreadOf(calm, func(c model.Checkpoint) model.Millis { return c.Duration }).P50
@@ -89,7 +89,7 @@ func (r *reading) firstSinceRescaling() bool {
 	for _, restart := range slices.Backward(r.result.Restarts) {
 		if restart.Cause == model.CauseRescale && restart.At < r.checkpoint.Trigger {
 			return !slices.ContainsFunc(r.result.Checkpoints, func(c model.Checkpoint) bool {
-				return c.Status == model.Completed && c.Type == model.TypeCheckpoint && c.Trigger > restart.At && c.ID < r.checkpoint.ID
+				return summary.Restorable(c) && c.Trigger > restart.At && c.ID < r.checkpoint.ID
 			})
 		}
 	}

@@ -92,9 +92,8 @@ func (r *reading) loadNote(subtask int) string {
 	if sum == 0 { // no record has been processed yet
 		return ""
 	}
-	percent := func(share float64) string { return units.Number(units.Round(100*share, 2)) + "%" }
 	return fmt.Sprintf("The load is skewed: %s %s %s of the vertex's records, where an even share is %s.",
-		r.name(subtask), verb, percent((loads[at]-added)/sum), percent(1/float64(v.Parallelism))) + byKeyGroups
+		r.name(subtask), verb, units.PercentTo((loads[at]-added)/sum, 2), units.PercentTo(1/float64(v.Parallelism), 2)) + byKeyGroups
 }
 
 // keyGroupNote says so if a subtask owns clearly more key groups than its siblings do on average.

@@ -126,7 +126,7 @@ func (t *trend) meanCost(last time.Duration) *Failures {
 	for i := range time.Duration(steps) {
 		f.Recovery += t.recoveryBy(t.state(last/steps*i+last/steps/2), func(s recoverySample) model.Millis { return s.mean }) / steps
 	}
-	f.Recovery, f.Endless = model.Millis(math.Round(float64(f.Recovery))), len(summary.Paced(t.Job)) < len(t.Job.Vertices)
+	f.Recovery, f.Endless = model.Millis(math.Round(float64(f.Recovery))), !summary.AllPaced(t.Job)
 	f.Share, f.Useful = units.Round(float64(f.Recovery/f.Between), 3), summary.Of(t.Job, t.Result).Useful
 	if f.Endless || f.Share >= 1 {
 		f.Useful = model.Rate(units.Round(float64(f.Useful)*summary.ShareUseful(f.Recovery, t.BetweenFailures), 6))

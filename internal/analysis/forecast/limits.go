@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
@@ -87,8 +86,9 @@ func inOrder(all []Limit) []Limit {
 }
 
 func (t *trend) hardLimits() (all []Limit) {
+	rescaled := t.Job.During(t.Result, t.Job.Duration)
 	passed := func(after time.Duration) []hazard.Hazard {
-		job := t.Job.During(t.Result, t.Job.Duration)
+		job := rescaled
 		job.Age += after
 		return hazard.OfState(job, t.Config)
 	}
@@ -138,5 +138,5 @@ func (t *trend) postpone(kind Kind) string {
 	if t.Job.Cluster.Storage.TotalBandwidth == 0 {
 		ways = append(ways, "more subtasks")
 	}
-	return strings.ReplaceAll(suggest.Or(append(ways, "faster storage")), "`", "")
+	return suggest.Or(append(ways, "faster storage"))
 }

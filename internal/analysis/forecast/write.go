@@ -59,7 +59,7 @@ func (o *Outlook) Sentences() (all []string) {
 		if f.Endless {
 			all = append(all, fmt.Sprintf("%s, which leaves %s of useful work.", text, units.Rate(f.Useful)))
 		} else {
-			all = append(all, fmt.Sprintf("%s, so the job is behind for %s of the time.", text, percent(f.Share)))
+			all = append(all, fmt.Sprintf("%s, so the job is behind for %s of the time.", text, units.PercentTo(f.Share, 2)))
 		}
 	}
 	return all
@@ -72,8 +72,6 @@ func (f *Failures) Mean() string {
 	}
 	return units.Millis(f.Recovery)
 }
-
-func percent(share float64) string { return units.Number(units.Round(100*share, 2)) + "%" }
 
 func (o *Outlook) growth() string {
 	text := "the state gains " + units.Size(o.GrowthPerDay) + " a day"

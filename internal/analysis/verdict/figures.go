@@ -171,15 +171,11 @@ func risksPause(job model.Job) time.Duration {
 	return beat.Timeout
 }
 
-func restorable(c model.Checkpoint) bool {
-	return c.Status == model.Completed && c.Type == model.TypeCheckpoint
-}
-
 func durationOf(c model.Checkpoint) model.Millis { return c.Duration }
 
 // since lists the completed checkpoints that were triggered from a moment on.
 func since(checkpoints []model.Checkpoint, from model.Millis) []model.Checkpoint {
-	return slices.DeleteFunc(slices.Clone(checkpoints), func(c model.Checkpoint) bool { return !restorable(c) || c.Trigger < from })
+	return slices.DeleteFunc(slices.Clone(checkpoints), func(c model.Checkpoint) bool { return !summary.Restorable(c) || c.Trigger < from })
 }
 
 // takeIn raises the percentiles to those of the checkpoints from a moment on.
@@ -258,7 +254,7 @@ func (f *Figures) countFailed(c model.Checkpoint) {
 func (f *Figures) findGap(job model.Job, result *model.Result) {
 	var last time.Duration
 	for _, c := range result.Checkpoints {
-		if end := (c.Trigger + c.LoggedDuration).Duration(); restorable(c) && end > last {
+		if end := (c.Trigger + c.LoggedDuration).Duration(); summary.Restorable(c) && end > last {
 			f.Gap, last = max(f.Gap, millis(end-last)), end
 		}
 	}
@@ -281,7 +277,7 @@ func (f *Figures) findSilence(job model.Job, result *model.Result) {
 }
 
 func (f *Figures) findLoad(job model.Job, result *model.Result) {
-	f.Paced, f.Busiest = len(summary.Paced(job)) == len(job.Vertices), busiest(job.Vertices, result)
+	f.Paced, f.Busiest = summary.AllPaced(job), busiest(job.Vertices, result)
 	var commit time.Duration
 	for _, v := range job.Vertices {
 		f.Arriving, commit = f.Arriving+lastRate(v), max(commit, v.Commit)

@@ -27,8 +27,8 @@ type recoveryProbe struct {
 func newRecoveryProbe(run Run) *recoveryProbe {
 	r, p := run.Result, &recoveryProbe{}
 	failures := *r
-	failures.Recoveries = slices.DeleteFunc(slices.Clone(r.Recoveries), func(r model.Recovery) bool { return r.Cause == model.CauseRescale })
-	p.own = summary.Of(run.Job, &failures).Recovery
+	failures.Recoveries = summary.Failures(r.Recoveries)
+	p.own = summary.RecoveryOf(&failures)
 
 	candidates := since(r.Checkpoints, millis(min(run.Job.Warmup, scheduleOf(run.Job).first)))
 	if len(candidates) == 0 {

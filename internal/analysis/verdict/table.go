@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -92,8 +93,5 @@ func Table(corner string, columns []Column) *layout.Table {
 }
 
 func timeCell(d model.Millis, lowerBound bool) string {
-	if lowerBound {
-		return "≥ " + units.Millis(d)
-	}
-	return units.Millis(d)
+	return runs.AtLeast(units.Millis(d), lowerBound)
 }

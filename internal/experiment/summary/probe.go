@@ -63,7 +63,7 @@ func (p Probe) Run(ctx context.Context, options model.Options) (cost Recovery, e
 	added := func(c model.Cause) bool { return c == model.CauseFailure || c == model.CauseTaskManagerLost }
 	result.Restarts = filter(result.Restarts, func(r model.Restart) bool { return added(r.Cause) })
 	result.Recoveries = filter(result.Recoveries, func(r model.Recovery) bool { return added(r.Cause) })
-	cost = recoveryOf(result)
+	cost = RecoveryOf(result)
 	cost.Added, cost.GivesUp = cost.Slowest != nil, givesUp
 	return cost, events + result.Events, nil
 }
@@ -83,7 +83,7 @@ func (p Probe) Halfway(worst Recovery) Probe {
 func MedianProbe(job model.Job, result *model.Result) (Probe, bool) {
 	candidates := Measured(job, result)
 	if len(candidates) == 0 {
-		candidates = filter(result.Checkpoints, completed)
+		candidates = filter(result.Checkpoints, Restorable)
 	}
 	if len(candidates) == 0 {
 		return Probe{}, false
@@ -99,7 +99,7 @@ func MedianProbe(job model.Job, result *model.Result) (Probe, bool) {
 func MedianRecoveryCost(ctx context.Context, job model.Job, result *model.Result, options model.Options) (Recovery, error) {
 	probe, ok := MedianProbe(job, result)
 	if len(result.Restarts) > 0 || !ok {
-		return recoveryOf(result), nil
+		return RecoveryOf(result), nil
 	}
 	cost, _, err := probe.Run(ctx, options)
 	return cost, err

@@ -28,7 +28,13 @@ type Recovery struct {
 // Restoring is the longest time from a deployment until the restored data had been processed.
 func (r Recovery) Restoring() model.Millis { return max(r.Replay.Max, r.Drain.Max) }
 
-func recoveryOf(result *model.Result) Recovery {
+// Failures are the recoveries that are no rescalings.
+func Failures(all []model.Recovery) []model.Recovery {
+	return filter(all, func(r model.Recovery) bool { return r.Cause != model.CauseRescale })
+}
+
+// RecoveryOf is that of a run's own restarts.
+func RecoveryOf(result *model.Result) Recovery {
 	r := Recovery{
 		Restarts: len(result.Restarts),
 		Replay:   SpreadOf(result.Recoveries, func(r model.Recovery) model.Millis { return r.Replay }),

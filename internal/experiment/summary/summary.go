@@ -75,7 +75,7 @@ func Of(job model.Job, result *model.Result) Summary {
 		Files:          SpreadOf(measured, func(c model.Checkpoint) int64 { return c.Files }),
 		FilesPerSecond: filesPerSecond(job, measured),
 		LostRecords:    result.LostRecords,
-		Recovery:       recoveryOf(result),
+		Recovery:       RecoveryOf(result),
 	}
 	s.count(result.Checkpoints)
 	for _, v := range job.Vertices {
@@ -118,6 +118,9 @@ func filesPerSecond(job model.Job, measured []model.Checkpoint) float64 {
 
 // RequestsPerDay is those to write each file and to delete it, at so many files a second.
 func RequestsPerDay(filesPerSecond float64) float64 { return round(2 * filesPerSecond * 24 * 60 * 60) }
+
+// AllPaced reports whether every source has a rate.
+func AllPaced(job model.Job) bool { return len(Paced(job)) == len(job.Vertices) }
 
 // Paced names the vertices whose records all come from sources with a rate. The
 // queues behind an endless log are always full, and say nothing of keeping up.
@@ -168,7 +171,7 @@ func (s *Summary) count(checkpoints []model.Checkpoint) {
 // Measured returns the checkpoints that a summary's durations and sizes describe.
 func Measured(job model.Job, result *model.Result) []model.Checkpoint {
 	return filter(result.Checkpoints, func(c model.Checkpoint) bool {
-		return completed(c) && c.Trigger.Duration() >= job.Warmup
+		return Restorable(c) && c.Trigger.Duration() >= job.Warmup
 	})
 }
 
@@ -205,7 +208,8 @@ func StandIn(job model.Job, result *model.Result, c model.Checkpoint) model.Chec
 	return c
 }
 
-func completed(c model.Checkpoint) bool {
+// Restorable reports whether a restart can use c: it has completed, and is no savepoint.
+func Restorable(c model.Checkpoint) bool {
 	return c.Status == model.Completed && c.Type != model.TypeSavepoint
 }
 

@@ -217,7 +217,7 @@ func (s *Sweep) Run(ctx context.Context, options runs.Options, recovery bool, ke
 			job.Seed += uint64(i % s.Seeds)
 			var result *model.Result
 			if result, row.Summary, err = options.Measure(ctx, job, i, n, recovery); err == nil {
-				row.mishaps, err = mishapsOf(ctx, job, result, model.Options{Detail: options.Detail, MaxEvents: options.MaxEvents})
+				row.mishaps, err = mishapsOf(ctx, job, result, row.Summary, model.Options{Detail: options.Detail, MaxEvents: options.MaxEvents})
 			}
 			if err != nil {
 				return row, fmt.Errorf("at the point %s, variant %s, seed %d: %w",

@@ -50,9 +50,9 @@ func (m mishaps) toll(expected bool) (toll, bool) {
 	return *m.random.expected, true
 }
 
-func mishapsOf(ctx context.Context, job model.Job, result *model.Result, options model.Options) (m mishaps, err error) {
-	m = mishaps{window: job.Duration - job.Warmup, paced: len(summary.Paced(job)) == len(job.Vertices), counted: count(job, result)}
-	m.failed = result.Outcome == model.JobFailed || len(failuresOf(result)) > 0
+func mishapsOf(ctx context.Context, job model.Job, result *model.Result, s summary.Summary, options model.Options) (m mishaps, err error) {
+	m = mishaps{window: job.Duration - job.Warmup, paced: summary.AllPaced(job), counted: count(job, result, s)}
+	m.failed = result.Outcome == model.JobFailed || len(summary.Failures(result.Recoveries)) > 0
 	if job.MeanTimeBetweenFailures > 0 {
 		m.random, err = expect(ctx, job, result, options.Like(result))
 	}
@@ -62,12 +62,8 @@ func mishapsOf(ctx context.Context, job model.Job, result *model.Result, options
 	return m, err
 }
 
-func failuresOf(result *model.Result) []model.Recovery {
-	return slices.DeleteFunc(slices.Clone(result.Recoveries), func(r model.Recovery) bool { return r.Cause == model.CauseRescale })
-}
-
-func count(job model.Job, result *model.Result) toll {
-	s, failures := summary.Of(job, result), failuresOf(result)
+func count(job model.Job, result *model.Result, s summary.Summary) toll {
+	failures := summary.Failures(result.Recoveries)
 	t := toll{useful: float64(s.Useful), behind: 1}
 	if result.Outcome == model.JobFailed || len(failures) == 0 && fallsBehind(job, result, s) {
 		return t
@@ -105,7 +101,7 @@ func expect(ctx context.Context, job model.Job, result *model.Result, options mo
 			return r, err
 		}
 	}
-	t := count(job, result)
+	t := count(job, result, summary.Of(job, result))
 	r.throughput, r.checkpoints = t.useful, float64(len(summary.Measured(job, result)))/(job.Duration-job.Warmup).Seconds()
 
 	probe, ok := summary.MedianProbe(job, result)
@@ -126,7 +122,7 @@ func expect(ctx context.Context, job model.Job, result *model.Result, options mo
 		t.behind = 1
 	}
 	// A job that keeps up makes good what it lost. Any other is set back until it has redone its work.
-	if !t.keepsUp || len(summary.Paced(job)) < len(job.Vertices) {
+	if !t.keepsUp || !summary.AllPaced(job) {
 		t.useful = units.Round(t.useful*summary.ShareUseful(mean.Total-mean.Parts.CatchUp, r.between), 6)
 	}
 	r.expected = &t

@@ -56,9 +56,7 @@ func (s series) gist(run runs.Run, figures summary.Summary) string {
 	}
 	format := s.median.Unit.Format
 	if run.Job.Grows() {
-		completed := slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool {
-			return cp.Status != model.Completed || cp.Type == model.TypeSavepoint
-		})
+		completed := slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool { return !summary.Restorable(cp) })
 		if first, last := format(s.of(completed[0])), format(s.of(completed[len(completed)-1])); first != last {
 			return " (from " + first + " to " + last + ")"
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/scenarios/evaluate"
@@ -45,10 +46,7 @@ func WriteEvaluation(w io.Writer, r *evaluate.Result) {
 func evaluated(t *layout.Table, heading string, rows []evaluate.Row) {
 	t.Section(heading)
 	for _, row := range rows {
-		duration := meanCell(row.Duration, summary.Millis)
-		if row.DurationAtLeast {
-			duration = "≥ " + duration
-		}
+		duration := runs.AtLeast(meanCell(row.Duration, summary.Millis), row.DurationAtLeast)
 		t.Row(" "+row.Policy, duration, differenceCell(row.Duration, summary.Millis.Format),
 			meanCell(row.Persisted, summary.Bytes), differenceCell(row.Persisted, summary.Bytes.Format),
 			rateCell(row.Throughput, rows[0].Throughput), fmt.Sprintf("%d/%d", row.Failed, row.Failed+row.Completed))

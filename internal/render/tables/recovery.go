@@ -47,7 +47,7 @@ func Recoveries(run runs.Run, all bool) []*layout.Table {
 		}
 		parts.Row(row...)
 	}
-	if n := summary.Of(run.Job, run.Result).Recovery.Duplicates; n > 0 {
+	if n := summary.RecoveryOf(run.Result).Duplicates; n > 0 {
 		events.Notes = []string{"In all, the restored state had " + units.Plural(n, "record") + " that came again, as duplicates."}
 	}
 	if slices.ContainsFunc(shown, func(r model.Recovery) bool { return isRescaling(r) && r.Parts.Detection > 0 }) {
@@ -64,7 +64,7 @@ const unrecoveredNote = "≥ The job had not recovered when it stopped again, or
 func isRescaling(r model.Recovery) bool { return r.Cause == model.CauseRescale }
 
 func kindsOf(all []model.Recovery) string {
-	switch failures := slices.DeleteFunc(slices.Clone(all), isRescaling); len(failures) {
+	switch len(summary.Failures(all)) {
 	case len(all):
 		return "Failures"
 	case 0:

@@ -76,15 +76,10 @@ func slotsOf(job model.Job) int {
 	if n == 0 {
 		return job.Cluster.Slots
 	}
-	return max(job.Cluster.Slots, (SlotsNeeded(job)+n-1)/n)
-}
-
-// SlotsNeeded is how many the whole job takes.
-func SlotsNeeded(job model.Job) (needed int) {
-	widths := map[string]int{} // by slot sharing group
+	needed, widths := 0, map[string]int{} // by slot sharing group
 	for _, v := range job.Vertices {
 		more := max(v.Parallelism-widths[v.SlotSharingGroup], 0)
 		needed, widths[v.SlotSharingGroup] = needed+more, widths[v.SlotSharingGroup]+more
 	}
-	return needed
+	return max(job.Cluster.Slots, (needed+n-1)/n)
 }

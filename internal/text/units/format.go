@@ -68,6 +68,9 @@ func Rate[R ~int | ~float64](r R) string { return Number(float64(r)) + "/s" }
 // Percent prints a share from 0 to 1 as a whole percentage.
 func Percent(share float64) string { return strconv.FormatFloat(share*100, 'f', 0, 64) + "%" }
 
+// PercentTo prints a share with so many significant digits: 0.056%, 25%.
+func PercentTo(share float64, digits int) string { return Number(Round(100*share, digits)) + "%" }
+
 // Number prints three significant digits at most: 0.125, 42.5, 6,650.
 func Number(x float64) string {
 	if x = Round(x, 3); math.Abs(x) >= 1000 && math.Abs(x) < 1e15 {

@@ -68,7 +68,7 @@ func (r *rocksDB) snapshot(p *part) time.Duration {
 		return plainState{r.link}.snapshot(p) // it is written key by key, as one stream
 	}
 	t, tree := r.t, &r.t.state.Tree
-	written := t.writtenSince(r.flushedRecords, r.flushedAt)
+	written := t.cfg.State.written(r.flushedRecords, r.flushedAt, t.state.Processed, t.clock.Now())
 	r.flushedAt, r.flushedRecords, r.size = t.clock.Now(), t.state.Processed, t.stateSize()
 	// Full memtables were flushed in the background. Past a bound, more of them
 	// change nothing: all of the state has been written anew.

@@ -28,11 +28,10 @@ func (k *KeyedState) size(records int64, at time.Duration) int64 {
 	return k.Bytes + min(k.Room, k.added(records, at))
 }
 
-// writtenSince is what has changed since a task had so many records, at an earlier time.
-func (t *Task) writtenSince(records int64, at time.Duration) int64 {
-	k, now := &t.cfg.State, t.clock.Now()
-	changed := fixed.MulDiv(k.Changed, int64(max(0, now-at)), int64(time.Second))
-	return max(changed, k.added(t.state.Processed, now)-k.added(records, at))
+// written is what has changed between two moments, each with the task's input records by then.
+func (k *KeyedState) written(recordsThen int64, then time.Duration, records int64, now time.Duration) int64 {
+	changed := fixed.MulDiv(k.Changed, int64(max(0, now-then)), int64(time.Second))
+	return max(changed, k.added(records, now)-k.added(recordsThen, then))
 }
 
 // backend is Flink's keyed state backend. It sees no records, so it is no part of the chain.
@@ -68,7 +67,5 @@ func (s plainState) startUpload(p *part) {
 	if base == nil || !k.Incremental || p.cp.Savepoint {
 		return
 	}
-	changed := fixed.MulDiv(k.Changed, int64(max(0, p.SyncStart-base.SyncStart)), int64(time.Second))
-	added := k.added(p.State.Processed, p.SyncStart) - k.added(base.State.Processed, base.SyncStart)
-	p.UploadedBytes -= max(0, p.ownState-max(changed, added))
+	p.UploadedBytes -= max(0, p.ownState-k.written(base.State.Processed, base.SyncStart, p.State.Processed, p.SyncStart))
 }
