@@ -9,6 +9,9 @@ type View interface {
 	// at that instant.
 	At(t time.Duration, look func())
 	Subtask(i int) Thread
+	// Mail puts an empty mail into a subtask's mailbox, and calls run when the thread gets to it.
+	// A subtask that is down, or fails first, drops it.
+	Mail(i int, run func())
 	// Channel is empty while the job is down.
 	Channel(i int) Queues
 }
@@ -45,6 +48,7 @@ type Thread struct {
 	Doing   Activity
 	Spent   [Activities]time.Duration // adds up to Now
 	Records int64                     // input records processed
+	Emitted int64
 	// Initializing says that it still replays persisted input.
 	Initializing bool
 	// Held is the records in its bundle, its batch and its queue of calls.

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
@@ -67,6 +68,10 @@ type Variant struct {
 	// Changes are what --flink-conf changed. Kept are the scenario's options on
 	// which it is silent: After is the value that each would have without them.
 	Changes, Kept []flinkconf.Change
+	// Fit is nil unless the scenario was imported.
+	Fit *fitted.Fit
+
+	candidate func(k int, unknowns []fitted.Unknown) (model.Job, error)
 }
 
 // Named returns the variant under another name.
@@ -91,6 +96,7 @@ type loader struct {
 	root        *yamlfile.Node  // without config and variants
 	isVertex    map[string]bool // by name
 	optionsOnly bool            // the file is a Flink config file, which describes no job
+	fit         *fitted.Fit
 
 	// Flink's options come from these, of which the later win. A variant's follow config.
 	config flinkconf.Layer
@@ -120,6 +126,7 @@ func (l *loader) scenario(data []byte) (*Scenario, error) {
 	}
 	l.readFlinkConf()
 	l.readConfig(top.Get("config"))
+	l.readFit(top.Get(fitted.Key))
 	for _, conf := range l.confs {
 		l.confUnsets = append(l.confUnsets, l.unsetsFor(conf.Settings)...)
 	}
@@ -150,7 +157,7 @@ func (l *loader) readTop(top *yamlfile.Node) bool {
 	dotted := &yamlfile.Node{}
 	for _, e := range top.Entries {
 		switch {
-		case e.Key == "config" || e.Key == "variants":
+		case e.Key == "config" || e.Key == "variants" || e.Key == fitted.Key:
 		case flinkconf.IsFlinkKey(e.Key) && e.Key != "state" && e.Key != "parallelism":
 			l.problems.Errorf(e.Pos, "unknown field %s; a Flink option goes under `config`, indented", units.Quote(e.Key))
 		case strings.HasPrefix(e.Key, "cluster."):

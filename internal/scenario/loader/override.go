@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
@@ -41,7 +42,7 @@ func (l *loader) readSets(sets []string) overrides {
 			settings = append(settings, flinkconf.Flatten(mapping, isWhole, l.problems)...)
 		}
 	}
-	return l.splitOverrides(append(settings, l.versionFlag()...), "format", "variants")
+	return l.splitOverrides(append(settings, l.versionFlag()...), "format", "variants", fitted.Key)
 }
 
 // flatten turns a nested mapping of the file into dotted keys, and refuses a key

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
@@ -58,7 +59,7 @@ func (l *loader) readVariants(n *yamlfile.Node) (variants []variant, declared bo
 		}
 		v := variant{name: e.Key}
 		if e.Value.Kind != yamlfile.Null && e.Value.Expect(yamlfile.Map, "variant "+units.Quote(e.Key), l.problems) {
-			v.overrides = l.splitOverrides(l.flatten(e.Value, isWhole), "format", "variants", "name", "description")
+			v.overrides = l.splitOverrides(l.flatten(e.Value, isWhole), "format", "variants", "name", "description", fitted.Key)
 		}
 		variants = append(variants, v)
 	}
@@ -185,6 +186,7 @@ func (l *loader) build(v variant, problems *problem.List) Variant {
 	if l.optionsOnly {
 		job.Vertices = nil
 	}
-	built.Job = job
+	built.Job, built.Fit = job, l.fit
+	built.candidate = func(k int, unknowns []fitted.Unknown) (model.Job, error) { return l.candidate(v, k, unknowns) }
 	return built
 }

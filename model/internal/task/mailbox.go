@@ -37,6 +37,9 @@ func (t *Task) post(queue *ring.Queue[mail], m mail) {
 
 func (t *Task) postAction(action func()) { t.post(&t.mailbox.ordinary, mail{action: action}) }
 
+// Probe is for [trace.View.Mail].
+func (t *Task) Probe(run func()) { t.postAction(run) }
+
 func (t *Task) mailCanRun() bool { return t.mails > 0 && !t.locked() }
 
 func (t *Task) runMail() {

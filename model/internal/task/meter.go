@@ -57,7 +57,7 @@ func (t *Task) Thread() trace.Thread {
 	}
 	t.account()
 	thread := trace.Thread{
-		Doing: doing, Spent: t.meter.Spent, Records: t.meter.Processed,
+		Doing: doing, Spent: t.meter.Spent, Records: t.meter.Processed, Emitted: t.meter.Emitted,
 		Initializing: t.initializing, Held: t.held(), Slowdown: 1, Locked: t.legacy && t.state.Processed < t.cfg.Source.FirstRead,
 	}
 	if t.cores != nil {

@@ -74,3 +74,5 @@ variants:
     policy: unaligned
     vertices.join.parallelism: 4
     execution.checkpointing.timeout: null
+fit:
+  figures: [{of: duration, observed: 3s, simulated: 2.9s, noise: 200ms}]

@@ -1,0 +1,146 @@
+// Package expected gives an imported job's predictions as ranges, each of which should hold
+// Flink's figure nine times in ten.
+//
+// A range has three parts: the spread of the candidates that fit the real job, the chance in a
+// few checkpoints, and the model's own error (width.go).
+package expected
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// Range holds a figure of Flink's.
+type Range[T ~float64] struct {
+	Low  T `json:"low"`
+	High T `json:"high"`
+}
+
+// MeanBytes is a mean of sizes.
+type MeanBytes float64
+
+// Expected has the ranges of the means over the checkpoints after the warm-up, and of the
+// records a second that the vertices with no output read.
+type Expected struct {
+	Duration  Range[model.Millis] `json:"duration_ms"`
+	Persisted Range[MeanBytes]    `json:"persisted_bytes"`
+	SinkRate  Range[model.Rate]   `json:"sink_rate"`
+	// NarrowedBy is the one reading or fact that would narrow them most, as a noun phrase.
+	NarrowedBy string `json:"narrowed_by"`
+
+	// Own is what the scenario itself gave, and Others what the other candidates did.
+	Own    Means   `json:"-"`
+	Others []Means `json:"-"`
+}
+
+// Means are the figures of one run.
+type Means struct {
+	Duration  model.Millis
+	Persisted MeanBytes
+	SinkRate  model.Rate
+
+	candidate int
+}
+
+// MeansOf sums a run up. If no checkpoint has completed after the warm-up, the newest one
+// that has ended or is the oldest under way stands for them, with its age.
+func MeansOf(job model.Job, r *model.Result) (m Means) {
+	steady := slices.DeleteFunc(slices.Clone(r.Checkpoints), func(c model.Checkpoint) bool {
+		return c.Status != model.Completed || c.Trigger.Duration() < job.Warmup || c.Type != model.TypeCheckpoint
+	})
+	if n := len(r.Checkpoints); len(steady) == 0 && n > 0 {
+		steady = []model.Checkpoint{slices.MaxFunc(r.Checkpoints[max(0, n-2):], func(a, b model.Checkpoint) int { return int(a.Duration - b.Duration) })}
+	}
+	for _, c := range steady {
+		m.Duration += c.Duration / model.Millis(len(steady))
+		m.Persisted += MeanBytes(c.PersistedBytes) / MeanBytes(len(steady))
+	}
+	feeds := map[string]bool{}
+	for _, v := range job.Vertices {
+		for _, in := range v.Inputs {
+			feeds[in.From] = true
+		}
+	}
+	for _, v := range job.Vertices {
+		if !feeds[v.Name] {
+			m.SinkRate += r.Throughput[v.Name]
+		}
+	}
+	return m
+}
+
+const (
+	// work is the events that the further runs of one range may take, unless fewestRuns take more.
+	work = 20_000_000
+	// With fewer candidates than usualRuns, the scenario itself is run on other seeds.
+	fewestRuns, usualRuns = 2, 7
+)
+
+// Of gives the ranges for a run of a variant, or nil if that was not imported. The variant's Job
+// may have another seed or duration than it was loaded with.
+func Of(ctx context.Context, v loader.Variant, own *model.Result, options model.Options) (*Expected, error) {
+	if v.Fit == nil {
+		return nil, nil
+	}
+	options.Progress = nil
+	t := trials{v, options.Like(own)}
+	affordable := int(work / max(1, own.Events))
+	e := &Expected{Own: MeansOf(v.Job, own)}
+	for i := 1; i <= min(max(usualRuns, v.Fit.Candidates()-1), max(fewestRuns, affordable)); i++ {
+		if m, ok := t.run(ctx, i%v.Fit.Candidates(), uint64(i), v.Fit.Unknowns); ok {
+			e.Others = append(e.Others, m)
+		}
+	}
+	e.widen(v.Fit, v.Job, own)
+	e.NarrowedBy = t.narrowest(ctx, e, affordable-len(e.Others))
+	return e, ctx.Err()
+}
+
+// trials are the runs of a variant's candidates.
+type trials struct {
+	loader.Variant
+	options model.Options
+}
+
+// run is not ok for a candidate that cannot have the variant's changes, or is past a limit with them.
+func (t trials) run(ctx context.Context, k int, seed uint64, unknowns []fitted.Unknown) (Means, bool) {
+	job, err := t.Candidate(k, unknowns...)
+	if err != nil {
+		return Means{}, false
+	}
+	job.Seed, job.Duration, job.Warmup = t.Job.Seed+seed, t.Job.Duration, t.Job.Warmup
+	result, err := model.Run(ctx, job, t.options)
+	if err != nil {
+		return Means{}, false
+	}
+	m := MeansOf(job, result)
+	m.candidate = k
+	return m, true
+}
+
+// anotherReading narrows a range that no unknown widens by more than the model's own error.
+const anotherReading = "an import of the job as it runs with these settings"
+
+// narrowest takes the candidate that is furthest from the scenario, and tries its unknowns one at a
+// time, on the scenario's own seed. The one that moves the figures most is worth settling.
+func (t trials) narrowest(ctx context.Context, e *Expected, affordable int) string {
+	if len(e.Others) == 0 {
+		return anotherReading
+	}
+	furthest := slices.MaxFunc(e.Others, func(a, b Means) int { return int(math.Copysign(1, e.Own.apart(a)-e.Own.apart(b))) })
+	ask, most := anotherReading, modelError
+	if e.Own.apart(furthest) <= most {
+		return ask
+	}
+	for _, u := range t.Fit.Unknowns[:min(len(t.Fit.Unknowns), max(fewestRuns, affordable))] {
+		if m, ok := t.run(ctx, furthest.candidate, 0, []fitted.Unknown{u}); ok && e.Own.apart(m) > most {
+			ask, most = u.Ask+", for "+u.About, e.Own.apart(m)
+		}
+	}
+	return ask
+}
