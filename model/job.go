@@ -74,6 +74,9 @@ type Cluster struct {
 	// BufferCost is the time that a subtask computes for each buffer or barrier
 	// that it reads.
 	BufferCost time.Duration
+	// RPCDelay is how much longer than on idle machines a checkpoint's trigger, an acknowledgement
+	// or a notice takes.
+	RPCDelay time.Duration
 
 	LoadBalance LoadBalance
 	// Flink leaves two things to chance: which TaskManager gets a slot, and which

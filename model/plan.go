@@ -207,7 +207,7 @@ func (p *plan) coordinatorConfig() coordinator.Config {
 		MaxConcurrent:   c.MaxConcurrent,
 		Tolerable:       c.TolerableFailures,
 		ForceSavepoints: !p.Policy.Persists,
-		TriggerLatency:  triggerLatency,
-		RPCLatency:      rpcLatency,
+		TriggerLatency:  triggerLatency + p.Cluster.RPCDelay,
+		RPCLatency:      rpcLatency + p.Cluster.RPCDelay,
 	}
 }

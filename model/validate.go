@@ -131,6 +131,7 @@ func (v *validator) cluster(c Cluster) {
 	v.bandwidth("Cluster.Storage.TotalBandwidth", c.Storage.TotalBandwidth)
 	v.require(c.Cores == 0 || c.Cores >= 0.01 && c.Cores <= maxCores, "Cluster.Cores", "%v is out of range; it must be from 0.01 to 100,000, or 0 for no bound", c.Cores)
 	v.duration("Cluster.BufferCost", c.BufferCost, 0)
+	v.duration("Cluster.RPCDelay", c.RPCDelay, 0)
 	v.require(slices.Contains([]LoadBalance{"", BalanceNone, BalanceSlots, BalanceMinResources, BalanceTasks}, c.LoadBalance),
 		"Cluster.LoadBalance", "%q is not a load-balance mode; use NONE, SLOTS, MIN_RESOURCES or TASKS", c.LoadBalance)
 }

@@ -1,29 +1,39 @@
-// Package importer turns what Flink says of a job into a commented scenario, and
-// compares that scenario's simulation with the job.
+// Package importer turns what Flink says of a job into a commented scenario. Data flows one way:
 //
-// An import first arranges the replies into a graph of vertices (observe.go).
-// Each later step reads one kind of input off them and marks how well it is
-// known. Inputs that the counters do not give are then fitted by simulation (fit.go),
-// which also shows where another scenario would fit as well (doubt.go).
+//	dump, rest  Flink's replies
+//	observe     what was seen of the job, or of a simulated run
+//	measure     what arithmetic gives
+//	propose     the causes that may explain the rest, with their parameters
+//	fit         the candidates whose simulation behaves as the job did
+//	sketch      the scenario's text
 package importer
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
-	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
+	"github.com/ckptsim/ckptsim/internal/importer/fit"
+	"github.com/ckptsim/ckptsim/internal/importer/measure"
+	"github.com/ckptsim/ckptsim/internal/importer/num"
+	"github.com/ckptsim/ckptsim/internal/importer/propose"
+	"github.com/ckptsim/ckptsim/internal/importer/sketch"
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
+	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"
 )
 
 // Imported is a job's scenario.
 type Imported struct {
 	Scenario []byte
-	Check    Check
-	// Doubts are the what-ifs whose answer rests on something that the job did not show.
-	Doubts []guesses.Doubt
+	Fit      fitted.Fit
 	// Notes say what the job has that the model lacks, and what could not be read.
 	Notes []string
 	// Warnings are of settings that are unsafe for this job, or that Flink ignores.
@@ -35,99 +45,68 @@ type Options struct {
 	Detail model.Detail
 	// Progress, if set, hears about what share of them is done.
 	Progress func(share float64)
+	// Edited, if set, is an earlier import of the job. What the user has corrected in it is kept.
+	Edited *loader.File
 }
 
-// Import makes the scenario of a dump's job. Its errors are the dump's fault,
-// or the context's.
+// Import makes the scenario of a dump's job. Its errors are the input's fault, or the context's.
 func (o Options) Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
-	j, err := infer(d)
+	job, err := measure.Dump(d)
+	if err == nil && o.Edited != nil {
+		err = keepCorrections(job, *o.Edited)
+	}
 	if err != nil {
 		return nil, err
 	}
-	j.runner = &runner{Options: o, expected: j.expectedRuns()}
-	warnings, err := j.warnings()
-	if err != nil {
+	if _, err := job.With(propose.At(job, nil).Values).Load(); err != nil {
 		return nil, fmt.Errorf("the simulator cannot run this job:\n%w", err)
 	}
-	var check Check
-	if err = j.fit(ctx); err == nil {
-		check, err = j.check(ctx)
-	}
-	if errors.Is(err, model.ErrLimit) {
-		check.Verdict = fmt.Sprintf("The scenario was NOT checked against the job: %v.", err)
-	} else if err != nil {
+	found, err := fit.Job(ctx, job, o.Detail, o.Progress)
+	if err != nil {
 		return nil, err
 	}
-	imported := &Imported{Check: check, Doubts: j.doubts, Notes: j.notes, Warnings: warnings}
-	if !check.Agrees() || len(j.present()) == 0 { // whoever reads only the file must hear of it too
-		j.doubts = append([]guesses.Doubt{{Text: check.Verdict}}, j.doubts...)
+	if found.Unchecked != nil {
+		job.Notes = append(job.Notes, fmt.Sprintf("Nothing was fitted, as the job could not be simulated: %v.", found.Unchecked))
 	}
-	if text := j.otherFailures(); text != "" {
-		j.doubts = append([]guesses.Doubt{{Text: text}}, j.doubts...)
+	scenario := job.With(found.Values)
+	loaded, err := scenario.Load()
+	if err != nil {
+		return nil, err
 	}
-	imported.Scenario = j.write()
+	imported := &Imported{Scenario: slices.Concat(scenario.Text(), []byte("\n"+found.YAML())), Fit: found.Fit, Notes: job.Notes, Warnings: job.Warnings(loaded)}
+	if note := runs.ReductionNote(found.Reduction); note != "" {
+		imported.Notes = append(imported.Notes, note)
+	}
 	return imported, nil
 }
 
-// infer does all that needs no simulation. Each step may use the ones before it.
-func infer(d *dump.Dump) (*job, error) {
-	j, err := observe(d)
+func keepCorrections(job *measure.Job, edited loader.File) error {
+	theirs, err := loader.Load(edited, loader.Options{})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	j.noteCondition()
-	j.inferOptions()
-	j.inferPlacement()
-	j.each(j.inferKeyGroups, j.inferSinkEdges)
-	j.inferFlows()
-	j.each(j.inferSelectivity, j.inferSkew, j.inferState, j.inferSync, j.inferRocksDB)
-	j.inferRates()
-	j.each(j.inferCost, j.inferWindow, j.inferBundle, j.inferAsync, j.inferBlocking, j.inferInputCosts)
-	j.inferUnnamedWindow()
-	j.inferStorage()
-	j.chooseLength()
-	j.inferLimits()
-	j.noteLacks()
-	return j, nil
-}
-
-// each takes every vertex through one step, before any goes on to the next.
-func (j *job) each(steps ...func(*vertex)) {
-	for _, step := range steps {
-		for _, v := range j.vertices {
-			step(v)
-		}
+	if theirs.Variants[0].Fit == nil {
+		return errors.New(edited.Name + " has no `fit`, so it does not tell which values are yours; import the job again, and correct that file")
 	}
+	job.Stated = job.Corrections(edited.Data, theirs.Variants[0].Fit)
+	kept := slices.Sorted(slices.Values(num.Map(slices.Collect(maps.Keys(job.Stated)), sketch.Path.String)))
+	job.Notes = append(job.Notes, num.Pick(len(kept) > 0, "These are kept as you stated them: "+words.SomeOf(kept)+".",
+		"No value was found that you have corrected. To keep one, make its comment `stated`."))
+	return nil
 }
 
-// mark is the comment that says how well a value is known. A value without one
-// is left out of the scenario.
-type mark string
-
-func measured(format string, args ...any) mark { return newMark("measured", format, args) }
-func guessed(format string, args ...any) mark  { return newMark(guesses.Mark, format, args) }
-func unknown(format string, args ...any) mark  { return newMark("unknown", format, args) }
-func byDefault(format string, args ...any) mark {
-	return newMark("default", format, args)
-}
-
-func newMark(kind, format string, args []any) mark {
-	if format == "" {
-		return mark(kind)
+// Report is what the user reads: the fit, and then the notes and warnings.
+func (i *Imported) Report() string {
+	var b strings.Builder
+	if table := i.Fit.Table(); table != "" {
+		b.WriteString(table + "\n")
 	}
-	return mark(kind + ": " + fmt.Sprintf(format, args...))
-}
-
-// marked is one of the scenario's values.
-type marked[T any] struct {
-	value T
-	mark  mark
-}
-
-func (m *marked[T]) set(value T, mark mark) { m.value, m.mark = value, mark }
-
-func (j *job) notef(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(j.notes, note) {
-		j.notes = append(j.notes, note)
+	b.WriteString(layout.Paragraph("", i.Fit.Sentence()))
+	for _, note := range i.Notes {
+		b.WriteString(layout.Paragraph("note: ", note))
 	}
+	for _, warning := range i.Warnings {
+		b.WriteString(layout.Paragraph("warning: ", warning))
+	}
+	return b.String()
 }

@@ -90,6 +90,7 @@ func randomPlacement(t *rapid.T, job *model.Job) {
 	c := &job.Cluster
 	c.Cores = oneOf(t, "cores", 0, 0, 0.5, 2)
 	c.BufferCost = oneOf(t, "buffer cost", 0, 0, 100*us)
+	c.RPCDelay = oneOf(t, "RPC delay", 0, 0, 0, 40_000*us)
 	c.LoadBalance = oneOf(t, "load balance", "", model.BalanceSlots, model.BalanceMinResources, model.BalanceTasks)
 	c.RandomSlots, c.RandomFiles = sometimes(t, "random slots"), sometimes(t, "random files")
 	for i := range job.Vertices {

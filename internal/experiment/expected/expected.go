@@ -48,13 +48,13 @@ type Means struct {
 }
 
 // MeansOf sums a run up. If no checkpoint has completed after the warm-up, the newest one
-// that has ended or is the oldest under way stands for them, with its age.
+// stands for them, with its age.
 func MeansOf(job model.Job, r *model.Result) (m Means) {
 	steady := slices.DeleteFunc(slices.Clone(r.Checkpoints), func(c model.Checkpoint) bool {
 		return c.Status != model.Completed || c.Trigger.Duration() < job.Warmup || c.Type != model.TypeCheckpoint
 	})
 	if n := len(r.Checkpoints); len(steady) == 0 && n > 0 {
-		steady = []model.Checkpoint{slices.MaxFunc(r.Checkpoints[max(0, n-2):], func(a, b model.Checkpoint) int { return int(a.Duration - b.Duration) })}
+		steady = r.Checkpoints[n-1:]
 	}
 	for _, c := range steady {
 		m.Duration += c.Duration / model.Millis(len(steady))

@@ -17,21 +17,33 @@ const (
 	// OutPoolUsage is a task's output buffers in use, over those that its pool may have.
 	OutPoolUsage = "Shuffle.Netty.Output.Buffers.outPoolUsage"
 
+	// These two follow the name of an operator of Kafka's connector. The second is 0 without transactions.
+	KafkaFetches      = "KafkaSourceReader.KafkaConsumer.fetch-total"
+	KafkaTransactions = "KafkaProducer.txn-begin-time-ns-total"
+
 	summedMetrics = "/subtasks/metrics"
 )
 
 // wanted matches a task's metrics, and then those of one of its operators.
 var wanted = regexp.MustCompile(`^(?:accumulate(?:Busy|Idle|BackPressured)TimeMs|hardBackPressuredTimeMsPerSecond|numFiredTimers|` +
 	`mailboxLatencyMs_(?:mean|median|p75|p90|max)|pendingRecords|` + regexp.QuoteMeta(OutPoolUsage) + `|` +
-	`[^.]+\.(?:numRecords(?:In|Out)|pendingRecords|current(?:In|Out)putWatermark|bundleSize))$`)
+	`[^.]+\.(?:numRecords(?:In|Out)|pendingRecords|current(?:In|Out)putWatermark|bundleSize|` + KafkaFetches + `|` + KafkaTransactions + `))$`)
+
+// KafkaOffset matches a partition's metric, with its operator, its topic and its number.
+var KafkaOffset = regexp.MustCompile(`^([^.]+)\.KafkaSourceReader\.topic\.([^.]+)\.partition\.(\d{1,6})\.currentOffset$`)
+
+// splitWatermark matches that of a partition.
+var splitWatermark = regexp.MustCompile(`^[^.]+\.split\.[^.]+-\d+\.watermark\.currentWatermark$`)
 
 const (
 	// maxQuery keeps a request's first line under the 4,096 bytes that Flink takes.
 	maxQuery = 3_000
 	// maxMetricRequests is for one list of metrics. The rest of a longer list is not read.
-	maxMetricRequests = 8
+	maxMetricRequests = 16
 	// maxSourceWidth is the widest source whose subtasks' lags are read one by one.
 	maxSourceWidth = 256
+	// maxPartitions is the most whose offsets are read. More are only counted.
+	maxPartitions = 128
 	// maxTaskManagers is how many have their processor time read.
 	maxTaskManagers = 16
 )
@@ -55,13 +67,22 @@ func (r *Reading) takeMetrics(ctx context.Context, source Source, v int) {
 	if listed == nil {
 		return
 	}
-	var ids []string
-	for _, m := range *listed {
-		if wanted.MatchString(m.ID) {
-			ids = append(ids, m.ID)
+	named := func(pattern *regexp.Regexp) (ids []string) {
+		for _, m := range *listed {
+			if pattern.MatchString(m.ID) {
+				ids = append(ids, m.ID)
+			}
 		}
+		return ids
 	}
-	r.Vertices[v].Metrics = r.takeValues(ctx, source, path, ids)
+	values, partitions := r.takeValues(ctx, source, path, named(wanted)), named(KafkaOffset)
+	if len(partitions) > 0 && len(partitions) <= maxPartitions {
+		values = append(values, r.takeValues(ctx, source, path, slices.Concat(partitions, named(splitWatermark)))...)
+	}
+	for _, id := range partitions {
+		values = append(values, Metric{ID: id})
+	}
+	r.Vertices[v].Metrics = values.sorted()
 
 	// One subtask of a source may lag while the others keep up.
 	width := r.Job.Vertices[v].Parallelism
@@ -70,9 +91,11 @@ func (r *Reading) takeMetrics(ctx context.Context, source Source, v int) {
 		return
 	}
 	operator := strings.TrimSuffix(r.Vertices[v].Metrics[lag].ID, ".pendingRecords")
-	ids = nil
+	var ids []string
 	for i := range width {
-		ids = append(ids, fmt.Sprintf("%d.%s.pendingRecords", i, operator), fmt.Sprintf("%d.%s.numRecordsOut", i, operator))
+		for _, metric := range []string{"pendingRecords", "numRecordsOut", "currentOutputWatermark"} {
+			ids = append(ids, fmt.Sprintf("%d.%s.%s", i, operator, metric))
+		}
 	}
 	r.Vertices[v].EachSubtask = r.takeValues(ctx, source, r.vertexPath(v, "/metrics"), ids)
 }
@@ -95,12 +118,16 @@ func (r *Reading) takeValues(ctx context.Context, source Source, path string, id
 			values = append(values, *reply...)
 		}
 	}
-	values = slices.DeleteFunc(values, func(m Metric) bool {
+	return slices.DeleteFunc(values, func(m Metric) bool {
 		_, asked := slices.BinarySearch(ids, m.ID)
 		return !asked || !m.Sum.Known && !m.Value.Known
-	})
-	slices.SortStableFunc(values, func(a, b Metric) int { return strings.Compare(a.ID, b.ID) })
-	return slices.CompactFunc(values, func(a, b Metric) bool { return a.ID == b.ID })
+	}).sorted()
+}
+
+// sorted keeps the first of each ID.
+func (m Metrics) sorted() Metrics {
+	slices.SortStableFunc(m, func(a, b Metric) int { return strings.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(m, func(a, b Metric) bool { return a.ID == b.ID })
 }
 
 // validTaskManager is what may go into a request's path. The ID often holds an address.

@@ -35,11 +35,12 @@ func Dir() string {
 func Load(t testing.TB, name string) Replies {
 	t.Helper()
 	var file struct{ Rest Replies }
-	decode(t, filepath.Join(Dir(), name+".json.gz"), &file)
+	Decode(t, filepath.Join(Dir(), name+".json.gz"), &file)
 	return file.Rest
 }
 
-func decode[T any](t testing.TB, path string, into *T) {
+// Decode reads gzipped JSON.
+func Decode[T any](t testing.TB, path string, into *T) {
 	t.Helper()
 	f, err := os.Open(path)
 	if err != nil {

@@ -12,13 +12,19 @@ import (
 // ran aligned or unaligned. It holds the first and the last reading of the recording.
 func Field(t testing.TB, job, variant string) (now, earlier Replies) {
 	t.Helper()
+	return Recorded(t, filepath.Join(Dir(), "../field", job), variant)
+}
+
+// Recorded is Field for a job's path, without its extension.
+func Recorded(t testing.TB, job, variant string) (now, earlier Replies) {
+	t.Helper()
 	var file struct {
 		Clusters map[string]struct {
 			Rest     Replies
 			Readings []Replies
 		}
 	}
-	decode(t, filepath.Join(Dir(), "../field", job+".json.gz"), &file)
+	Decode(t, job+".json.gz", &file)
 	cluster := file.Clusters[variant]
 	earlier, now = cluster.Readings[0], cluster.Readings[len(cluster.Readings)-1]
 	earlier.sumMetrics()

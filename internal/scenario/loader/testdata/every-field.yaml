@@ -16,6 +16,7 @@ cluster:
   taskmanagers: 2
   cores: 4
   buffer-cost: 15us
+  rpc-delay: 5ms
   random-slots: true
   random-files: true
   network: {latency: 1ms, bandwidth: 1gb/s}

@@ -1,0 +1,154 @@
+package measure
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/importer/num"
+	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/sketch"
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/model"
+)
+
+// measureSkew finds the weights of a vertex's keyed inputs, where its key groups do not explain them.
+func (j *Job) measureSkew(v *Vertex) {
+	keyed := num.Filter(v.Inputs, (*Edge).weighted)
+	if len(keyed) == 0 || len(v.Subtasks) == 1 || v.Total(observe.Read) == 0 {
+		return
+	}
+	reads, doubt, mark := j.splitReads(v, keyed)
+	for i, e := range keyed {
+		// A subtask's share is what it has read and what is still queued for it.
+		// Without the queue, two saturated subtasks would look equally loaded.
+		queue := 0.0
+		if !j.Sampled {
+			queue = num.Clamp(e.Flow-num.Sum(reads[i]), 0, j.inFlight(e))
+		}
+		sent := slices.Clone(reads[i])
+		for k, share := range j.queueShares(v) {
+			sent[k] += float64(queue * share)
+		}
+		mean := num.Sum(sent) / v.Parallelism()
+		chance := num.Pick(v.starves(), 1.5, 3.5) * math.Sqrt(num.Ratio(mean, v.Mean(observe.Span))) // of random routing
+		noise := float64(chance) + doubt + float64(0.2*queue/v.Parallelism())
+		if drift := j.drift(v); j.Sampled && len(keyed) == 1 && drift != nil && !v.starves() {
+			sent, noise = num.Map(drift, func(d float64) float64 { return max(0, mean+d) }), 0
+		}
+		explained := slices.EqualFunc(sent, v.evenLoads(e.Partition), func(got, load float64) bool { return num.Near(got, load*mean, 0.002, noise) })
+		if mean > 0 && !explained {
+			j.Values.Set(e.At, "weights", sketch.List(sent, func(x float64) string { return sketch.Number(math.Round(1000*x/mean)/10, 4) }), mark)
+		}
+	}
+}
+
+// starves reports whether one subtask runs out of records while another never does.
+// Even a slight skew does that, and then all full buffers queue for the one subtask.
+func (v *Vertex) starves() bool {
+	idle := num.Map(v.Subtasks, func(s observe.Subtask) float64 { return s.Idle.Value })
+	return v.Most(observe.Busy) > Saturated && slices.Min(idle) < 0.003 && slices.Max(idle) > 0.009
+}
+
+// drift is how many more records a second than the mean each subtask has been sent, or nil
+// if chance explains it. While all subtasks are saturated, they read equally fast,
+// and a slight skew shows only in queues that grow apart.
+func (j *Job) drift(v *Vertex) []float64 {
+	if j.Unaligned() || slices.ContainsFunc(v.Subtasks, func(s observe.Subtask) bool { return s.Idle.Value > 0.003 || s.Busy.Value < Saturated }) {
+		return nil
+	}
+	queues := make([]float64, len(v.Subtasks))
+	for i, s := range v.Subtasks {
+		queues[i] = s.Read * num.Mean(num.Map(v.AcksOf(i), func(ack *dump.Ack) num.Seconds { return num.FromMillis(ack.StartDelay + ack.Alignment.Duration) }))
+	}
+	// The history's checkpoints are on average half of its length old.
+	mean, age := num.Mean(queues), v.Age-float64(j.Gap*float64(len(j.History))/2)
+	if age < 10 || slices.Max(queues)-mean < 1.5*math.Sqrt(v.Mean(observe.Read)*age) {
+		return nil
+	}
+	return num.Map(queues, func(q float64) float64 { return (q - mean) / age })
+}
+
+// queueShares splits the records in front of a vertex among its subtasks.
+func (j *Job) queueShares(v *Vertex) []float64 {
+	queues := j.waits(v)
+	overtaken := slices.Max(queues) < Queued // then a queue shows only as a subtask that is never idle
+	for i, s := range v.Subtasks {
+		if queues[i] *= s.Read; overtaken {
+			queues[i] = max(1e-3, 0.03-s.Idle.Value)
+		}
+	}
+	total := num.Sum(queues)
+	return num.Map(queues, func(q float64) float64 { return num.Ratio(q, total) })
+}
+
+// splitReads tells how fast each subtask reads each keyed input, and by how much
+// that may be off. Flink counts all of a subtask's inputs together.
+func (j *Job) splitReads(v *Vertex, keyed []*Edge) (reads [][]float64, doubt float64, _ sketch.Mark) {
+	records, bytes := num.Map(v.Subtasks, observe.Read), num.Map(v.Subtasks, observe.ReadBytes)
+	for _, e := range v.Inputs {
+		if !e.weighted() {
+			for i := range records {
+				records[i] = max(0, records[i]-e.sendsTo(i))
+				bytes[i] -= float64(e.sendsTo(i) * e.Size)
+			}
+			doubt += min(j.inFlight(e), e.Delivered()) / v.Parallelism()
+		}
+	}
+	if len(keyed) == 1 {
+		return [][]float64{records}, doubt, sketch.Measured("records for each subtask, where 100 is the mean")
+	}
+	if a, b := keyed[0].Size, keyed[1].Size; len(keyed) == 2 && !num.Near(a, b, 0.25, 8) {
+		// Records and bytes are two equations for the two inputs.
+		reads = [][]float64{make([]float64, len(records)), make([]float64, len(records))}
+		for i := range records {
+			reads[0][i] = num.Clamp((bytes[i]-float64(b*records[i]))/(a-b), 0, records[i])
+			reads[1][i] = records[i] - reads[0][i]
+		}
+		bytesOff := num.Ratio(float64(j.Config.Buffers.SegmentSize), v.Mean(observe.Span)) + float64(0.003*slices.Max(bytes))
+		return reads, doubt + bytesOff/math.Abs(a-b), sketch.Measured("from each subtask's records and bytes, where 100 is the mean")
+	}
+	all := num.Sum(num.Map(keyed, func(e *Edge) float64 { return e.Flow }))
+	for _, e := range keyed {
+		reads = append(reads, num.Map(records, func(n float64) float64 { return n * num.Ratio(e.Flow, all) }))
+	}
+	return reads, doubt, sketch.Guessed("the skew of all keyed inputs together, which the counters do not tell apart")
+}
+
+// sendsTo is the records a second for one subtask, on an edge that is not keyed.
+func (e *Edge) sendsTo(index int) float64 {
+	switch {
+	case e.Partition == model.Forward:
+		return e.Flow * num.Ratio(e.From.Subtasks[index].Written, e.From.Total(observe.Written))
+	case e.Partition == model.Global && index == 0:
+		return e.Flow
+	case e.Partition == model.Global:
+		return 0
+	}
+	return e.Delivered() / e.To.Parallelism()
+}
+
+// takeKeyGroups falls back on the cluster's option, for replies that lack the vertex's own.
+func (j *Job) takeKeyGroups(v *Vertex) {
+	const most = 1 << 15 // Flink's bound
+	option, _ := flinkconf.Lookup("pipeline.max-parallelism")
+	clusters, _ := strconv.Atoi(j.clusterOptions()[option].Value.String())
+	for i, n := range []int{clusters, v.KeyGroups} {
+		if n >= len(v.Subtasks) && n <= most {
+			v.keyGroups = n
+			j.Values.Set(v.At, "max-parallelism", strconv.Itoa(n), num.Pick(i == 0, sketch.Guessed("the cluster's, which the job's code may override"), sketch.Measured("")))
+		}
+	}
+}
+
+// evenLoads is each subtask's part of what comes by a partitioner if no key is hot,
+// where 1 is the mean.
+func (v *Vertex) evenLoads(partition model.Partition) []float64 {
+	shares := model.Job{}.Shares(model.Vertex{Parallelism: len(v.Subtasks), MaxParallelism: v.keyGroups}, model.Input{Partition: partition})
+	if shares == nil {
+		return slices.Repeat([]float64{1}, len(v.Subtasks))
+	}
+	mean := num.Mean(shares)
+	return num.Map(shares, func(share float64) float64 { return share / mean })
+}
