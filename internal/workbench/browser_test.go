@@ -9,6 +9,7 @@ import (
 	"image/png"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,7 @@ func TestInChromium(t *testing.T) {
 				{"a lab", testLab},
 				{"files are saved", testSaving},
 				{"a link's scenario stays text", testLinkStaysText},
+				{"an imported job has ranges", testRanges},
 				{"phone", testPhone},
 				{"print", testPrint},
 			} {
@@ -391,6 +393,23 @@ func testLinkStaysText(b tab) {
 	b.Open(link[:len(link)-20])
 	b.WaitForText("#message.wrong", "damaged")
 	b.WaitForText("#name", "slow-keyed")
+}
+
+func testRanges(b tab) {
+	data, err := os.ReadFile("../analysis/testdata/fitted.yaml")
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.drop("orders.yaml", strings.NewReplacer("the time of", "<b id=injected>the time of", "interval: 5s", "interval: 5s\n  execution.checkpointing.unaligned.enabled: true").Replace(string(data)))
+	b.WaitForText("#trust", "The scenario fits the real job")
+	b.WaitForText("#headline", "Expect checkpoints to take")
+	b.settle()
+	b.WaitForText(median, " to ")
+	b.WaitForText("#figures", "What would narrow the ranges most: <b id=injected>the time of one large upload")
+	b.WaitForText("#reasons", "Simulated checkpoint")
+	if b.Count("#injected")+b.Count("#cautions > *") > 0 {
+		b.Errorf("the fit became an element, or a warning: %s", b.Text("#cautions"))
+	}
 }
 
 func testPhone(b tab) {

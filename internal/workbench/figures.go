@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"
@@ -30,6 +32,8 @@ type outcome struct {
 	Bottleneck string                `json:"bottleneck"`
 	Figures    []figure              `json:"figures"`
 	Loads      map[string]model.Load `json:"loads"` // by vertex
+	// Trust says how well an imported scenario fits the real job, unless the verdict does.
+	Trust string `json:"trust"`
 	// Reduced says so if the run was, and how far to trust it.
 	Reduced string `json:"reduced"`
 	// WasDown says that the job failed, so that its loads understate the backpressure.
@@ -125,7 +129,8 @@ func (b *Bench) outcome(ctx context.Context, d draft, hurried bool) ([]byte, err
 	if err != nil {
 		return nil, err
 	}
-	o.Warnings = atLines(l.source.Name, v.Unsaid(alone.Warnings))
+	o.Warnings = atLines(l.source.Name, l.chosen.WithoutTrust(v.Unsaid(alone.Warnings)))
+	o.Trust = plain.Text(strings.Join(v.Unsaid(l.chosen.Trust()), " "))
 	o.Reduced = runs.ReductionNote(result.Reduction)
 	o.WasDown = len(result.Restarts) > 0 || result.Outcome == model.JobFailed
 	if why != nil {
@@ -136,8 +141,27 @@ func (b *Bench) outcome(ctx context.Context, d draft, hurried bool) ([]byte, err
 			o.Reasons = append(o.Reasons, why.Notes...)
 		}
 	}
-	o.Figures = figuresOf(figures)
+	o.Figures = append(rangesOf(v), figuresOf(figures)...)
 	return json.Marshal(o)
+}
+
+// rangesOf are the first figures of an imported job.
+func rangesOf(v *verdict.Verdict) (all []figure) {
+	e := v.Run.Figures.Expected
+	if e == nil {
+		return nil
+	}
+	for _, shown := range expected.Figures {
+		f := figure{Name: shown.Name, Text: layout.None, Better: lower}
+		if text, own, ok := shown.Of(e); ok {
+			f.Text, f.Value = text, &own
+		}
+		if shown.Name == expected.SinkRate.Name {
+			f.Better, f.Note = higher, expected.Heading+". "+e.Advice()+" The figures below are of one simulated run."
+		}
+		all = append(all, f)
+	}
+	return all
 }
 
 func figuresOf(s summary.Summary) (all []figure) {

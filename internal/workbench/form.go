@@ -66,7 +66,7 @@ func (b *Bench) form(_ context.Context, d draft) ([]byte, error) {
 	job := l.chosen.Job
 	f := form{
 		Name: l.scenario.Name, Description: l.scenario.Description, Variants: []string{}, Variant: l.declared(),
-		Warnings: atLines(l.source.Name, l.scenario.Warnings),
+		Warnings: atLines(l.source.Name, l.chosen.WithoutTrust(l.scenario.Warnings)),
 		Policy:   runs.PolicyOf(job), OwnPolicies: []string{}, Debloat: job.Debloat.Enabled,
 		Dials: map[string]dial{}, Failures: []string{}, Midway: units.ExactDuration(midway(job.Duration)),
 	}

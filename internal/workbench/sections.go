@@ -53,6 +53,9 @@ func (b *Bench) compare(ctx context.Context, l loaded, r viewRequest) (report.Re
 	if err == nil {
 		request.Comparison, err = runs.Compare(ctx, scenario, 1, b.runOptions())
 	}
+	if err == nil && sections[r.Section] == report.Tables {
+		err = request.Comparison.Expect(ctx, b.runOptions())
+	}
 	if err == nil && r.Before != nil && r.Checkpoint == 0 {
 		request.Checkpoint = hitByChange(request.Comparison.Runs[0], request.Comparison.Runs[1])
 	}
@@ -148,6 +151,9 @@ func (b *Bench) run(ctx context.Context, d draft) ([]byte, error) {
 		return nil, err
 	}
 	all, err := runs.All(ctx, l.scenario.Variants, b.runOptions())
+	if err == nil {
+		err = runs.Expect(ctx, l.scenario.Variants, all, b.runOptions())
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/batch"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
@@ -27,9 +28,12 @@ const defaultSeeds = 5
 type Evaluation struct {
 	// Warnings are lines for the user, each once.
 	Warnings []string
+	// Notes are those of the warnings that only inform.
+	Notes []string
 
 	scenarios, policies []string
 	jobs                [][]model.Job // by scenario, then by policy
+	fits                map[string]string
 }
 
 // Options bound and watch an evaluation.
@@ -71,5 +75,7 @@ func (e *Evaluation) Run(ctx context.Context, options Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	return e.result(samples, seeds), nil
+	result := e.result(samples, seeds)
+	result.Fits = maps.Clone(e.fits)
+	return result, nil
 }

@@ -24,7 +24,7 @@ func Load(files []scenarios.File, policies []string, options scenarios.Options) 
 	if len(files) == 0 || len(policies) < 2 {
 		return nil, errors.New("an evaluation needs a scenario and two policies, of which the first is the baseline")
 	}
-	e := &Evaluation{}
+	e := &Evaluation{fits: map[string]string{}}
 	var arms []arm
 	for _, text := range policies {
 		a, err := parseArm(text, append([]barrier.Spec{deadline.Spec()}, options.Policies...))
@@ -56,6 +56,9 @@ func (e *Evaluation) add(source runs.Source, arms []arm) error {
 	if slices.Contains(e.scenarios, name) {
 		return fmt.Errorf("scenario %s is there twice, and would count twice; keep one", units.Quote(name))
 	}
+	if first.Fit != nil {
+		e.fits[name] = string(first.Fit.Quality())
+	}
 	source.Options.Variant = first.Name
 	e.scenarios, e.jobs = append(e.scenarios, name), append(e.jobs, nil)
 	for _, a := range arms {
@@ -67,6 +70,9 @@ func (e *Evaluation) add(source runs.Source, arms []arm) error {
 		for _, w := range loaded.Warnings {
 			if !slices.Contains(e.Warnings, w) {
 				e.Warnings = append(e.Warnings, w)
+				if slices.Contains(loaded.Notes, w) {
+					e.Notes = append(e.Notes, w)
+				}
 			}
 		}
 	}

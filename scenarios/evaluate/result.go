@@ -25,6 +25,8 @@ type Result struct {
 	Overall []Row `json:"overall"`
 	// Reduced says that some runs were reduced, and how far to trust them. It is empty if none was.
 	Reduced string `json:"reduced,omitempty"`
+	// Fits has, for each imported scenario, "fits", "does not fit" or "unchecked".
+	Fits map[string]string `json:"fits,omitempty"`
 }
 
 // Row is one policy in one scenario.

@@ -18,9 +18,9 @@ var adviseCommand = command{
 	help: `
 Gives the verdict on --variant or the first, as verify does, and searches by simulation for the
 fewest changes that make it ok. Options rank before smaller buffers, and those before changes to
-the job. Each answer is also checked with the guessed inputs halved and doubled. A setting that is
-known to be unsafe for the job is left out. The status is 1 if there is no answer. After Ctrl-C it
-prints what it has found.`,
+the job. Each answer is also checked with the guessed inputs halved and doubled or, for an imported
+job, across its ranges. A setting that is known to be unsafe for the job is left out. The status is
+1 if there is no answer. After Ctrl-C it prints what it has found.`,
 	examples: []string{
 		"ckptsim advise restart-loop",
 		"ckptsim advise slow-keyed --max-duration 1s --max-size 100kb",

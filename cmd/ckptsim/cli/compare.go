@@ -65,6 +65,9 @@ func (c *compareFlags) compare(ctx context.Context, env *env, operand string) er
 	if comparison == nil {
 		return err
 	}
+	if err == nil && *c.format != formatCSV {
+		err = comparison.Expect(ctx, options)
+	}
 	var verdicts []verdict.Named
 	if err == nil && *c.format != formatCSV {
 		if verdicts, err = verdict.OfComparison(ctx, source, comparison, options); err != nil && ctx.Err() == nil {

@@ -51,7 +51,7 @@ func (e *evaluateFlags) evaluate(ctx context.Context, env *env, _ string) error 
 	if err != nil {
 		return badInput(err)
 	}
-	env.warn(evaluation.Warnings...)
+	env.warnOrNote(evaluation.Warnings, evaluation.Notes)
 	if err := e.out.make(); err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func (x *explainFlags) explain(ctx context.Context, env *env, operand string) er
 		if reduced != "" {
 			env.note("%s", reduced)
 		}
-		return env.writeJSON(explain.Document{Header: runs.NewHeader(scenario.Name, all[0].Job.Seed), Explanations: explained})
+		return env.writeJSON(explain.Document{Header: runs.NewHeader(scenario.Name, all[0].Job.Seed).With(all[0].Origin.Fit), Explanations: explained})
 	}
 	verdicts, err := verdict.OfComparison(ctx, source, &runs.Comparison{Scenario: scenario, Runs: all}, options)
 	if err != nil {

@@ -65,6 +65,9 @@ func (r *runFlags) run(ctx context.Context, env *env, operand string) error {
 		defer debug.SetGCPercent(debug.SetGCPercent(thriftyGC))
 	}
 	all, err := r.simulate(ctx, env, operand, scenario)
+	if err == nil && *r.format != formatCSV {
+		err = runs.Expect(ctx, scenario.Variants, all, r.scenario.runOptions(env))
+	}
 	if err != nil {
 		return err
 	}

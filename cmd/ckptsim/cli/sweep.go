@@ -61,7 +61,7 @@ func (s *sweepFlags) sweep(ctx context.Context, env *env, operand string) error 
 	if err != nil {
 		return badInput(err)
 	}
-	env.warn(grid.Warnings...)
+	env.warnOrNote(grid.Warnings, grid.Notes)
 	if err := s.out.make(); err != nil {
 		return err
 	}

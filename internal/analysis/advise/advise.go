@@ -6,6 +6,7 @@
 // then adds levers to the nearest misses. A trial that meets the goals loses the
 // levers that it does not need. It is an answer if package verdict finds it well, and
 // is then also run with the uncertain inputs halved and doubled, and through a restore.
+// An imported job has its candidates in place of those inputs (ranges.go).
 package advise
 
 import (
@@ -14,6 +15,7 @@ import (
 	"fmt"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/model"
@@ -72,7 +74,9 @@ type Advice struct {
 	// must be set, and what to change in the job's code.
 	Paste   string          `json:"lines"`
 	Figures verdict.Figures `json:"figures"`
-	Misses  []string        `json:"misses"` // the goals that a nearest miss does not meet
+	// Expected has the ranges of an imported job with this change, as its Figures do.
+	Expected *expected.Expected `json:"expected,omitempty"`
+	Misses   []string           `json:"misses"` // the goals that a nearest miss does not meet
 	// Holds says that it meets the goals on every seed, and Robust that it also
 	// does under every variation of the uncertain inputs.
 	Holds      bool            `json:"holds"`
@@ -83,7 +87,8 @@ type Advice struct {
 	Warnings []string `json:"warnings"`
 	Caveats  []string `json:"caveats"`
 
-	overrides []string
+	overrides  []string
+	outOfRange bool // it misses nothing but across its ranges
 }
 
 // ErrNoCheckpoints is the error of a job that takes none.
@@ -142,7 +147,7 @@ func (s *search) start(ctx context.Context) (err error) {
 		return err
 	}
 	s.budget = newBudget(oneRun, s.Effort)
-	s.budget.runs += len(s.Verdict.Seeds)
+	s.budget.runs += s.Verdict.FurtherRuns()
 	if s.now.why, err = s.Verdict.Why(ctx, s.Options); err != nil {
 		return err
 	}
@@ -150,7 +155,9 @@ func (s *search) start(ctx context.Context) (err error) {
 		return fmt.Errorf("%w; lengthen the duration, or shorten the interval", ErrNoCheckpoints)
 	}
 	s.levers = s.leversOf(run.Result)
-	s.doubts = doubtsOf(s.Source, s.job, s.budget.large)
+	if s.asItIs.Fit == nil { // else the verdict tries its candidates
+		s.doubts = doubtsOf(s.Source, s.job, s.budget.large)
+	}
 	return nil
 }
 

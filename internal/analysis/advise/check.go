@@ -21,7 +21,7 @@ type standing struct {
 	// fragile says that a stronger setting should be sought, as it is not robust.
 	fragile bool
 	harmful bool
-	// doubtful says that it misses in another scenario that fits the real job.
+	// doubtful says that it misses with the other values that an earlier release's import names.
 	doubtful bool
 	// slowRestore says that its in-flight data makes a gap after any restore, which no goal has allowed.
 	slowRestore bool
@@ -34,7 +34,7 @@ func (s *search) findings(t *trial) []verdict.Finding {
 	if t.verdict != nil {
 		return t.verdict.OfRuns()
 	}
-	return s.caseOf(t).Goals.Findings(t.figures)
+	return append(s.caseOf(t).Goals.Findings(t.figures), t.foreseen...)
 }
 
 // bearing lists a trial's hazards of one bearing, but for those that the user allows.
@@ -70,7 +70,9 @@ func (s *search) judge(ctx context.Context, t *trial) (err error) {
 		return nil
 	}
 	c := s.caseOf(t)
-	c.LeastSeeds = s.budget.seeds()
+	if c.Searching = true; c.Fit == nil { // else its candidates tell more
+		c.LeastSeeds = s.budget.seeds()
+	}
 	// Trials all run in one detail, and `verify` may choose another. Near a bound, that can decide.
 	if s.Options.Detail == model.Auto && verdict.Wide(t.job) && c.Goals.Near(t.run) {
 		c.LeastSeeds = 0
@@ -84,13 +86,16 @@ func (s *search) judge(ctx context.Context, t *trial) (err error) {
 	} else if err == nil {
 		t.verdict.Run = t.verdict.Run.Slim()
 		t.figures = t.verdict.Run.Figures
-		s.budget.charge(events(t.verdict.Run.Result.Events), len(t.verdict.Seeds))
+		s.budget.charge(events(t.verdict.Run.Result.Events), t.verdict.FurtherRuns())
 	}
 	return err
 }
 
 // accept adds a trial to the answers, if its verdict allows.
 func (s *search) accept(ctx context.Context, t *trial) error {
+	if err := s.screen(ctx, t); err != nil || len(t.foreseen) > 0 {
+		return err
+	}
 	if err := s.judge(ctx, t); err != nil || !s.clears(t) {
 		return err
 	}
@@ -112,7 +117,7 @@ func (s *search) accept(ctx context.Context, t *trial) error {
 	if err := s.price(ctx, t); err != nil {
 		return err
 	}
-	variations = append(variations, rivals...)
+	variations = append(append(variations, rivals...), t.verdict.Candidates...)
 	t.standing = &standing{
 		variations: variations, robust: len(failed(variations)) == 0,
 		harmful:     s.lostThroughput(t) != "" || t.figures.ExpiredInRecovery > t.job.Checkpointing.TolerableFailures,

@@ -42,7 +42,8 @@ func Conclude(ctx context.Context, source runs.Source, goal time.Duration, optio
 	if c.Why, err = c.Verdict.Why(ctx, options); err != nil {
 		return nil, err
 	}
-	if slow := c.Run.Figures.Slow(); goal == 0 && c.Status == verdict.OK {
+	// An answer must hold at the bad end of its range, so it is compared with the bad end of the job's.
+	if slow := c.Run.Figures.Worst(c.Run.Figures.Expected).Slow(); goal == 0 && c.Status == verdict.OK {
 		if slow < millis(slowFrom) {
 			c.NoAdvice = "There is nothing to fix: no checkpoint fails, and nine in ten take under " + units.Duration(slowFrom) + "."
 			return c, nil

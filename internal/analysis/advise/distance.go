@@ -30,7 +30,9 @@ func (s *search) distance(t *trial) float64 {
 	if f.Restarts > 0 || f.GapCutShort || s.Goals.Recovery > 0 && (f.RecoveryCutShort || f.ExpiredInRecovery > 0) {
 		d *= lesserFaultFactor
 	}
-	if !s.meets(t) {
+	if s.outOfRange(t) {
+		d *= s.rangeFactor(t)
+	} else if !s.meets(t) {
 		d *= lesserFaultFactor
 	}
 	if len(s.harmFindings(t)) > 0 || s.lostThroughput(t) != "" {

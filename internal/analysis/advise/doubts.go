@@ -1,11 +1,16 @@
 package advise
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -15,7 +20,6 @@ type doubts struct {
 	varied     []string // paths
 	fixed      []string // the paths of guesses that have no half or double
 	variations []variation
-	unsure     []guesses.Doubt
 }
 
 // variation scales some inputs.
@@ -46,10 +50,10 @@ var costLike = []kind{costs, flushes, commits, callLatencies}
 // doubtsOf varies each kind of doubted input on its own, or with together, all at once.
 func doubtsOf(source runs.Source, job model.Job, together bool) doubts {
 	knobs := knobsOf(job)
-	d := doubts{unsure: guesses.Unsettled(source.Data, source.Options.Set)}
+	var d doubts
 	doubted := make([]bool, len(knobs))
 	for _, g := range guesses.In(source.Data) {
-		if guesses.Settles(source.Options.Set, g.Path) {
+		if loader.Sets(source.Options.Set, g.Path) {
 			continue
 		}
 		found := false
@@ -95,4 +99,29 @@ func doubtsOf(source runs.Source, job model.Job, together bool) doubts {
 			variation{name: "every guess twice as bad", knobs: all, factor: 2, opposed: true})
 	}
 	return d
+}
+
+const doubtLead = "The import is unsure here: "
+
+// earlierDoubts are those about a trial's changes, in a scenario that was imported before there was a fit.
+func (s *search) earlierDoubts(t *trial) []fitted.Doubt {
+	return slices.DeleteFunc(slices.Clone(s.asItIs.Doubts), func(d fitted.Doubt) bool {
+		var about Forbidden
+		for _, name := range d.About {
+			about = append(about, keyParts(name))
+		}
+		return !slices.ContainsFunc(t.changes, func(c change) bool { return about.Matches(c.key) })
+	})
+}
+
+// tryRivals runs a trial with the other values that those doubts name.
+func (s *search) tryRivals(ctx context.Context, t *trial) ([]verdict.Check, error) {
+	var rivals []*trial
+	var names []string
+	for _, d := range s.earlierDoubts(t) {
+		if rival, err := s.load(slices.Concat(d.Rival, t.overrides())...); err == nil && len(d.Rival) > 0 {
+			rivals, names = append(rivals, t.withJob(rival.Job)), append(names, words.SomeOf(d.Rival))
+		}
+	}
+	return s.runChecks(ctx, rivals, names)
 }

@@ -110,7 +110,7 @@ func (s *search) addNeeded(t *trial) bool {
 		if err != nil || !s.mayChange(h.Needs) {
 			return false
 		}
-		t.job, t.config = loaded.Job, loaded.Config
+		t.job, t.config, t.loaded = loaded.Job, loaded.Config, &loaded
 	}
 	return true
 }

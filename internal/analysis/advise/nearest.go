@@ -29,6 +29,9 @@ func (s *search) lastResort(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := s.checkScreened(ctx); err != nil || len(s.answers) > 0 {
+		return err
+	}
 	return s.allowMoreTime(ctx, s.nearest(s.measured()))
 }
 
@@ -61,7 +64,7 @@ func (s *search) finishNearest(ctx context.Context) error {
 	open := slices.DeleteFunc(s.measured(), func(t *trial) bool { return t.verdict == nil && s.clears(t) })
 	for range most {
 		t := s.nearest(open)
-		if t.verdict != nil || t.finished || s.budget.large {
+		if t.verdict != nil || t.finished || len(t.foreseen) > 0 || s.budget.large {
 			break
 		}
 		pace := t.figures.Throughput

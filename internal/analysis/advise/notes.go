@@ -126,10 +126,16 @@ func (s *search) unalignedNote(best *trial) string {
 	if t == nil {
 		return s.now.why.NoCure
 	}
-	if s.checkpointsWell(t) || s.checkpointsWell(s.now) || s.silent(s.now) || s.onlyRare(s.now) || s.onlyLater(s.now) {
+	if s.checkpointsWell(t) || s.checkpointsWell(s.now) || s.silent(s.now) || s.onlyRare(s.now) || s.onlyLater(s.now) || s.outOfRange(s.now) {
 		return ""
 	}
 	misses := claims(verdict.Clauses(s.findings(t)))
+	if s.outOfRange(t) {
+		if t == best {
+			return ""
+		}
+		return "Unaligned checkpoints alone may not help enough: " + misses + "."
+	}
 	note := "Unaligned checkpoints alone will not help enough: " + misses + "."
 	if t.figures.AtLeast > 0.9*s.now.figures.AtLeast {
 		note = strings.Replace(note, " enough", "", 1)
@@ -173,7 +179,7 @@ func (s *search) backpressureNote(best *trial) string {
 
 func (s *search) doubtsNote(best *trial) string {
 	d := s.doubts
-	if best.standing == nil {
+	if best.standing == nil || s.asItIs.Fit != nil {
 		return ""
 	}
 	note := "The scenario marks no number as guessed, so its costs were taken as the uncertain inputs."

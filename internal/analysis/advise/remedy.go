@@ -146,7 +146,7 @@ func (s *search) gentlestStep(ctx context.Context, t *trial, knobs []knob) (best
 	for low, high := 0, len(remedySteps)-1; low <= high && probes > 0; next, probes = (low+high)/2, probes-1 {
 		next = min(next, high)
 		probe := t.withJob(improve(t.job, knobs, remedySteps[next]))
-		if probe.job.Validate() != nil {
+		if probe.loaded = new(s.improveCandidates(t, knobs, remedySteps[next])); probe.job.Validate() != nil {
 			return best, nil
 		}
 		if err := s.simulate(ctx, []*trial{probe}); err != nil {

@@ -24,7 +24,7 @@ func (s *search) shown() []*trial {
 		return best
 	}
 	unchecked := func(t *trial) bool {
-		return !s.interrupted && t.verdict == nil && (s.clears(t) || !t.finished && !s.budget.large)
+		return !s.interrupted && t.verdict == nil && (s.clears(t) || len(t.foreseen) > 0 || !t.finished && !s.budget.large)
 	}
 	return []*trial{s.nearest(slices.DeleteFunc(s.measured(), unchecked))}
 }
@@ -37,12 +37,10 @@ func (s *search) conclude(ctx context.Context) error {
 		return err
 	}
 	best := shown[0]
-	if best.standing == nil {
-		if _, err := s.tryRivals(ctx, best); err != nil {
-			return err
-		}
+	if err := s.addRanges(ctx, shown); err != nil {
+		return err
 	}
-	if !s.meets(best) || s.lostThroughput(best) != "" {
+	if !s.meets(best) && !s.outOfRange(best) || s.lostThroughput(best) != "" {
 		if err := s.explainTrial(ctx, best); err != nil {
 			return err
 		}
@@ -61,8 +59,9 @@ func (s *search) explainTrial(ctx context.Context, t *trial) error {
 	if t.why != nil {
 		return nil
 	}
-	_, err := s.each(ctx, []model.Job{t.job}, func(ctx context.Context, _ int, options model.Options) (_ events, err error) {
-		t.why, err = s.Goals.Explain(ctx, t.run.Job, nil, options.Like(t.run.Result))
+	_, err := s.each(ctx, []model.Job{t.job}, func(ctx context.Context, _ int, options model.Options) (events, error) {
+		why, err := s.Goals.Explain(ctx, t.run.Job, nil, options.Like(t.run.Result))
+		t.why = why.Simulated(s.asItIs.Imported)
 		return events(2 * t.run.Result.Events), err
 	})
 	return err
@@ -77,7 +76,7 @@ func (s *search) tooSlow(t *trial) bool {
 func (s *search) report() *Report {
 	shown := s.shown()
 	r := &Report{
-		Header: runs.NewHeader(s.Scenario.Name, s.job.Seed), Variant: s.Scenario.Variants[0].Name, FlinkVersion: s.version.String(),
+		Header: runs.NewHeader(s.Scenario.Name, s.job.Seed).With(s.asItIs.Fit), Variant: s.Scenario.Variants[0].Name, FlinkVersion: s.version.String(),
 		Detail: s.like.Detail, Reduction: s.like.Reduction,
 		Goals: s.Goals, Now: s.now.figures, Why: s.whyOf(s.now), Verdict: s.Verdict,
 		Advice: []Advice{}, Withheld: append([]Withheld{}, s.withheld...), Remedies: append([]Remedy{}, s.remedies...),
@@ -98,6 +97,7 @@ func (s *search) advice(t *trial) Advice {
 	a := Advice{
 		Set: map[string]string{}, Title: words.Capital(title(t)), Status: s.status(t), Figures: t.figures, Misses: s.misses(t),
 		Seeds: t.seeds(), Variations: []verdict.Check{}, Warnings: s.warnings(t), Paste: s.linesOf(t),
+		Expected: t.figures.Expected, outOfRange: s.outOfRange(t),
 	}
 	for _, c := range t.changes {
 		c.key = s.spell(c.key)
@@ -162,7 +162,9 @@ func (s *search) caveats(t *trial) (all []string) {
 			all = append(all, caveat)
 		}
 	}
-	all = s.doubtCaveats(t)
+	for _, d := range s.earlierDoubts(t) {
+		add(doubtLead + words.Stop(d.Text))
+	}
 	if t.standing != nil {
 		for _, c := range failed(t.standing.variations) {
 			add(fmt.Sprintf("Does not hold with %s: %s.", c.Name, verdict.Claim(c.Misses[0])))

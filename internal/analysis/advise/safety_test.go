@@ -296,13 +296,13 @@ func TestAnAnswerIsCheckedUnderTheImportsDoubts(t *testing.T) {
 	if len(report.Advice) != 2 || report.Advice[0].Set[debloat] == "" || report.Advice[1].Robust {
 		t.Fatal(printed(report))
 	}
-	says(t, report, "unsure here: A sync phase fits as well. In the other scenario that fits, it has a p90 duration of 2")
+	says(t, report, "unsure here: A sync phase fits as well. Does not hold with vertices.count-per-key.sync=2s: the p90 duration is 2")
 
-	// The doubt can also be all that keeps a change from meeting the goal.
+	// A nearest miss has the doubt too.
 	reversed := builtin("slow-sync")
 	reversed.Data = append([]byte("# unsure: The sync phase may be short\n#   about: unaligned\n#   or: vertices.*.sync=0s\n"), reversed.Data...)
 	reversed.Options.Set = []string{"vertices.buffer.cost=1ms"}
-	says(t, search(t, request(t, reversed, verdict.Goals{Duration: 300}, "vertices", "taskmanager", "interval", "pause")), "Nearest miss", "and meets the goal.")
+	says(t, search(t, request(t, reversed, verdict.Goals{Duration: 300}, "vertices", "taskmanager", "interval", "pause")), "Nearest miss", "The sync phase may be short.")
 
 	source.Options.Set = []string{"vertices.count-per-key.sync=0s"}
 	if text := printed(search(t, request(t, source, verdict.Goals{Duration: 1500}, "vertices", "taskmanager"))); strings.Contains(text, "unsure") {

@@ -36,6 +36,9 @@ const timeoutLever = "timeout"
 // mayExpire reports whether a trial's checkpoints expire, or may do so on another seed.
 func mayExpire(t *trial) bool {
 	ofTimeout := func(f verdict.Finding) bool { return f.Kind == verdict.CheckpointsFail || f.Kind == verdict.Narrow }
+	if slices.ContainsFunc(t.worstCases(), func(f verdict.Figures) bool { return f.Longest >= f.Timeout }) {
+		return true
+	}
 	limit, outgrows := t.figures.Ahead.First()
 	return outgrows && limit.Kind == forecast.Timeout || t.figures.Longest >= t.figures.Timeout/2 || t.figures.ExpiredInRecovery > 0 || t.verdict != nil && slices.ContainsFunc(t.verdict.Findings, ofTimeout)
 }

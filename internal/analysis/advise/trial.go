@@ -9,6 +9,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -33,16 +34,21 @@ type trial struct {
 	changes []change
 	job     model.Job
 	config  *flinkconf.Config
+	loaded  *loader.Variant // for an imported job's candidates; nil for the job as it is
 	figures verdict.Figures
 	run     verdict.Run // slim
 	skipped bool        // it was past a limit, or it is withheld
 
-	finished bool                     // its run has gone on past its first problem
-	extended bool                     // further moves have been added to it
-	verdict  *verdict.Verdict         // only of one whose own run shows nothing wrong, and of the job as it is
-	standing *standing                // only of an answer
-	rivals   map[string]verdict.Check // in the other scenarios that fit the real job, by the doubt's text
-	why      *explain.Explanation     // only of the few that the report needs it for
+	finished bool                 // its run has gone on past its first problem
+	extended bool                 // further moves have been added to it
+	verdict  *verdict.Verdict     // only of one whose own run shows nothing wrong, and of the job as it is
+	standing *standing            // only of an answer
+	why      *explain.Explanation // only of the few that the report needs it for
+
+	// foreseen is why its verdict would likely be out of range, and worst the figures that show it.
+	screened bool
+	foreseen []verdict.Finding
+	worst    *verdict.Figures
 }
 
 // withJob is a trial of its own, with the options of t and another job.
@@ -121,7 +127,7 @@ func (s *search) trialOf(moves []move) *trial {
 	if err != nil {
 		return nil
 	}
-	t.job, t.config = loaded.Job, loaded.Config
+	t.job, t.config, t.loaded = loaded.Job, loaded.Config, &loaded
 	if len(s.caseOf(t).Refusals()) > len(s.asItIs.Refusals()) {
 		return nil
 	}
@@ -151,6 +157,9 @@ func (s *search) withPrerequisites(moves []move) []move {
 // and the trial's own, since `verify` would take the latter.
 func (s *search) caseOf(t *trial) verdict.Case {
 	c := s.asItIs
+	if t.loaded != nil && c.Fit != nil {
+		c.Variant = *t.loaded
+	}
 	c.Job, c.Config, c.Overrides = t.job, t.config, t.overrides()
 	c.Goals.Gap = min(s.Goals.Gap, c.Goals.For(t.job).Gap)
 	return c

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"
@@ -44,6 +45,11 @@ func (r *Report) Unsaid(warnings []string) []string {
 		for _, warning := range a.Warnings {
 			said = append(said, strings.TrimSuffix(strings.TrimPrefix(warning, "Warning: "), "."))
 		}
+		for _, caveat := range a.Caveats {
+			if doubt, ok := strings.CutPrefix(caveat, doubtLead); ok {
+				said = append(said, doubt)
+			}
+		}
 	}
 	for _, w := range r.Withheld {
 		said = append(said, w.Reason)
@@ -56,8 +62,12 @@ func (r *Report) Unsaid(warnings []string) []string {
 // NoAnswer is the heading of a report that has none.
 func (r *Report) NoAnswer() string {
 	switch {
+	case r.NearestMiss.outOfRange:
+		return "Nothing that was tried holds across the range"
 	case len(r.NearestMiss.Misses) > 0:
 		return "Nothing that was tried meets the goal"
+	case r.Fit != nil && r.Fit.Quality != fitted.Fits:
+		return "No answer can be relied on, since the import is in doubt"
 	case r.Status == verdict.Problems:
 		return "The job meets the goal as it is, but only with the hazard that you allowed"
 	}
@@ -151,13 +161,15 @@ func (a *Advice) Checked() string {
 		return "Still, " + claims(a.Misses) + "."
 	case !a.Holds:
 		return "It meets the goal in one run, and has not been checked further."
+	case a.Expected != nil:
+		text = "Holds across the range"
 	case len(a.Seeds) == 0:
 		text = "Holds by a wide margin"
 	}
 	if a.Status == verdict.Unknown {
 		text += ", but the verdict stays unknown"
 	}
-	if len(a.Variations) > 0 && a.Robust {
+	if a.Expected == nil && len(a.Variations) > 0 && a.Robust {
 		text += ". Holds with the uncertain inputs halved and doubled"
 	}
 	return text + "."
@@ -171,5 +183,5 @@ func (r *Report) Prices() *layout.Table {
 			columns = append(columns, verdict.Column{Heading: strings.TrimRight(a.Label, ".:"), Figures: a.Figures})
 		}
 	}
-	return verdict.Table("Price", columns)
+	return r.Table("Price", columns)
 }

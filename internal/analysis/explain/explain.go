@@ -9,6 +9,7 @@ package explain
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"
@@ -44,6 +45,14 @@ type Explanation struct {
 	Subtasks, Channels []int `json:"-"`
 	// Edges are the job's, as the run resolved them.
 	Edges []trace.JobEdge `json:"-"`
+}
+
+// Simulated words the explanation of an imported job, whose own checkpoints have IDs too. It takes nil.
+func (e *Explanation) Simulated(imported bool) *Explanation {
+	if e != nil && imported {
+		e.Summary = "Simulated " + strings.ToLower(e.Summary[:1]) + e.Summary[1:]
+	}
+	return e
 }
 
 // Step is a stretch of the critical path.

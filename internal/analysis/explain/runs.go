@@ -38,7 +38,7 @@ func Runs(ctx context.Context, all []runs.Run, id int64, options runs.Options) (
 			if err != nil {
 				return nil, fmt.Errorf("variant %s: %w", units.Quote(run.Variant), err)
 			}
-			return e, nil
+			return e.Simulated(run.Origin.Imported), nil
 		},
 		func(i int, e *Explanation) error {
 			if e != nil {

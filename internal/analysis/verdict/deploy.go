@@ -71,6 +71,7 @@ func (c Case) silence(ctx context.Context, options runs.Options) ([]Finding, err
 	if bare == nil {
 		return nil, nil
 	}
+	bare.Fit = nil // only problems count here, and ranges show none
 	v, err := Case{Variant: *bare, Goals: c.Goals, Hurried: c.Hurried}.Judge(ctx, nil, options)
 	if err != nil || v.Status != Problems {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
+	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
 	"github.com/ckptsim/ckptsim/model"
@@ -49,6 +50,8 @@ type Figures struct {
 	Restarts int `json:"restarts"`
 	// Simulated is the length of the run.
 	Simulated model.Millis `json:"simulated_ms"`
+	// Expected has the ranges of an imported job, and is nil for any other.
+	Expected *expected.Expected `json:"expected,omitempty"`
 
 	Details `json:"-"`
 }

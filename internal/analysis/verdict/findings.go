@@ -39,7 +39,8 @@ const (
 	Narrow      Kind = "narrow"
 	NotModelled Kind = "not-modelled"
 	Silent      Kind = "not-in-file"
-	Unsure      Kind = "unsure"
+	PoorFit     Kind = "poor-fit"
+	OutOfRange  Kind = "range"
 )
 
 // Finding is one reason why a job is not known to be well.
@@ -280,8 +281,5 @@ func (c Case) doubts() (all []Finding) {
 		f.warnings = []string{gap.Key + " is not modelled", gap.Reason}
 		all = append(all, f)
 	}
-	for _, text := range c.unsure {
-		all = append(all, newFinding(Unsure, Unknown, "the import is unsure of the whole scenario: "+text))
-	}
-	return all
+	return append(all, c.poorFit()...)
 }

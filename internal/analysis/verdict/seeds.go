@@ -19,6 +19,8 @@ type Check struct {
 	Name    string   `json:"name"`
 	Misses  []string `json:"misses"`
 	Figures Figures  `json:"-"`
+	// Candidate is its number in an imported job's fit, and 0 for the scenario itself.
+	Candidate int `json:"-"`
 }
 
 const (
@@ -36,22 +38,27 @@ func (c Case) trySeeds(ctx context.Context, run Run, seeds []uint64, options run
 		func(ctx context.Context, i int) (Figures, error) {
 			job := run.Job
 			job.Seed = seeds[i]
-			like := options.Model(job, i, len(seeds)).Like(run.Result)
-			other, err := c.settle(ctx, job, nil, like, ToAProblem)
-			if err == nil && c.Goals.Recovery > 0 {
-				err = c.probe(ctx, &other, like)
-			}
-			if errors.Is(err, model.ErrLimit) {
-				other.Figures, err = run.Figures, nil
-				other.Figures.seed, other.Figures.unsettled = job.Seed, unsettled{kind: Unsettled, why: "it is too large to simulate"}
-			}
-			return other.Figures, err
+			return c.tryOther(ctx, run, job, options.Model(job, i, len(seeds)))
 		},
 		func(i int, f Figures) error {
-			checks = append(checks, Check{fmt.Sprint("seed ", seeds[i]), Clauses(c.Goals.Findings(f)), f})
+			checks = append(checks, Check{Name: fmt.Sprint("seed ", seeds[i]), Misses: Clauses(c.Goals.Findings(f)), Figures: f})
 			return nil
 		})
 	return checks, err
+}
+
+// tryOther runs a job that is much like that of a run, up to its first problem.
+func (c Case) tryOther(ctx context.Context, run Run, job model.Job, options model.Options) (Figures, error) {
+	like := options.Like(run.Result)
+	other, err := c.settle(ctx, job, nil, like, ToAProblem)
+	if err == nil && c.Goals.Recovery > 0 {
+		err = c.probe(ctx, &other, like)
+	}
+	if errors.Is(err, model.ErrLimit) {
+		other.Figures, err = run.Figures, nil
+		other.Figures.seed, other.Figures.unsettled = job.Seed, unsettled{kind: Unsettled, why: "it is too large to simulate"}
+	}
+	return other.Figures, err
 }
 
 // seedsFor chooses the seeds: more of them where chance matters, and fewer where a run is much work.

@@ -27,7 +27,7 @@ func OfComparison(ctx context.Context, source runs.Source, c *runs.Comparison, o
 	err = batch.Each(ctx, len(c.Runs), options.WorkersFor(len(c.Runs)),
 		func(ctx context.Context, i int) (*Verdict, error) {
 			variant := NewCase(source, c.Scenario.Variants[i], Goals{})
-			if c.Seeds != nil {
+			if variant.known = c.Runs[i].Expected; c.Seeds != nil {
 				variant.suspects = expiring(c.Seeds[i][1:])
 			}
 			v, err := variant.Judge(ctx, c.Runs[i].Result, options)

@@ -8,7 +8,8 @@
 //     ahead at state that grows (probes.go, recovery.go).
 //  3. It holds the figures against the goals, and the job against Flink's limits (findings.go).
 //  4. If the run shows nothing wrong, it tries other seeds (seeds.go).
-//  5. With a config file, it checks the step from the job without that file (deploy.go).
+//  5. For an imported job, it tries the bad end of the ranges, and the other candidates (ranges.go).
+//  6. With a config file, it checks the step from the job without that file (deploy.go).
 //
 // What it could not find out is a finding too, so "ok" is never a guess. Its work is
 // counted in events and not in time, so the verdict is the same on every machine.
@@ -18,8 +19,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
-	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -47,21 +48,17 @@ type Case struct {
 	// Hurried allows little work for longer runs. A verdict that is not [Verdict.Settled] may
 	// then change without it.
 	Hurried bool
+	// Searching spares an imported job the ranges and candidates that cannot make it well any more.
+	Searching bool
 
 	source   runs.Source
-	suspects []uint64 // seeds on which the caller has seen a checkpoint fail
-	unsure   []string // why the scenario may not describe the real job at all
+	suspects []uint64           // seeds on which the caller has seen a checkpoint fail
+	known    *expected.Expected // the ranges of the job as it is written, if the caller has them
 }
 
 // NewCase returns the case of one of a source's variants.
 func NewCase(source runs.Source, variant loader.Variant, goals Goals) Case {
-	c := Case{Variant: variant, Goals: goals, Before: withoutConf(source, variant.Name), source: source}
-	for _, d := range guesses.Unsettled(source.Data, source.Options.Set) {
-		if len(d.About) == 0 {
-			c.unsure = append(c.unsure, d.Text)
-		}
-	}
-	return c
+	return Case{Variant: variant, Goals: goals, Before: withoutConf(source, variant.Name), source: source}
 }
 
 // Verdict is the decision on one job.
@@ -74,9 +71,12 @@ type Verdict struct {
 
 	Run   Run     `json:"-"`
 	Seeds []Check `json:"-"`
+	// Candidates are the runs of an imported job's other candidates, if its own show nothing wrong.
+	Candidates []Check `json:"-"`
 
-	goals   Goals
-	written model.Millis // the scenario's own duration
+	goals    Goals
+	written  model.Millis // the scenario's own duration
+	imported bool
 }
 
 // Judge gives the verdict. If the caller has run the job as it is written, first
@@ -91,7 +91,7 @@ func (c Case) Judge(ctx context.Context, first *model.Result, options runs.Optio
 
 // Confirm is the rest of [Case.Judge], for a run that [Case.Measure] has given.
 func (c Case) Confirm(ctx context.Context, run Run, options runs.Options) (*Verdict, error) {
-	v := &Verdict{Run: run, Seeds: []Check{}, Simulated: millis(run.Job.Duration), goals: c.Goals, written: millis(c.Job.Duration)}
+	v := &Verdict{Run: run, Seeds: []Check{}, Simulated: millis(run.Job.Duration), goals: c.Goals, written: millis(c.Job.Duration), imported: c.Imported}
 	ofRuns := c.Goals.Findings(run.Figures)
 	seen := []Figures{run.Figures}
 	if len(ofRuns) == 0 {
@@ -115,6 +115,11 @@ func (c Case) Confirm(ctx context.Context, run Run, options runs.Options) (*Verd
 			return nil, err
 		}
 	}
+	ofRange, err := c.acrossRange(ctx, v, ofRuns, options)
+	if err != nil {
+		return nil, err
+	}
+	ofRuns = append(ofRange, c.asSimulated(ofRuns)...)
 	v.Findings = []Finding{}
 	if v.Add(slices.Concat(c.Refusals(), c.hazards(seen), ofRuns, c.doubts())...); v.Status != OK {
 		return v, nil

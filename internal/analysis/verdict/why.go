@@ -20,15 +20,17 @@ func (v *Verdict) Why(ctx context.Context, options runs.Options) (*explain.Expla
 	if found := v.OfRuns(); len(found) > 0 && found[0].Evidence.Seed != job.Seed {
 		job.Seed, job.Duration = found[0].Evidence.Seed, found[0].Evidence.Simulated.Duration()
 		why, err := v.goals.Explain(ctx, job, nil, like)
-		if why != nil {
+		if why.Simulated(v.imported) != nil {
 			why.Summary = fmt.Sprintf("On seed %d: %s", job.Seed, why.Summary)
 		}
 		return why, err
 	}
 	if c, ok := Outlier(job, result); ok && v.Status == OK {
-		return explain.Checkpoint(ctx, job, result, c, like)
+		why, err := explain.Checkpoint(ctx, job, result, c, like)
+		return why.Simulated(v.imported), err
 	}
-	return v.goals.Explain(ctx, job, result, like)
+	why, err := v.goals.Explain(ctx, job, result, like)
+	return why.Simulated(v.imported), err
 }
 
 // Explain explains the checkpoint that keeps a run from its goals. With a nil result, it

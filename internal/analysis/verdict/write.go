@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"
 )
@@ -16,7 +17,7 @@ func (v *Verdict) Sentences() (all []string) {
 		all = append(all, f.Text)
 	}
 	if len(all) == 0 {
-		all = []string{v.Run.Figures.allWell() + "."}
+		all = []string{v.Run.Figures.allWell(v.imported) + "."}
 	}
 	all = slices.Concat(all, v.Run.Figures.Ahead.Sentences(), v.Run.Figures.Loss.Sentences(v.goals.Recovery))
 	if slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.stops }) {
@@ -34,8 +35,14 @@ func (v *Verdict) extensionMatters() bool { return v.Status != OK || v.Run.rose 
 
 func (f Figures) hasOutlier() bool { return f.Longest > 2*f.Median }
 
-func (f Figures) allWell() string {
-	text := "Checkpoints take about " + units.Millis(f.Median)
+func (f Figures) allWell(imported bool) string {
+	text := "Checkpoints"
+	if expect := expected.Duration.Text(f.Expected); expect != "" {
+		text = "Expect checkpoints to take " + expect + " on average: the simulated ones"
+	} else if imported {
+		text = "Simulated checkpoints"
+	}
+	text += " take about " + units.Millis(f.Median)
 	slowest := f.Median
 	if f.Duration > 2*f.Median {
 		text, slowest = text+", one in ten "+units.Millis(f.Duration)+" or more", f.Duration

@@ -72,7 +72,7 @@ func Job(ctx context.Context, source runs.Source, scenario *loader.Scenario, goa
 		return nil, err
 	}
 	r := &Report{
-		Header: runs.NewHeader(scenario.Name, after.Job.Seed), Judged: *all[0],
+		Header: runs.NewHeader(scenario.Name, after.Job.Seed).With(after.Fit), Judged: *all[0],
 		Variant: after.Name, FlinkVersion: after.Version.String(), Goals: goals.For(after.Job), Changes: append([]flinkconf.Change{}, after.Changes...),
 	}
 	if r.Notes = []string{}; len(cases) > 1 {
@@ -104,7 +104,7 @@ func (r *Report) Write(w io.Writer) {
 		}
 		fmt.Fprint(w, "\n", t)
 	}
-	fmt.Fprint(w, "\n", verdict.Table("Figure", columns))
+	fmt.Fprint(w, "\n", r.Table("Figure", columns))
 	if t := r.Figures.Ahead.Table(); t != nil {
 		fmt.Fprint(w, "\n", t)
 	}

@@ -72,7 +72,7 @@ func Compare(ctx context.Context, scenario *loader.Scenario, seeds int64, option
 			if m.result == nil {
 				return nil
 			}
-			c.Runs[v] = Run{Variant: variants[v].Name, Job: variants[v].Job, Result: m.result}
+			c.Runs[v] = runOf(variants[v], m.result)
 			return rows.add(m.result)
 		})
 	switch {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/host/version"
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -17,11 +19,19 @@ type Header struct {
 	Version  string `json:"version"`
 	Scenario string `json:"scenario"`
 	Seed     uint64 `json:"seed"`
+	// Fit is nil unless the scenario was imported.
+	Fit *fitted.Summary `json:"fit,omitempty"`
 }
 
 // NewHeader returns the header of this release.
 func NewHeader(scenario string, seed uint64) Header {
 	return Header{Format: 1, Version: version.Number, Scenario: scenario, Seed: seed}
+}
+
+// With adds how well an imported scenario fits.
+func (h Header) With(fit *fitted.Fit) Header {
+	h.Fit = fit.Summary()
+	return h
 }
 
 // WriteJSON writes the result of a scenario's runs. It encodes one checkpoint at
@@ -34,7 +44,7 @@ func WriteJSON(w io.Writer, scenario string, all []Run) error {
 	}
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
-	return writeObject(w, "", NewHeader(scenario, all[0].Job.Seed), "runs", len(all), func(i int) error {
+	return writeObject(w, "", NewHeader(scenario, all[0].Job.Seed).With(all[0].Origin.Fit), "runs", len(all), func(i int) error {
 		run := all[i]
 		return writeObject(w, "    ", withoutCheckpoints{Run: run}, "checkpoints", len(run.Checkpoints), func(j int) error {
 			line.Reset()
@@ -84,6 +94,7 @@ type VariantJSON struct {
 	Policy       string                   `json:"policy"`
 	Detail       model.Detail             `json:"detail"`
 	Doubts       []string                 `json:"doubts,omitempty"` // of its reduced runs
+	Expected     *expected.Expected       `json:"expected,omitempty"`
 	FailureAdded bool                     `json:"failure_added"`
 	Figures      map[string]*summary.Band `json:"figures"`
 	// RecoveryParts add up to the figure recovery_ms, which is a lower bound if RecoveryAtLeast.
@@ -94,9 +105,9 @@ type VariantJSON struct {
 
 // JSON returns the comparison in the shape of its JSON.
 func (c *Comparison) JSON() ComparisonJSON {
-	out := ComparisonJSON{Header: NewHeader(c.Scenario.Name, c.Runs[0].Job.Seed), Seeds: len(c.Seeds[0])}
+	out := ComparisonJSON{Header: NewHeader(c.Scenario.Name, c.Runs[0].Job.Seed).With(c.Runs[0].Origin.Fit), Seeds: len(c.Seeds[0])}
 	for i, run := range c.Runs {
-		v := VariantJSON{Variant: run.Variant, Policy: run.Policy, Detail: run.Detail}
+		v := VariantJSON{Variant: run.Variant, Policy: run.Policy, Detail: run.Detail, Expected: run.Expected}
 		v.FailureAdded = c.Seeds[i].Any(summary.FailureAdded)
 		var reductions []*model.Reduction
 		for _, s := range c.Seeds[i] {

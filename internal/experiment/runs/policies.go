@@ -70,13 +70,14 @@ func (s Source) holdPolicies(scenario *loader.Scenario) {
 		if held = append(held, units.Quote(v.Name)); len(held) == 1 {
 			asked = v.Named(PolicyOf(v.Job))
 		}
-		job := &scenario.Variants[i].Job
-		job.Policy, job.PolicyOptions = written.Policy, written.PolicyOptions
-		c, w := &job.Checkpointing, written.Checkpointing
-		c.Mode, c.Unaligned, c.AlignedTimeout = w.Mode, w.Unaligned, w.AlignedTimeout
-		if job.Validate() != nil { // the one conflict of a policy with the other options
-			c.MaxConcurrent = w.MaxConcurrent
-		}
+		scenario.Variants[i] = v.Changed(func(job *model.Job) {
+			job.Policy, job.PolicyOptions = written.Policy, written.PolicyOptions
+			c, w := &job.Checkpointing, written.Checkpointing
+			c.Mode, c.Unaligned, c.AlignedTimeout = w.Mode, w.Unaligned, w.AlignedTimeout
+			if job.Validate() != nil { // the one conflict of a policy with the other options
+				c.MaxConcurrent = w.MaxConcurrent
+			}
+		})
 	}
 	if len(held) == 0 {
 		return

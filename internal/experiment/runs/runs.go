@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/batch"
+	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -20,8 +21,11 @@ const MaxRuns = 10_000
 
 // Run is one variant and what it measured.
 type Run struct {
-	Variant string    `json:"variant"`
-	Job     model.Job `json:"-"`
+	Variant string        `json:"variant"`
+	Job     model.Job     `json:"-"`
+	Origin  loader.Origin `json:"-"`
+	// Expected is nil unless the scenario has a fit, and [Expect] has been called.
+	Expected *expected.Expected `json:"expected,omitempty"`
 	*model.Result
 }
 
@@ -112,7 +116,7 @@ func All(ctx context.Context, variants []loader.Variant, options Options) ([]Run
 			if err != nil {
 				return Run{}, fmt.Errorf("variant %s: %w", units.Quote(v.Name), err)
 			}
-			return Run{Variant: v.Name, Job: v.Job, Result: result}, nil
+			return runOf(v, result), nil
 		},
 		func(_ int, run Run) error {
 			all = append(all, run)

@@ -29,6 +29,8 @@ type Sweep struct {
 	Variants []string
 	Seeds    int
 	Warnings []string // those of all points, each once
+	Notes    []string // those of the warnings that only inform at the first point
+	Imported bool
 
 	source runs.Source
 }
@@ -64,7 +66,7 @@ func New(ctx context.Context, source runs.Source, axes []Axis, seeds int64) (*Sw
 	if err := s.checkKnown(first); err != nil {
 		return nil, err
 	}
-	s.Scenario = first.Name
+	s.Scenario, s.Notes, s.Imported = first.Name, first.Notes, first.Variants[0].Imported
 	for _, v := range first.Variants {
 		s.Variants = append(s.Variants, v.Name)
 	}

@@ -26,7 +26,7 @@ func Comparison(compared *runs.Comparison) []Chart { return Layout{}.compare(com
 // Comparison returns those of [Comparison] in this layout, and the timeline in landscape.
 func (l Layout) Comparison(compared *runs.Comparison) []Chart {
 	c := l.compare(compared)
-	return l.finish(append(c.charts(), c.landscape()), c.ReductionNote())
+	return l.finish(simulated(compared.Runs[0].Origin.Imported, append(c.charts(), c.landscape())), c.ReductionNote())
 }
 
 func (l Layout) compare(compared *runs.Comparison) comparison {

@@ -39,6 +39,16 @@ func (l Layout) finish(all []Chart, reductionNote string) []Chart {
 	return all
 }
 
+// simulated keeps the charts of an imported job from passing for the real job's.
+func simulated(imported bool, all []Chart) []Chart {
+	for i := range all {
+		if imported {
+			all[i].Subtitle = strings.TrimSpace("Simulated. " + all[i].Subtitle)
+		}
+	}
+	return all
+}
+
 // Scale is how an axis spreads its values.
 type Scale int
 

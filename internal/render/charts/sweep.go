@@ -116,7 +116,7 @@ func (l Layout) Sweep(s *sweep.Sweep, rows []sweep.Row) (all []Chart) {
 	if g.up.Key == "" {
 		all = append(all, g.tradeOff())
 	}
-	return l.finish(all, sweep.ReductionNote(rows))
+	return l.finish(simulated(s.Imported, all), sweep.ReductionNote(rows))
 }
 
 func newGrid(s *sweep.Sweep, rows []sweep.Row) grid {

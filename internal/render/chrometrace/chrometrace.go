@@ -33,7 +33,7 @@ func run(ctx context.Context, w io.Writer, scenario *loader.Scenario, options ru
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	f := &file{w: w, room: room, fail: cancel}
-	header := runs.NewHeader(scenario.Name, scenario.Variants[0].Job.Seed)
+	header := runs.NewHeader(scenario.Name, scenario.Variants[0].Job.Seed).With(scenario.Variants[0].Fit)
 	about, err := json.Marshal(header)
 	if err != nil {
 		return nil, err

@@ -21,6 +21,9 @@ type Conclusion struct {
 // Conclude judges a request's variants, and gives it the conclusion on the first that is not
 // well, or else on the first. For a scenario with no variants that is the job as it is written.
 func (r *Request) Conclude(ctx context.Context) (err error) {
+	if err := r.Comparison.Expect(ctx, r.Options); err != nil {
+		return err
+	}
 	if r.Verdicts, err = verdict.OfComparison(ctx, r.Source, r.Comparison, r.Options); err != nil {
 		return err
 	}

@@ -45,14 +45,31 @@ func (r *report) origin(p *page) origin {
 		folders = append(folders, conf.Name, fileName(conf.Name))
 		p.leaveOut("The file %s is not included, since it may hold secrets. The options that it set are in the last table.", fileName(conf.Name))
 	}
-	for _, warning := range scenario.Warnings[:min(mostWarnings, len(scenario.Warnings))] {
+	warnings := scenario.Variants[0].WithoutTrust(scenario.Warnings)
+	for _, warning := range warnings[:min(mostWarnings, len(warnings))] {
 		o.Warnings = append(o.Warnings, clip(strings.NewReplacer(folders...).Replace(warning), longestText))
 	}
-	if more := len(scenario.Warnings) - mostWarnings; more > 0 {
+	if more := len(warnings) - mostWarnings; more > 0 {
 		p.leaveOut("There are %s more warnings; “ckptsim check” prints them.", count(more))
 	}
 	o.Options = p.tables(r.options(p.detail.variants))
 	return o
+}
+
+// trust opens the page of an imported job. It leaves out what the conclusion says.
+func (r *report) trust(p *page) (sentences []string) {
+	origin := r.Comparison.Runs[0].Origin
+	if !origin.Imported {
+		return nil
+	}
+	all := origin.Trust()
+	if p.Conclusion != nil {
+		all = p.Conclusion.Unsaid(all)
+	}
+	for _, sentence := range all[:min(mostWarnings, len(all))] {
+		sentences = append(sentences, clip(sentence, longestText))
+	}
+	return append(sentences, "The checkpoints on this page are simulated: their IDs and times are not the real job's.")
 }
 
 // fileName is a path's last part, written so that it cannot pass for a flag.

@@ -25,6 +25,8 @@ type page struct {
 
 	// Reduced says, if they were, that the runs were reduced. Only a whole page does, so that it is said once.
 	Reduced string
+	// Trust says, for a whole page too, how well an imported scenario fits the real job.
+	Trust []string
 	// Live says that the sections go into the workbench, which can simulate more.
 	Live bool
 	// OneSeed is the note, if there are several seeds, of a section that shows only the first.
@@ -145,7 +147,7 @@ func (r *report) page(d detail, scenes []replay.Scene, plots []plot) *page {
 	}
 	if r.wants(frame) {
 		p.assets, p.origin = pageAssets(), r.origin(p)
-		p.Reduced = c.ReductionNote()
+		p.Reduced, p.Trust = c.ReductionNote(), r.trust(p)
 	}
 	return p
 }

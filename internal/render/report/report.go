@@ -137,10 +137,10 @@ func (r *report) explain(ctx context.Context) error {
 			}
 			return explained, nil
 		},
-		func(_ int, explained []*explain.Explanation) error {
+		func(i int, explained []*explain.Explanation) error {
 			byID := map[int64]*explain.Explanation{}
 			for _, e := range explained {
-				byID[e.Checkpoint] = e
+				byID[e.Checkpoint] = e.Simulated(r.panels[i].Origin.Imported)
 			}
 			r.explained = append(r.explained, byID)
 			return nil

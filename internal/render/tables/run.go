@@ -32,9 +32,12 @@ func WriteRuns(w io.Writer, scenario *loader.Scenario, all []runs.Run, detail De
 	if note := runs.ReductionNote(runs.Reductions(all)...); note != "" {
 		fmt.Fprint(w, layout.Paragraph("", note))
 	}
+	if t := Expected(all); len(t.Columns) > 1 {
+		fmt.Fprint(w, "\n", t)
+	}
 	for _, run := range all {
 		fmt.Fprint(w, "\n", layout.Paragraph("== ", run.Variant+" =="), layout.Paragraph("", Overview(run)))
-		for _, t := range Run(run, detail) {
+		for _, t := range simulated(run, Run(run, detail)) {
 			fmt.Fprint(w, "\n", t)
 		}
 	}
@@ -90,7 +93,11 @@ func Terms(scenario *loader.Scenario, seeds int) string {
 // Overview sums a run up in a few sentences.
 func Overview(run runs.Run) string {
 	s := summary.Of(run.Job, run.Result)
-	text := fmt.Sprintf("Policy %s. Checkpoints: %d completed, %d failed, %d in progress.", run.Policy, s.Completed, s.Failed, s.InProgress)
+	noun := "Checkpoints"
+	if run.Origin.Imported {
+		noun = "Simulated checkpoints"
+	}
+	text := fmt.Sprintf("Policy %s. %s: %d completed, %d failed, %d in progress.", run.Policy, noun, s.Completed, s.Failed, s.InProgress)
 	if s.Duration.N > 0 {
 		text += fmt.Sprintf(" Median %s and %s.", units.Millis(s.Duration.P50), units.Size(s.Size.P50))
 	}

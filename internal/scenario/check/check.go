@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
@@ -17,6 +18,8 @@ import (
 type Report struct {
 	Format int              `json:"format"`
 	Kind   flinkconf.Format `json:"kind"`
+	// Fit is nil unless the file is an imported scenario.
+	Fit *fitted.Summary `json:"fit,omitempty"`
 	Options
 	Variants []Variant `json:"variants"`
 	Warnings []string  `json:"warnings"`
@@ -62,7 +65,7 @@ func File(file scenarios.File, opts scenarios.Options, flinkVersion string) (*Re
 
 // Of reports on a file that is loaded already.
 func Of(file string, in *loader.Inspection) *Report {
-	r := &Report{Format: 1, Kind: in.Format, Options: optionsOf(in.Base), Variants: []Variant{}, Warnings: in.Warnings, Notes: in.Notes, file: file, versionAssumed: in.Base.VersionAssumed}
+	r := &Report{Format: 1, Kind: in.Format, Fit: in.Base.Fit.Summary(), Options: optionsOf(in.Base), Variants: []Variant{}, Warnings: in.Warnings, Notes: in.Notes, file: file, versionAssumed: in.Base.VersionAssumed}
 	for _, v := range in.Variants {
 		r.Variants = append(r.Variants, Variant{v.Name, optionsOf(v)})
 	}

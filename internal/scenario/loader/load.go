@@ -68,8 +68,7 @@ type Variant struct {
 	// Changes are what --flink-conf changed. Kept are the scenario's options on
 	// which it is silent: After is the value that each would have without them.
 	Changes, Kept []flinkconf.Change
-	// Fit is nil unless the scenario was imported.
-	Fit *fitted.Fit
+	Origin
 
 	candidate func(k int, unknowns []fitted.Unknown) (model.Job, error)
 }
@@ -97,6 +96,7 @@ type loader struct {
 	isVertex    map[string]bool // by name
 	optionsOnly bool            // the file is a Flink config file, which describes no job
 	fit         *fitted.Fit
+	origin      Origin
 
 	// Flink's options come from these, of which the later win. A variant's follow config.
 	config flinkconf.Layer
@@ -127,6 +127,7 @@ func (l *loader) scenario(data []byte) (*Scenario, error) {
 	l.readFlinkConf()
 	l.readConfig(top.Get("config"))
 	l.readFit(top.Get(fitted.Key))
+	l.readOrigin(data)
 	for _, conf := range l.confs {
 		l.confUnsets = append(l.confUnsets, l.unsetsFor(conf.Settings)...)
 	}

@@ -186,7 +186,7 @@ func (l *loader) build(v variant, problems *problem.List) Variant {
 	if l.optionsOnly {
 		job.Vertices = nil
 	}
-	built.Job, built.Fit = job, l.fit
+	built.Job, built.Origin = job, l.origin
 	built.candidate = func(k int, unknowns []fitted.Unknown) (model.Job, error) { return l.candidate(v, k, unknowns) }
 	return built
 }

@@ -19,6 +19,14 @@ func Capital(text string) string {
 	return string(unicode.ToUpper(first)) + text[size:]
 }
 
+// Small makes a sentence's "The" small, so that it can follow a colon. Another word may be a name.
+func Small(sentence string) string {
+	if rest, ok := strings.CutPrefix(sentence, "The "); ok {
+		return "the " + rest
+	}
+	return sentence
+}
+
 // Stop ends a text with one full stop.
 func Stop(text string) string { return strings.TrimSuffix(text, ".") + "." }
 

@@ -73,6 +73,7 @@ interface Outcome {
   figures: Figure[];
   loads: Record<string, Load>;
   reduced: string;
+  trust: string;
   wasDown: boolean;
 }
 

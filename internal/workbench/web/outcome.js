@@ -37,7 +37,7 @@ export function showFinding(headline, reasons, status) {
 export function clearOutcome() {
   showFinding("Simulating…", [], "pending");
   for (const part of ["#cautions", "#figures tbody"]) element(part).replaceChildren();
-  element("#reduced").hidden = true;
+  for (const part of ["#trust", "#reduced"]) element(part).hidden = true;
 }
 
 /** It returns a line that sums the change up. @param {Outcome} now @param {Outcome | undefined} before */
@@ -45,6 +45,8 @@ export function showOutcome(now, before) {
   showFinding(now.headline, now.reasons, now.verdict);
   element("#cautions").replaceChildren();
   for (const { text } of now.warnings) addElement(element("#cautions"), "p", "notice", `Warning: ${text}`);
+  setText(element("#trust"), now.trust);
+  element("#trust").hidden = !now.trust;
   // The figures from before may be those of a reduced run, though the new ones are not.
   const reduced = now.reduced || (before?.reduced ? `Before the change: ${before.reduced}` : "");
   setText(element("#reduced"), reduced);
@@ -52,8 +54,10 @@ export function showOutcome(now, before) {
   element("#figures").classList.toggle("alone", !before);
   const rows = element("#figures tbody");
   rows.replaceChildren();
+  /** @param {Figure} figure */
+  const earlierOf = (figure) => before?.figures.find(({ name }) => name === figure.name);
   for (const [i, figure] of now.figures.entries()) {
-    const earlier = before?.figures[i];
+    const earlier = earlierOf(figure);
     if (i > 0 && figure.value === null && (earlier?.value ?? null) === null) continue;
     if (figure.needless && (earlier?.needless ?? true)) continue;
     const change = earlier && changeOf(earlier, figure);
@@ -66,7 +70,7 @@ export function showOutcome(now, before) {
     row.className = "noted";
     addElement(addElement(rows, "tr"), "td", "text note", figure.note).setAttribute("colspan", "4");
   }
-  const [first, earlier] = [now.figures[0], before?.figures[0]];
+  const [first, earlier] = [now.figures[0], earlierOf(now.figures[0])];
   if (now.verdict !== "ok" || first.value === null) return now.headline;
   return `${first.name}: ${earlier && earlier.value !== null ? `${earlier.text} → ` : ""}${first.text}`;
 }
