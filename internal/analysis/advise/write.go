@@ -28,7 +28,9 @@ func (r *Report) Write(w io.Writer) {
 	for _, a := range shown {
 		a.write(w)
 	}
-	fmt.Fprint(w, "\n", r.Prices())
+	for _, t := range r.Prices() {
+		fmt.Fprint(w, "\n", t)
+	}
 	notes := slices.Concat(r.SharedCaveats(), r.Notes)
 	if len(notes) > 0 {
 		fmt.Fprintln(w)
@@ -175,13 +177,13 @@ func (a *Advice) Checked() string {
 	return text + "."
 }
 
-// Prices is the table of the job's figures now, and under each answer or the nearest miss.
-func (r *Report) Prices() *layout.Table {
+// Prices are the tables of the job's figures now, and under each answer or the nearest miss.
+func (r *Report) Prices() []*layout.Table {
 	columns := []verdict.Column{{Heading: "Now", Figures: r.Now}}
 	for _, a := range r.Shown() {
 		if len(a.Set) > 0 {
 			columns = append(columns, verdict.Column{Heading: strings.TrimRight(a.Label, ".:"), Figures: a.Figures})
 		}
 	}
-	return r.Table("Price", columns)
+	return r.Tables("Price", columns)
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
+	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/words"
 )
@@ -25,6 +27,25 @@ func (c Case) poorFit() (all []Finding) {
 		}
 	}
 	return all
+}
+
+// Tables has the [Table] of some runs. For an imported job their ranges come first, without
+// the advice on narrowing them that a finding has given.
+func (v *Verdict) Tables(corner string, columns []Column) []*layout.Table {
+	var rows []expected.Row
+	for _, c := range columns {
+		rows = append(rows, expected.Row{Name: c.Heading, Expected: c.Figures.Expected, Expires: c.Figures.expired > 0})
+	}
+	all := expected.Tables("Job", rows)
+	for _, t := range all {
+		t.Notes = slices.DeleteFunc(t.Notes, func(note string) bool {
+			return slices.ContainsFunc(v.Findings, func(f Finding) bool { return strings.HasSuffix(f.Text, note) })
+		})
+	}
+	if v.imported {
+		corner += ", simulated"
+	}
+	return append(all, Table(corner, columns))
 }
 
 // asSimulated keeps what the runs of an imported job show from passing for what the real job did.

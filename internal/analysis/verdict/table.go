@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
-	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -20,15 +18,12 @@ type Column struct {
 	Figures Figures
 }
 
-// Table puts runs side by side, under the verdict. It leaves out the figures that none of them has.
-func (v *Verdict) Table(corner string, columns []Column) *layout.Table {
+// Table puts runs side by side. It leaves out the figures that none of them has.
+func Table(corner string, columns []Column) *layout.Table {
 	t := layout.New(layout.Left(corner))
 	var all []Figures
-	var headings []string
-	var ranges []*expected.Expected
 	for _, c := range columns {
 		t.Columns, all = append(t.Columns, layout.Right(c.Heading)), append(all, c.Figures)
-		headings, ranges = append(headings, c.Heading), append(ranges, c.Figures.Expected)
 	}
 	anyFailed := slices.ContainsFunc(all, func(f Figures) bool { return f.Failed > 0 })
 	row := func(name string, cell func(Figures) (string, bool)) {
@@ -43,21 +38,6 @@ func (v *Verdict) Table(corner string, columns []Column) *layout.Table {
 		if some {
 			t.Row(cells...)
 		}
-	}
-	if slices.ContainsFunc(ranges, func(e *expected.Expected) bool { return e != nil }) {
-		t.Section(expected.Heading)
-		for _, figure := range expected.Figures {
-			row(figure.Name, func(f Figures) (string, bool) {
-				text, _, ok := figure.Of(f.Expected)
-				return runs.AtLeast(text, figure.Name == expected.Duration.Name && f.expired > 0), ok
-			})
-		}
-		t.Section("In the simulation")
-		t.Notes = slices.DeleteFunc(expected.Advice(headings, ranges), func(note string) bool {
-			return slices.ContainsFunc(v.Findings, func(f Finding) bool { return strings.HasSuffix(f.Text, note) })
-		})
-	} else if v.imported {
-		t.Section("In the simulation")
 	}
 	// As for a goal, the checkpoints that did not complete count with the time that they ran.
 	row("Duration, p90", func(f Figures) (string, bool) {

@@ -104,7 +104,9 @@ func (r *Report) Write(w io.Writer) {
 		}
 		fmt.Fprint(w, "\n", t)
 	}
-	fmt.Fprint(w, "\n", r.Table("Figure", columns))
+	for _, t := range r.Tables("Figure", columns) {
+		fmt.Fprint(w, "\n", t)
+	}
 	if t := r.Figures.Ahead.Table(); t != nil {
 		fmt.Fprint(w, "\n", t)
 	}

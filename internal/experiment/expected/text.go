@@ -2,8 +2,6 @@ package expected
 
 import (
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"
@@ -67,28 +65,8 @@ func spell[T ~float64](r Range[T], sizes []float64, format func(float64) string)
 }
 
 // Advice says what would narrow the ranges most.
-func (e *Expected) Advice() string { return Advice([]string{""}, []*Expected{e})[0] }
+func (e *Expected) Advice() string { return advice("", e.NarrowedBy) }
 
-// Advice says what would narrow the ranges of some named runs most, each thing once. A run
-// that has no ranges is nil.
-func Advice(names []string, all []*Expected) (sentences []string) {
-	var asks []string
-	askedBy := map[string][]string{}
-	for i, e := range all {
-		if e == nil {
-			continue
-		}
-		if !slices.Contains(asks, e.NarrowedBy) {
-			asks = append(asks, e.NarrowedBy)
-		}
-		askedBy[e.NarrowedBy] = append(askedBy[e.NarrowedBy], names[i])
-	}
-	for _, ask := range asks {
-		which := ""
-		if len(asks) > 1 {
-			which = " (" + strings.Join(askedBy[ask], ", ") + ")"
-		}
-		sentences = append(sentences, words.Stop("What would narrow the ranges most"+which+": "+ask))
-	}
-	return sentences
+func advice(which, ask string) string {
+	return words.Stop("What would narrow the ranges most" + which + ": " + ask)
 }

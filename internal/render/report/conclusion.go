@@ -75,7 +75,7 @@ func (c *Conclusion) view(p *page) *conclusionView {
 	if r == nil {
 		return v
 	}
-	v.Goal, v.Answers, v.Prices, v.Notes = r.Goals.String(), r.Shown(), p.tables(r.Prices()), slices.Concat(r.SharedCaveats(), r.Notes)
+	v.Goal, v.Answers, v.Prices, v.Notes = r.Goals.String(), r.Shown(), p.tables(r.Prices()...), slices.Concat(r.SharedCaveats(), r.Notes)
 	if r.NearestMiss != nil {
 		v.Heading = r.NoAnswer()
 	} else if c.OwnGoal {

@@ -31,7 +31,7 @@ func WriteComparison(w io.Writer, c *runs.Comparison, verdicts []verdict.Named) 
 
 // Comparison returns the tables of a comparison, each with a row for each variant.
 func Comparison(c *runs.Comparison) []*layout.Table {
-	all := append([]*layout.Table{Expected(c.Runs)}, simulated(c.Runs[0], []*layout.Table{checkpoints(c), phases(c), storage(c), job(c), recovery(c)})...)
+	all := append(ranges(c.Runs), simulated(c.Runs[0], []*layout.Table{checkpoints(c), phases(c), storage(c), job(c), recovery(c)})...)
 	return slices.DeleteFunc(all, func(t *layout.Table) bool { return len(t.Columns) == 1 })
 }
 

@@ -1,41 +1,21 @@
 package tables
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 )
 
-// Expected has the ranges of an imported job's runs. For any other job it has no figures.
-func Expected(all []runs.Run) *layout.Table {
-	t := &layout.Table{Title: expected.Heading, Columns: []layout.Column{layout.Left("Variant")}}
-	figures := slices.DeleteFunc(slices.Clone(expected.Figures), func(f expected.Figure) bool {
-		return !slices.ContainsFunc(all, func(run runs.Run) bool { return f.Text(run.Expected) != "" })
-	})
-	for _, f := range figures {
-		t.Columns = append(t.Columns, layout.Right(f.Name))
-	}
-	var names []string
-	var ranges []*expected.Expected
+// ranges has one table for the runs of an imported job, and none for any other.
+func ranges(all []runs.Run) []*layout.Table {
+	var rows []expected.Row
 	for _, run := range all {
-		row := []string{run.Variant}
-		for _, f := range figures {
-			row = append(row, cmp.Or(f.Text(run.Expected), layout.None))
-		}
-		t.Row(row...)
-		names, ranges = append(names, run.Variant), append(ranges, run.Expected)
-	}
-	t.Notes = expected.Advice(names, ranges)
-	for _, run := range all {
-		if run.Expected != nil && summary.Of(run.Job, run.Result).Expired > 0 {
-			t.Notes = append(t.Notes, run.Variant+": simulated checkpoints expire, so the duration is a lower bound.")
+		if run.Expected != nil {
+			rows = append(rows, expected.Row{Name: run.Variant, Expected: run.Expected, Expires: summary.Of(run.Job, run.Result).Expired > 0})
 		}
 	}
-	return t
+	return expected.Tables("Variant", rows)
 }
 
 // simulated marks the titles of an imported job's tables, which look like those of the real job in Flink's web UI.

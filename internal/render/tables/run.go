@@ -32,7 +32,7 @@ func WriteRuns(w io.Writer, scenario *loader.Scenario, all []runs.Run, detail De
 	if note := runs.ReductionNote(runs.Reductions(all)...); note != "" {
 		fmt.Fprint(w, layout.Paragraph("", note))
 	}
-	if t := Expected(all); len(t.Columns) > 1 {
+	for _, t := range ranges(all) {
 		fmt.Fprint(w, "\n", t)
 	}
 	for _, run := range all {
