@@ -119,7 +119,7 @@ func (c Case) Confirm(ctx context.Context, run Run, options runs.Options) (*Verd
 	if err != nil {
 		return nil, err
 	}
-	ofRuns = append(ofRange, c.asSimulated(ofRuns)...)
+	ofRuns = slices.Concat(ofRange, c.asSimulated(ofRuns))
 	v.Findings = []Finding{}
 	if v.Add(slices.Concat(c.Refusals(), c.hazards(seen), ofRuns, c.doubts())...); v.Status != OK {
 		return v, nil
