@@ -11,7 +11,7 @@ import (
 // Unknown is the word that opens the comment on a value that only holds its place.
 const Unknown = "unknown"
 
-// UnsureState names the vertices whose state is marked as guessed or unknown. Such
+// UnsureState names the vertices whose state is marked as guessed, fitted or unknown. Such
 // a vertex may have state although its size is 0.
 func UnsureState(scenario []byte) (names []string) {
 	vertices := yamlfile.Read("", scenario, &problem.List{}).Get("vertices")
@@ -19,7 +19,7 @@ func UnsureState(scenario []byte) (names []string) {
 		return nil
 	}
 	unsure := func(e yamlfile.Entry) bool {
-		return strings.HasPrefix(e.Comment, Mark) || strings.HasPrefix(e.Comment, Unknown)
+		return strings.HasPrefix(e.Comment, Mark) || strings.HasPrefix(e.Comment, "fitted") || strings.HasPrefix(e.Comment, Unknown)
 	}
 	for _, v := range vertices.Items {
 		for _, e := range v.Entries {
