@@ -21,6 +21,9 @@ type Conclusion struct {
 // Conclude judges a request's variants, and gives it the conclusion on the first that is not
 // well, or else on the first. For a scenario with no variants that is the job as it is written.
 func (r *Request) Conclude(ctx context.Context) (err error) {
+	if err := r.Comparison.Expect(ctx, r.Options); err != nil {
+		return err
+	}
 	if r.Verdicts, err = verdict.OfComparison(ctx, r.Source, r.Comparison, r.Options); err != nil {
 		return err
 	}
@@ -72,7 +75,7 @@ func (c *Conclusion) view(p *page) *conclusionView {
 	if r == nil {
 		return v
 	}
-	v.Goal, v.Answers, v.Prices, v.Notes = r.Goals.String(), r.Shown(), p.tables(r.Prices()), slices.Concat(r.SharedCaveats(), r.Notes)
+	v.Goal, v.Answers, v.Prices, v.Notes = r.Goals.String(), r.Shown(), p.tables(r.Prices()...), slices.Concat(r.SharedCaveats(), r.Notes)
 	if r.NearestMiss != nil {
 		v.Heading = r.NoAnswer()
 	} else if c.OwnGoal {
