@@ -76,6 +76,8 @@ var scenarioForm = mappingOf([]field{
 		doc: "`aligned`, `unaligned`, `timeout`, `at-least-once`, the experiment `deadline`, or the name of [your own](policies.md). It takes the place of the mode and of `unaligned.enabled`"},
 	{key: "policy-options", sets: "PolicyOptions", form: policyOptions,
 		doc: "Your policy's own parameters, by name"},
+	{key: "observed", form: observedForm,
+		doc: "[What the real job did](#observed), as `import` writes it"},
 	{key: "format", form: readByLoader(schema{"const": Format}), byDefault: "1",
 		doc: "Version of this format. Every release reads all earlier ones, and refuses a newer one"},
 })

@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
@@ -67,6 +68,10 @@ type Variant struct {
 	// Changes are what --flink-conf changed. Kept are the scenario's options on
 	// which it is silent: After is the value that each would have without them.
 	Changes, Kept []flinkconf.Change
+	// Observed is what the real job did, or nil. It then comes with Written: the job that it was
+	// observed of, with no variant, override or config file. That is nil if it is no job without them.
+	Observed *observed.History
+	Written  *model.Job
 }
 
 // Named returns the variant under another name.

@@ -11,6 +11,7 @@ func Reference() map[string]string {
 	return map[string]string{
 		"scenario":  referenceTable(scenarioForm.fields),
 		"cluster":   referenceTable(clusterForm.fields),
+		"observed":  referenceTable(observedForm.fields),
 		"vertex":    referenceTable(vertexFields),
 		"source":    referenceTable(sourceFields),
 		"operator":  referenceTable(operatorFields),
@@ -37,7 +38,7 @@ func writeRows(table *strings.Builder, path string, fields []field) {
 			fmt.Fprintf(table, "| `%s` | %s | %s |\n", key, f.doc, byDefault)
 		}
 		switch inside := f.form; {
-		case inside == clusterForm || inside.id != "": // these have tables of their own
+		case inside == clusterForm || inside == observedForm || inside.id != "": // these have tables of their own
 		case inside.item != nil:
 			writeRows(table, key+"[]", inside.item.fields)
 		default:

@@ -134,15 +134,14 @@ func (l *loader) newDraft(problems *problem.List) draft {
 	}
 }
 
-// growAsWritten keeps the bytes that a record adds to state, when an override changes the rate
-// of records. A file that is no job without its overrides has no rate of its own.
-func (l *loader) growAsWritten(job model.Job) model.Job {
+// asWritten builds the job with no override. It is nil for a file that is no job without them.
+func (l *loader) asWritten() *model.Job {
 	plain, problems := *l, &problem.List{}
 	plain.sets, plain.confs, plain.confUnsets, plain.confsRead = overrides{}, nil, nil, map[flinkconf.Version][]flinkconf.Layer{}
 	if written := plain.build(variant{}, problems); problems.Err() == nil {
-		return job.WithGrowthFixed(written.Job)
+		return &written.Job
 	}
-	return job
+	return nil
 }
 
 func (l *loader) build(v variant, problems *problem.List) Variant {
@@ -176,8 +175,17 @@ func (l *loader) build(v variant, problems *problem.List) Variant {
 	config.Review(job, l.file, problems)
 	l.placeSinks(&job, d.root)
 	job.Checkpointing.StreamLimit = hazard.Setup{Job: job, Config: config}.StreamLimit()
-	if job.Grows() && len(v.paths)+len(l.sets.paths)+len(v.options)+len(l.sets.options)+len(l.confs) > 0 && problems.Err() == nil {
-		job = l.growAsWritten(job)
+	built.Observed = d.observed(top)
+	written := &job
+	changed := len(v.paths)+len(l.sets.paths)+len(v.options)+len(l.sets.options)+len(l.confs) > 0
+	if changed && (job.Grows() || built.Observed != nil) && problems.Err() == nil {
+		// A record adds as many bytes to the state as before, when an override changes the rate of records.
+		if written = l.asWritten(); written != nil && job.Grows() {
+			job = job.WithGrowthFixed(*written)
+		}
+	}
+	if built.Observed != nil {
+		built.Written = written
 	}
 	if l.optionsOnly || problems.Err() == nil { // some rules need a valid graph
 		hazard.Warn(job, config, l.file, problems)

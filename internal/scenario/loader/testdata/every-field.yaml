@@ -74,3 +74,19 @@ variants:
     policy: unaligned
     vertices.join.parallelism: 4
     execution.checkpointing.timeout: null
+observed:
+  state: failed
+  failed-by: no-slots
+  until: 2026-05-28T20:30:00Z
+  interval: 10s
+  timeout: 1min
+  in-jobmanager: false
+  completed: 40
+  failed: 1
+  checkpoints:
+    - {id: 40, at: "2026-05-28T20:26:40Z", took: 4s, size: 50mb, savepoint: true, more: 3}
+    - {id: 41, failed: expired, in-progress: false}
+  restarts:
+    - {at: "2026-05-28T20:28:00Z", cause: exception, exception: java.io.IOException, down: 5s, more: 1}
+  untriggered:
+    - {at: "2026-05-28T20:28:02Z", cause: not-running, exception: "", down: 0, more: 2}
