@@ -30,11 +30,12 @@ type standing struct {
 func (st *standing) safe() bool { return !st.harmful && !st.doubtful && !st.slowRestore }
 
 // findings are those of a trial's runs: of all that its verdict took, or else of its one.
+// A goal that the real job misses counts among them, if a stronger change may meet it.
 func (s *search) findings(t *trial) []verdict.Finding {
 	if t.verdict != nil {
-		return t.verdict.OfRuns()
+		return append(t.verdict.OfRuns(), t.figures.Past.Mendable...)
 	}
-	return s.caseOf(t).Goals.Findings(t.figures)
+	return append(s.caseOf(t).Goals.Findings(t.figures), t.figures.Past.Mendable...)
 }
 
 // bearing lists a trial's hazards of one bearing, but for those that the user allows.

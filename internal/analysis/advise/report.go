@@ -85,11 +85,16 @@ func (s *search) report() *Report {
 	}
 	for _, t := range shown {
 		// A job that is not known to be well is never told to change nothing.
-		if s.clears(t) && (t.standing != nil || s.interrupted) && (t != s.now || s.Verdict.Status == verdict.OK) {
+		// Nor is a change an answer while a failure of the real job is left.
+		unmended := slices.ContainsFunc(t.figures.Past.Left, func(f verdict.Finding) bool { return f.Status == verdict.Problems })
+		if s.clears(t) && !unmended && (t.standing != nil || s.interrupted) && (t != s.now || s.Verdict.Status == verdict.OK) {
 			r.Advice = append(r.Advice, s.advice(t))
-		} else {
+		} else if t == shown[0] {
 			r.NearestMiss = new(s.advice(t))
 		}
+	}
+	if len(r.Advice) > 0 {
+		r.NearestMiss = nil
 	}
 	return r
 }
@@ -121,7 +126,7 @@ func (s *search) status(t *trial) verdict.Status {
 	} else if found := s.findings(t); len(found) > 0 {
 		v.Add(found...)
 	}
-	if found := append(verdict.OfHazards(s.hazards(t)), s.caseOf(t).Refusals()...); len(found) > 0 {
+	if found := slices.Concat(t.figures.Past.Left, verdict.OfHazards(s.hazards(t)), s.caseOf(t).Refusals()); len(found) > 0 {
 		v.Add(found...)
 	}
 	return v.Status
@@ -129,7 +134,9 @@ func (s *search) status(t *trial) verdict.Status {
 
 // misses are the clauses on all that keeps a trial from being an answer.
 func (s *search) misses(t *trial) []string {
-	return verdict.Clauses(slices.Concat(s.caseOf(t).Refusals(), s.findings(t), verdict.OfHazards(s.bearing(t, hazard.Problem))))
+	observed := slices.DeleteFunc(slices.Clone(t.figures.Past.Left), func(f verdict.Finding) bool { return f.Status != verdict.Problems })
+	simulated := slices.DeleteFunc(s.findings(t), func(f verdict.Finding) bool { return f.Kind.IsObserved() })
+	return verdict.Clauses(slices.Concat(observed, s.caseOf(t).Refusals(), simulated, verdict.OfHazards(s.bearing(t, hazard.Problem))))
 }
 
 func title(t *trial) string {
@@ -173,6 +180,11 @@ func (s *search) caveats(t *trial) (all []string) {
 		add(s.checkpointCostCaveat(t))
 	}
 	if t != s.now { // else the verdict says it
+		for _, f := range t.figures.Past.Left {
+			if f.Status == verdict.Unknown {
+				add("It does not change that " + verdict.Claim(verdict.Clauses([]verdict.Finding{f})[0]) + ".")
+			}
+		}
 		all = slices.Concat(all, t.figures.Ahead.Sentences(), t.figures.Loss.Sentences(s.Goals.Recovery))
 	}
 	return append(all, s.leverCaveats(t)...)

@@ -56,6 +56,8 @@ func (r *Report) Unsaid(warnings []string) []string {
 // NoAnswer is the heading of a report that has none.
 func (r *Report) NoAnswer() string {
 	switch {
+	case len(r.NearestMiss.Figures.Past.Left) > 0:
+		return "Nothing that was tried is known to mend what the real job shows"
 	case len(r.NearestMiss.Misses) > 0:
 		return "Nothing that was tried meets the goal"
 	case r.Status == verdict.Problems:

@@ -86,6 +86,7 @@ type Details struct {
 	// Paused says that a long pause made the job restart.
 	Paused    bool
 	Reduction *model.Reduction
+	Past      Past
 
 	seed                uint64
 	period              model.Millis

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
+	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"
@@ -49,7 +50,9 @@ type Finding struct {
 	Status Status `json:"verdict"`
 	// Text is a sentence. Up to any colon it is a claim, and after it the grounds.
 	Text string `json:"text"`
-	// Evidence is nil for what the job's settings show.
+	// Cause is that of a failure of the real job.
+	Cause observed.Cause `json:"cause,omitzero"`
+	// Evidence is nil for what the job's settings show, and for what was observed.
 	Evidence *Evidence `json:"evidence,omitempty"`
 
 	clause string // Text, to go into a longer sentence
@@ -57,6 +60,11 @@ type Finding struct {
 	warnings []string
 	// stops says that the real job would not run as the simulated one does.
 	stops bool
+	// figure is the real job's, where it is past a goal. ofState says that growing state is behind a trend.
+	figure, goal float64
+	ofState      bool
+	// unlisted says that it is of failures which Flink counts, but no longer lists.
+	unlisted bool
 }
 
 // Evidence names the run that shows a finding, so that anyone can repeat it.

@@ -67,6 +67,9 @@ func (c Case) Measure(ctx context.Context, first *model.Result, options model.Op
 	if err == nil {
 		err = c.lookAhead(ctx, &run, options)
 	}
+	if err == nil {
+		err = c.recall(ctx, &run, options)
+	}
 	return run, err
 }
 

@@ -8,7 +8,8 @@
 //     ahead at state that grows (probes.go, recovery.go).
 //  3. It holds the figures against the goals, and the job against Flink's limits (findings.go).
 //  4. If the run shows nothing wrong, it tries other seeds (seeds.go).
-//  5. With a config file, it checks the step from the job without that file (deploy.go).
+//  5. It puts what the real job did first, unless the simulation shows that a change mends it (observed.go, mended.go).
+//  6. With a config file, it checks the step from the job without that file (deploy.go).
 //
 // What it could not find out is a finding too, so "ok" is never a guess. Its work is
 // counted in events and not in time, so the verdict is the same on every machine.
@@ -21,6 +22,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -49,13 +51,14 @@ type Case struct {
 	Hurried bool
 
 	source   runs.Source
+	baseline *baseline
 	suspects []uint64 // seeds on which the caller has seen a checkpoint fail
 	unsure   []string // why the scenario may not describe the real job at all
 }
 
 // NewCase returns the case of one of a source's variants.
 func NewCase(source runs.Source, variant loader.Variant, goals Goals) Case {
-	c := Case{Variant: variant, Goals: goals, Before: withoutConf(source, variant.Name), source: source}
+	c := Case{Variant: variant, Goals: goals, Before: withoutConf(source, variant.Name), source: source, baseline: &baseline{}}
 	for _, d := range guesses.Unsettled(source.Data, source.Options.Set) {
 		if len(d.About) == 0 {
 			c.unsure = append(c.unsure, d.Text)
@@ -67,7 +70,7 @@ func NewCase(source runs.Source, variant loader.Variant, goals Goals) Case {
 // Verdict is the decision on one job.
 type Verdict struct {
 	Status Status `json:"verdict"`
-	// Findings has the problems first. It is empty if the Status is OK.
+	// Findings has what was observed first, and then the problems. It is empty if the Status is OK.
 	Findings []Finding `json:"findings"`
 	// Simulated is the length of the run that it rests on: the scenario's, or more.
 	Simulated model.Millis `json:"simulated_ms"`
@@ -115,8 +118,13 @@ func (c Case) Confirm(ctx context.Context, run Run, options runs.Options) (*Verd
 			return nil, err
 		}
 	}
+	if len(run.Figures.Past.Left) > 0 { // beside facts, a run's findings must say what they are
+		for i, f := range ofRuns {
+			ofRuns[i].Text = words.Sentence("in the simulation, " + f.clause)
+		}
+	}
 	v.Findings = []Finding{}
-	if v.Add(slices.Concat(c.Refusals(), c.hazards(seen), ofRuns, c.doubts())...); v.Status != OK {
+	if v.Add(slices.Concat(run.Figures.Past.Left, c.Refusals(), c.hazards(seen), ofRuns, c.doubts())...); v.Status != OK {
 		return v, nil
 	}
 	silent, err := c.silence(ctx, options)
@@ -126,17 +134,21 @@ func (c Case) Confirm(ctx context.Context, run Run, options runs.Options) (*Verd
 
 // Add takes in more findings, and sets the status by them.
 func (v *Verdict) Add(findings ...Finding) {
-	var problems, unknowns []Finding
-	for _, f := range slices.Concat(v.Findings, findings) {
-		if f.Status == Problems {
-			problems = append(problems, f)
-		} else {
-			unknowns = append(unknowns, f)
+	rank := func(f Finding) (rank int) {
+		if !f.Kind.IsObserved() {
+			rank = 2
 		}
+		if f.Status != Problems {
+			rank++
+		}
+		return rank
 	}
-	v.Findings, v.Status = append(append(v.Findings[:0], problems...), unknowns...), OK
-	if len(v.Findings) > 0 {
-		v.Status = v.Findings[0].Status
+	v.Findings, v.Status = append(v.Findings, findings...), OK
+	slices.SortStableFunc(v.Findings, func(a, b Finding) int { return rank(a) - rank(b) })
+	for _, f := range v.Findings {
+		if v.Status != Problems {
+			v.Status = f.Status
+		}
 	}
 }
 

@@ -18,7 +18,10 @@ func (v *Verdict) Sentences() (all []string) {
 	if len(all) == 0 {
 		all = []string{v.Run.Figures.allWell() + "."}
 	}
-	all = slices.Concat(all, v.Run.Figures.Ahead.Sentences(), v.Run.Figures.Loss.Sentences(v.goals.Recovery))
+	all = slices.Concat(all, v.Run.Figures.Past.sentences(), v.Run.Figures.Ahead.Sentences(), v.Run.Figures.Loss.Sentences(v.goals.Recovery))
+	if len(v.Run.Figures.Past.Left) > 0 && len(v.OfRuns()) == 0 {
+		all = append(all, "The simulation does not show this, and all other figures here are simulated.")
+	}
 	if slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.stops }) {
 		all = append(all, "The simulated figures are as if Flink had no such limit.")
 	}
