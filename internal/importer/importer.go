@@ -65,7 +65,7 @@ func (o Options) Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
 	if text := j.otherFailures(); text != "" {
 		j.doubts = append([]guesses.Doubt{{Text: text}}, j.doubts...)
 	}
-	imported.Scenario = j.write()
+	imported.Scenario = append(j.write(), d.History().YAML()...)
 	return imported, nil
 }
 

@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 )
 
 // replies are saved replies by request path. They answer as a cluster does.
@@ -58,7 +60,10 @@ func (r replies) jobs(ctx context.Context) (jobs []Listed, err error) {
 }
 
 // bundle is the replies that one file holds with their paths.
-type bundle struct{ now, earlier replies }
+type bundle struct {
+	now, earlier replies
+	logged       []*observed.History
+}
 
 // collection is what some files hold.
 type collection struct {
@@ -88,6 +93,9 @@ func (c *collection) read(ctx context.Context, want string) (*Dump, error) {
 			return nil, fmt.Errorf(`in its "earlier" sample, %w`, err)
 		}
 		err = d.Earlier.TakeCounters(ctx, earlier)
+	}
+	for _, b := range c.bundles {
+		d.AddLogged(b.logged)
 	}
 	d.Notes = c.notes
 	return &d, err

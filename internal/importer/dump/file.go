@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -41,17 +42,24 @@ func Read(ctx context.Context, data []byte, job string) (*Dump, error) {
 // ReadFiles reads one job from some files, in any order, and names them in its
 // errors. Two readings of the job's counters make a sample.
 func ReadFiles(ctx context.Context, job string, files ...File) (*Dump, error) {
-	var all collection
-	for _, f := range files {
-		if err := all.add(f); err != nil {
-			return nil, fmt.Errorf("%s: %w", f.Name, err)
-		}
+	all, err := collect(files)
+	if err != nil {
+		return nil, err
 	}
 	d, err := all.read(ctx, job)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", Names(files), err)
 	}
 	return d, nil
+}
+
+func collect(files []File) (all collection, err error) {
+	for _, f := range files {
+		if err := all.add(f); err != nil {
+			return all, fmt.Errorf("%s: %w", f.Name, err)
+		}
+	}
+	return all, nil
 }
 
 // Names stands for some files in a message.
@@ -152,7 +160,11 @@ func (c *collection) addDump(top fields) error {
 	if !ok {
 		return errors.New(`its "earlier" sample is not a mapping from paths to replies`)
 	}
-	c.bundles = append(c.bundles, bundle{now.withMetricsJoined(), earlier.withMetricsJoined()})
+	var logged []*observed.History
+	if top.has("logged") && (json.Unmarshal(top["logged"], &logged) != nil || slices.ContainsFunc(logged, func(h *observed.History) bool { return !h.Valid() })) {
+		return errors.New(`its "logged" is not as --save writes it; save the dump again`)
+	}
+	c.bundles = append(c.bundles, bundle{now.withMetricsJoined(), earlier.withMetricsJoined(), logged})
 	return nil
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -37,6 +38,8 @@ type Dump struct {
 	Earlier *Reading // nil without a sample; it has only counters
 	// Notes say which of the user's files were of no use. They are not saved.
 	Notes []string
+	// Logged is what the JobManager's log says of the job, or nil.
+	Logged *observed.History
 }
 
 // Reading is the replies about a job at one time. All but Job may be missing.
@@ -144,11 +147,7 @@ func (r *Reading) TakeRest(ctx context.Context, source Source) error {
 	if r.Settings != nil {
 		*r.Settings = scrubSettings(*r.Settings)
 	}
-	if r.Exceptions = try[Exceptions](ctx, r, source, r.path("/exceptions")); r.Exceptions != nil {
-		for i, e := range r.Exceptions.History.Entries {
-			r.Exceptions.History.Entries[i].Trace = phraseIn(e.Trace, TooManyFailures)
-		}
-	}
+	r.takeExceptions(ctx, source)
 	return cmp.Or(r.takeCheckpoints(ctx, source), ctx.Err())
 }
 
@@ -169,21 +168,16 @@ func (r *Reading) takeCheckpoints(ctx context.Context, source Source) error {
 	}
 	var err error
 	if r.Checkpoints, err = need[Checkpoints](ctx, source, r.path("/checkpoints")); err == nil {
-		r.takeHistory(ctx, source)
+		r.takeAcks(ctx, source)
 	} else if !errors.Is(err, ErrAbsent) && !errors.Is(err, ErrNoCheckpointing) {
 		return err
 	}
 	return nil
 }
 
-func (r *Reading) takeHistory(ctx context.Context, source Source) {
-	history := slices.DeleteFunc(r.Checkpoints.History, func(c Checkpoint) bool { return c.Savepoint })
-	slices.SortStableFunc(history, func(a, b Checkpoint) int { return cmp.Compare(a.ID, b.ID) })
-	history = history[max(0, len(history)-r.historyLength()):]
-	for i, c := range history {
-		history[i].Failure = phraseIn(c.Failure, Expired)
-	}
-	r.Checkpoints.History = history
+func (r *Reading) takeAcks(ctx context.Context, source Source) {
+	r.Checkpoints.keep(r.historyLength())
+	history := r.Checkpoints.History
 	for v := range r.Vertices {
 		r.Vertices[v].Acks = make([]*Acks, len(history))
 	}
@@ -199,12 +193,12 @@ func (r *Reading) historyLength() int {
 	for _, v := range r.Job.Vertices {
 		subtasks += v.Parallelism
 	}
-	return max(minHistory, min(maxHistory, maxAckRequests/len(r.Job.Vertices), maxAcks/subtasks))
+	return max(minHistory, min(maxHistory, maxAckRequests/max(1, len(r.Job.Vertices)), maxAcks/max(1, subtasks)))
 }
 
 // Requests is about how many requests TakeCounters and TakeRest send.
 func (r *Reading) Requests() (counters, rest int) {
-	const forEachVertex, forTheJob, flinksHistory = 4, 6, 10
+	const forEachVertex, forTheJob = 4, 6
 	vertices := len(r.Job.Vertices)
 	return forEachVertex*vertices + maxTaskManagers, forTheJob + min(r.historyLength(), flinksHistory)*vertices
 }

@@ -160,8 +160,10 @@ type Exceptions struct {
 	} `json:"exceptionHistory"`
 }
 
-// Exception is a failure of the job. Its Trace is [TooManyFailures] or empty.
+// Exception is a failure of the job. Its Trace is a fixed phrase such as [TooManyFailures],
+// the name of a class, or empty.
 type Exception struct {
+	Time  Number `json:"timestamp,omitzero"`
 	Name  string `json:"exceptionName"`
 	Trace string `json:"stacktrace"`
 }
@@ -174,9 +176,14 @@ type Checkpoints struct {
 		Restored  Number `json:"restored,omitzero"`
 	} `json:"counts"`
 	History []Checkpoint `json:"history"`
+	// Others is not Flink's. It has what is left out of History: savepoints, and older checkpoints.
+	Others []Checkpoint `json:"others,omitempty"`
+	Latest *struct {
+		Failed *Checkpoint `json:"failed"`
+	} `json:"latest,omitempty"`
 }
 
-// Checkpoint is an item of the history. Its Failure is [Expired] or empty.
+// Checkpoint is an item of the history. Its Failure is a fixed phrase such as [Expired], or empty.
 type Checkpoint struct {
 	ID        int64    `json:"id"`
 	Status    string   `json:"status"`

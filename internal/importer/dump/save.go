@@ -8,13 +8,15 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
+	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 )
 
 type saved struct {
-	Format  int            `json:"format,omitempty"`
-	Rest    map[string]any `json:"rest"`
-	Failed  []string       `json:"failed,omitempty"`
-	Earlier *saved         `json:"earlier,omitempty"`
+	Format  int                 `json:"format,omitempty"`
+	Rest    map[string]any      `json:"rest"`
+	Failed  []string            `json:"failed,omitempty"`
+	Earlier *saved              `json:"earlier,omitempty"`
+	Logged  []*observed.History `json:"logged,omitempty"`
 }
 
 // Save writes the dump to a file, whole or not at all. A name that ends in .gz
@@ -34,6 +36,9 @@ func (d *Dump) Write(w io.Writer) error {
 	file := saved{Format: format, Rest: d.Now.replies(), Failed: d.Now.Failed}
 	if d.Earlier != nil {
 		file.Earlier = &saved{Rest: d.Earlier.replies(), Failed: d.Earlier.Failed}
+	}
+	if d.Logged != nil {
+		file.Logged = append(file.Logged, d.Logged)
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

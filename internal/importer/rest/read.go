@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 )
 
 const (
@@ -58,6 +59,36 @@ func (c *Client) Read(ctx context.Context, job string, sample time.Duration) (*d
 		return nil, err
 	}
 	return &d, nil
+}
+
+// Histories reads what the cluster's jobs did: all of them, or the one that job or the address names.
+// With a sample it reads them again after that time, and so sees more than Flink remembers.
+func (c *Client) Histories(ctx context.Context, job string, sample time.Duration) (all []*observed.History, err error) {
+	defer c.http.CloseIdleConnections()
+	jobs, err := dump.List(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if want := cmp.Or(job, c.address.Job); want != "" || len(jobs) == 0 {
+		id, err := dump.Choose(jobs, want)
+		if err != nil {
+			return nil, err
+		}
+		jobs = []dump.Listed{{ID: id}}
+	}
+	for _, wait := range slices.Compact([]time.Duration{0, sample}) {
+		if err := sleep(ctx, wait); err != nil {
+			return nil, err
+		}
+		for _, j := range jobs {
+			h, err := dump.TakeHistory(ctx, c, j.ID)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, h)
+		}
+	}
+	return all, nil
 }
 
 // finish reads the rest, and makes sure that the replies that are missing are not

@@ -284,3 +284,19 @@ func TestInterruptEndsASample(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestHistoriesNeedFewRequestsAndMatchTheDump(t *testing.T) {
+	replies := dumptest.Load(t, "restart-loop.aligned")
+	var requests atomic.Int64
+	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		replies.ServeHTTP(w, r)
+	})
+	got, err := client(t, url).Histories(t.Context(), "", 0)
+	if err != nil || len(got) != 1 || requests.Load() != 5 {
+		t.Fatalf("got %d jobs in %d requests: %v", len(got), requests.Load(), err)
+	}
+	if want := read(t, client(t, url), "", 0).History(); got[0].YAML() != want.YAML() || len(want.Restarts) != 9 {
+		t.Errorf("got %s\nwant nine restarts, and %s", got[0].YAML(), want.YAML())
+	}
+}
