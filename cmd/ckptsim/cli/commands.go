@@ -13,6 +13,7 @@ var commands = []command{
 	sweepCommand,
 	evaluateCommand,
 
+	historyCommand,
 	importCommand,
 	checkCommand,
 	verifyCommand,

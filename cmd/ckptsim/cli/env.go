@@ -86,19 +86,26 @@ const stdinName = "stdin"
 // read returns a file, or standard input for "-", and its name for messages. It
 // reads at most one byte past limit, so that its parser can refuse it by size.
 func (e *env) read(path string, limit int64) (name string, data []byte, err error) {
-	name, r := stdinName, e.stdin
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return "", nil, unreadable(path, err)
-		}
-		defer f.Close()
-		name, r = path, f
+	name, r, err := e.open(path)
+	if err != nil {
+		return "", nil, err
 	}
+	defer r.Close()
 	if data, err = io.ReadAll(io.LimitReader(r, limit+1)); err != nil {
 		return "", nil, unreadable(name, err)
 	}
 	return name, data, nil
+}
+
+// open is read for a caller that takes the file piece by piece.
+func (e *env) open(path string) (name string, r io.ReadCloser, err error) {
+	if path == "-" {
+		return stdinName, io.NopCloser(e.stdin), nil
+	}
+	if r, err = os.Open(path); err != nil {
+		return "", nil, unreadable(path, err)
+	}
+	return path, r, nil
 }
 
 func unreadable(name string, err error) error {

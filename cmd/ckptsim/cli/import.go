@@ -3,16 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/ckptsim/ckptsim/internal/importer"
-	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/rest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -27,29 +23,31 @@ scenario is then simulated, and standard error shows its prediction beside what 
 
 The URL is that of the web UI of a cluster or a history server, or of a job's page in it. Only GET
 requests are sent, and only to that address. A FILE is a dump, a history server's archive, or a
-reply saved from the REST API; several are read as one job, in any order.`,
+reply saved from the REST API; several are read as one job, in any order. A JobManager's log
+beside them, or beside the URL, gives the scenario a longer history of the real job.`,
 	examples: []string{
 		"ckptsim import http://localhost:8081 > job.yaml",
 		"ckptsim import http://localhost:8081 --job orders --sample 30s --save job.json.gz > job.yaml",
 		"ckptsim import job.json.gz | ckptsim compare -",
 		"ckptsim import job.json checkpoints.json config.json > job.yaml",
 	},
-	setup: func(flags *pflag.FlagSet) action {
-		f := importFlags{
-			set:     flags,
-			job:     flags.String("job", "", "import the job with this `ID` or name, where there are several"),
-			sample:  durationFlag(flags, "sample", "read the counters twice, `D` apart, for the current rates"),
-			save:    pathFlag(flags, "save", "also write what was read, without secrets, to `DUMP`; gzipped if it ends in .gz"),
-			headers: flags.StringArray("header", nil, "send `'NAME: VALUE'` with each request; may be repeated"),
-			cookies: flags.StringArray("cookie", nil, "send the cookie `NAME=VALUE` with each request; may be repeated"),
-			cacert:  pathFlag(flags, "cacert", "also trust the certificate authority in this PEM `FILE`"),
-			cert:    pathFlag(flags, "cert", "show the client certificate in this PEM `FILE`"),
-			key:     pathFlag(flags, "key", "the PEM `FILE` with its key, unless the certificate's has it"),
-			timeout: durationFlag(flags, "timeout", "give each request `D` (default "+units.ExactDuration(rest.DefaultTimeout)+")"),
-			detail:  detailFlag(flags),
-		}
-		return f.run
-	},
+	setup: func(flags *pflag.FlagSet) action { return addImportFlags(flags).run },
+}
+
+func addImportFlags(flags *pflag.FlagSet) importFlags {
+	return importFlags{
+		set:     flags,
+		job:     flags.String("job", "", "take the job with this `ID` or name, where there are several"),
+		sample:  durationFlag(flags, "sample", "read the counters twice, `D` apart, for the current rates"),
+		save:    pathFlag(flags, "save", "also write what was read, without secrets, to `DUMP`; gzipped if it ends in .gz"),
+		headers: flags.StringArray("header", nil, "send `'NAME: VALUE'` with each request; may be repeated"),
+		cookies: flags.StringArray("cookie", nil, "send the cookie `NAME=VALUE` with each request; may be repeated"),
+		cacert:  pathFlag(flags, "cacert", "also trust the certificate authority in this PEM `FILE`"),
+		cert:    pathFlag(flags, "cert", "show the client certificate in this PEM `FILE`"),
+		key:     pathFlag(flags, "key", "the PEM `FILE` with its key, unless the certificate's has it"),
+		timeout: durationFlag(flags, "timeout", "give each request `D` (default "+units.ExactDuration(rest.DefaultTimeout)+")"),
+		detail:  detailFlag(flags),
+	}
 }
 
 // clusterFlags are those that make no sense with files.
@@ -77,76 +75,22 @@ func durationFlag(flags *pflag.FlagSet, name, usage string) *time.Duration {
 }
 
 func (f importFlags) run(ctx context.Context, env *env, _ string) error {
-	read := f.fromFiles
-	if slices.ContainsFunc(f.set.Args(), isClusterAddress) {
-		read = f.fromCluster
-	}
-	name, d, err := read(ctx, env, f.set.Args())
+	in, err := f.open(ctx, env)
 	if err != nil {
 		return err
 	}
-	if *f.save != "" {
-		if err := d.Save(*f.save); err != nil {
-			return err
-		}
+	d, err := f.dump(ctx, in)
+	if err != nil {
+		return err
 	}
 	env.progress.update(0, 2, 1) // the bar's first half is the reading
 	imported, err := importer.Options{Detail: *f.detail, Progress: func(share float64) { env.progress.update(1, 2, share) }}.Import(ctx, d)
 	if err != nil {
-		return usagef("%s: %w", name, err)
+		return usagef("%s: %w", in.name(), err)
 	}
 	_, _ = env.stdout.Write(imported.Scenario) // its error is kept for the end
 	env.note("%s", strings.TrimSuffix(imported.Report(), "\n"))
 	return nil
-}
-
-func isClusterAddress(operand string) bool {
-	_, err := os.Stat(operand)
-	return err != nil && rest.IsAddress(operand)
-}
-
-func (f importFlags) fromFiles(ctx context.Context, env *env, paths []string) (string, *dump.Dump, error) {
-	if i := slices.IndexFunc(clusterFlags, f.set.Changed); i >= 0 {
-		return "", nil, usagef("--%s and the other flags of a connection are for a running job; give its URL, as in http://localhost:8081", clusterFlags[i])
-	}
-	var files []dump.File
-	room := dump.MaxSize
-	for _, path := range paths {
-		name, data, err := env.read(path, int64(room))
-		if err != nil {
-			return "", nil, err
-		}
-		if room -= len(data); room < 0 {
-			return "", nil, usagef("%s: it is past the limit of %s for all files together", name, units.Size(dump.MaxSize))
-		}
-		files = append(files, dump.File{Name: name, Data: data})
-	}
-	d, err := dump.ReadFiles(ctx, *f.job, files...)
-	if err != nil {
-		return "", nil, badInput(err)
-	}
-	return dump.Names(files), d, nil
-}
-
-func (f importFlags) fromCluster(ctx context.Context, env *env, operands []string) (string, *dump.Dump, error) {
-	if len(operands) > 1 {
-		return "", nil, usagef("give one URL, or else only files")
-	}
-	address, err := rest.ParseAddress(operands[0])
-	options, optionsErr := f.connection(env)
-	if err := errors.Join(err, optionsErr); err != nil {
-		return "", nil, badInput(err)
-	}
-	if *f.sample > 0 {
-		env.note("Sampling for at least %s.", units.Duration(*f.sample))
-	}
-	d, err := rest.NewClient(address, options).Read(ctx, *f.job, *f.sample)
-	if errors.Is(err, dump.ErrWhichJob) {
-		return "", nil, usagef("%s: %w", address, err)
-	} else if err != nil {
-		return "", nil, fmt.Errorf("%s: %w", address, err)
-	}
-	return address.String(), d, nil
 }
 
 func (f importFlags) connection(env *env) (o rest.Options, err error) {
