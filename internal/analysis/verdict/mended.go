@@ -120,7 +120,7 @@ func (c Case) mends(f Finding, p past, before, after Figures) bool {
 		return failsNoMore && float64(before.Longest) >= likeness*float64(millis(p.last.Duration)) && after.Longest < likeness*millis(p.last.Duration)/2
 	case ObservedDuration, ObservedSize, ObservedRecovery, ObservedNarrow:
 		// The simulation says by what factor the change moves the real figure.
-		return reproduces(f, before) && f.figure*simulated(f.Kind, after)/simulated(f.Kind, before) <= f.goal
+		return failsNoMore && reproduces(f, before) && f.figure*simulated(f.Kind, after)/simulated(f.Kind, before) <= f.goal
 	}
 	return false
 }
@@ -154,7 +154,7 @@ func (p Past) sentences() (all []string) {
 		}
 	}
 	if len(claims) > 0 {
-		all = append(all, "Without this change, "+strings.Join(claims, ", and ")+". In the simulation, the change mends that.")
+		all = append(all, "In the simulation, this change mends what was observed: "+strings.Join(claims, "; ")+".")
 	}
 	return all
 }

@@ -264,7 +264,7 @@ func (p past) untriggered() (all []Finding) {
 		starting := float64(t.count)*p.pace().Seconds() <= float64(1+observed.Count(p.Restarts))*start.Seconds()
 		switch {
 		case t.Cause == observed.Unknown:
-			all = append(all, fact(ObservedFailures, Unknown, "the real job may have had %s that Flink no longer lists: its count includes attempts while tasks were starting, and the JobManager's log tells them apart",
+			all = append(all, fact(ObservedFailures, Unknown, "the real job may have had %s that Flink no longer lists: Flink also counts attempts while tasks were starting, and only the JobManager's log tells them apart",
 				units.Plural(t.count, "failed checkpoint")).of(t))
 		case !t.Cause.Harmless():
 			all = append(all, fact(ObservedFailures, Problems, "the real job failed %s to trigger a checkpoint: %s%s", times(t.count), reason(t.Cause, ""), p.when(t)).of(t))

@@ -108,9 +108,9 @@ func (all *Checkpoints) addTo(h *observed.History) {
 	// Those took no ID, and are never the latest failure.
 	h.Completed, h.Failed = int64(all.Counts.Completed), int64(all.Counts.Failed)
 	counted, cause := h.Failed, observed.NotRunning
-	switch listed := h.Listed(model.Failed); {
-	case all.Counts.Restored == 0 && newest < 2*(h.Completed+h.Failed): // its IDs start at 1
-		h.Failed = min(counted, max(listed, newest-h.Completed-running))
+	switch listed, spent := h.Listed(model.Failed), newest-h.Completed-running; {
+	case all.Counts.Restored == 0 && spent <= counted: // its IDs start at 1; older dumps lack Restored
+		h.Failed = min(counted, max(listed, spent))
 	case all.Latest != nil && all.Latest.Failed == nil, len(h.Checkpoints) < flinksHistory && h.Listed(model.Completed) == h.Completed:
 		h.Failed = min(counted, listed)
 	default:

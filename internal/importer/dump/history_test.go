@@ -17,6 +17,7 @@ func TestAttemptsDuringAStartAreNoFailedCheckpoints(t *testing.T) {
 	}
 	for start, want := range map[string]string{
 		`"counts": {"completed": 100, "failed": 3}`:                                                                     "0 failed, 3 not-running",
+		`"counts": {"completed": 96, "failed": 1}`:                                                                      "0 failed, 1 unknown",
 		`"counts": {"completed": 98, "failed": 3}`:                                                                      "2 failed, 1 not-running",
 		`"counts": {"completed": 50, "failed": 3, "restored": 1}, "latest": {"failed": null}`:                           "0 failed, 3 not-running",
 		`"counts": {"completed": 50, "failed": 3, "restored": 1}`:                                                       "0 failed, 3 unknown",

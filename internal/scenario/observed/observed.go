@@ -110,8 +110,13 @@ func (c Checkpoint) Restorable() bool { return c.Status() == model.Completed && 
 // Cold reports whether it is one of a job's first, which are slow while the JVMs warm up.
 func (c Checkpoint) Cold() bool { return c.ID <= 2 }
 
-// End is when it completed or failed.
-func (c Checkpoint) End() Time { return c.At.Add(c.Duration) }
+// End is when it completed or failed, if its trigger's time is known.
+func (c Checkpoint) End() Time {
+	if c.At == 0 {
+		return 0
+	}
+	return c.At.Add(c.Duration)
+}
 
 // Event is a restart, or an attempt to trigger a checkpoint.
 type Event struct {
