@@ -98,7 +98,11 @@ func (p past) cannotTrigger() bool {
 
 // Rise is a clause on a trend in the duration.
 func Rise(t *growth.Trend) string {
-	return fmt.Sprintf("from %s to %s in %s, now by %s with each checkpoint", units.Millis(t.From), units.Millis(t.Now), units.Duration(t.Span()), units.Millis(t.PerCheckpoint()))
+	step := units.Millis(t.PerCheckpoint()) + " with each checkpoint"
+	if t.PerCheckpoint() < 1 {
+		step = units.Millis(t.PerSecond*(24*time.Hour).Seconds()) + " a day"
+	}
+	return fmt.Sprintf("from %s to %s in %s, now by %s", units.Millis(t.From), units.Millis(t.Now), units.Duration(t.Span()), step)
 }
 
 // SizeRise is a clause on a trend in the size.

@@ -98,7 +98,9 @@ func (p past) chart(scale Scale) Chart {
 		chart.Subtitle, timeout = chart.Subtitle+" The timeout is "+units.Duration(job.History.Timeout)+".", 0
 	} else if timeout > 0 {
 		if durations = append(durations, timeout); job.Slower != nil {
-			end = max(end, min(near*end, float64(job.Slower.Last.At.Add(job.Slower.Reaches(timeout))-p.from)))
+			if reached := float64(job.Slower.Last.At.Add(job.Slower.Reaches(timeout)) - p.from); reached < near*end {
+				end = max(end, reached)
+			}
 		}
 	}
 	chart.legend = p.legend(timeout > 0)
@@ -167,12 +169,15 @@ func (p past) draw(in panel, trend *growth.Trend, withFailed bool, value func(ob
 		}
 	}
 	endLine()
-	size := markerSize
-	if len(completed) > mostMarks {
-		size /= 3
-	}
-	for _, at := range apart(completed, size) {
-		realLook.marker(in.Canvas, at, size)
+	if len(completed) <= mostMarks {
+		for _, at := range completed {
+			realLook.marker(in.Canvas, at, markerSize)
+		}
+	} else { // dots, since a marker's white edge would hide its neighbours
+		dot := vg.Point{X: 0.6, Y: 0.6}
+		for _, at := range apart(completed, 1) {
+			fill(in.Canvas, realLook.colour, at.Sub(dot), at.Add(dot))
+		}
 	}
 	for _, at := range apart(failed, 2*markerSize) {
 		cross(in.Canvas, failedInk, at)
