@@ -73,22 +73,38 @@ func (o Options) Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
-	imported := &Imported{Scenario: slices.Concat(scenario.Text(), []byte("\n"+found.YAML())), Fit: found.Fit, Notes: job.Notes, Warnings: job.Warnings(loaded)}
+	imported := &Imported{Scenario: slices.Concat(scenario.Text(), []byte(d.History().YAML()+"\n"+found.YAML())), Fit: found.Fit, Notes: job.Notes, Warnings: job.Warnings(loaded)}
 	if note := runs.ReductionNote(found.Reduction); note != "" {
 		imported.Notes = append(imported.Notes, note)
 	}
 	return imported, nil
 }
 
-func keepCorrections(job *measure.Job, edited loader.File) error {
+// fitOf reads that of an earlier import.
+func fitOf(edited loader.File) (*fitted.Fit, error) {
 	theirs, err := loader.Load(edited, loader.Options{})
+	if err != nil {
+		return nil, err
+	}
+	if theirs.Variants[0].Fit == nil {
+		return nil, errors.New(edited.Name + ": it has no `fit`, so it does not tell which values are yours; import the job again, and correct that file")
+	}
+	return theirs.Variants[0].Fit, nil
+}
+
+// CheckEdited says why a file cannot be [Options.Edited], or is nil.
+func CheckEdited(edited loader.File) error {
+	_, err := fitOf(edited)
+	return err
+}
+
+func keepCorrections(job *measure.Job, edited loader.File) error {
+	theirs, err := fitOf(edited)
 	if err != nil {
 		return err
 	}
-	if theirs.Variants[0].Fit == nil {
-		return errors.New(edited.Name + " has no `fit`, so it does not tell which values are yours; import the job again, and correct that file")
-	}
-	job.Stated = job.Corrections(edited.Data, theirs.Variants[0].Fit)
+	job.Stated = job.Corrections(edited.Data, theirs)
+	job.Sketch = job.With(nil)
 	kept := slices.Sorted(slices.Values(num.Map(slices.Collect(maps.Keys(job.Stated)), sketch.Path.String)))
 	job.Notes = append(job.Notes, num.Pick(len(kept) > 0, "These are kept as you stated them: "+words.SomeOf(kept)+".",
 		"No value was found that you have corrected. To keep one, make its comment `stated`."))

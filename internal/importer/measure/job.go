@@ -77,6 +77,8 @@ type Edge struct {
 	Partition model.Partition
 	Flow      float64 // records a second, each counted once
 	Size      float64 // of a record
+	// Weights are each subtask's part of the records, where 1 is the mean; nil if the edge is not keyed.
+	Weights []float64
 
 	inSink  bool
 	counted bool // the Flow is that of an operator of its own

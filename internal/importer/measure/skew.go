@@ -38,8 +38,9 @@ func (j *Job) measureSkew(v *Vertex) {
 			sent, noise = num.Map(drift, func(d float64) float64 { return max(0, mean+d) }), 0
 		}
 		explained := slices.EqualFunc(sent, v.evenLoads(e.Partition), func(got, load float64) bool { return num.Near(got, load*mean, 0.002, noise) })
-		if mean > 0 && !explained {
-			j.Values.Set(e.At, "weights", sketch.List(sent, func(x float64) string { return sketch.Number(math.Round(1000*x/mean)/10, 4) }), mark)
+		if e.Weights = v.evenLoads(e.Partition); mean > 0 && !explained {
+			e.Weights = num.Map(sent, func(x float64) float64 { return x / mean })
+			j.Values.Set(e.At, "weights", sketch.Weights(e.Weights), mark)
 		}
 	}
 }

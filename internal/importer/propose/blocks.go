@@ -69,7 +69,7 @@ func mayCommit(v *vertex) float64 {
 	case !v.blocks() || !v.reachesOut():
 		return 0
 	}
-	return num.Pick(v.HasNamed(anyCommitter) && !v.explained(), 0.8, num.Pick(v.explained(), 0.05, 0.35))
+	return num.Pick(v.HasNamed(anyCommitter) && !v.explained(), 0.8, num.Pick(v.explained(), 0.01, 0.35))
 }
 
 func commit(v *vertex) {

@@ -40,16 +40,18 @@ func (d *draft) storage() {
 		if d.job.Unaligned() {
 			time = d.around("time", time, 1.6)
 		}
+		// With one size, the time is divided as the first guesses would divide it.
+		forBytes := time * perByte * large.Bytes / (float64(perByte*large.Bytes) + latency + timerNoise)
 		mark = sketch.Guessed("from uploads of %s; files of one size do not tell latency from bandwidth", large)
 		if more := large.Bytes - small.Bytes; more > small.Bytes/2 && !d.job.Unaligned() {
-			slope, err := (large.Time-small.Time)/more, max(timerNoise, math.Hypot(large.Error, small.Error))/more
-			trust := num.Square(max(perByte, slope)) / (num.Square(max(perByte, slope)) + num.Square(1.5*err))
-			if slope > 5*err {
-				trust, longest, mark = 1, large.Time, sketch.Measured("from uploads of %s and %s", small, large)
+			bySlope, err := (large.Time-small.Time)/more*large.Bytes, max(timerNoise, math.Hypot(large.Error, small.Error))/more*large.Bytes
+			trust := num.Square(time/3) / (num.Square(time/3) + num.Square(err))
+			if bySlope > 5*err {
+				trust, longest, mark = 1, time, sketch.Measured("from uploads of %s and %s", small, large)
 			}
-			perByte, doubt = max(perByte/4, perByte+float64(trust*(slope-perByte))), min(doubt, 1+err/max(slope, perByte))
+			forBytes, doubt = max(forBytes/4, forBytes+float64(trust*(bySlope-forBytes))), min(doubt, 1+err/max(bySlope, forBytes))
 		}
-		bytesTime := num.Clamp(d.around("speed", max(perByte*large.Bytes, time-longest), doubt), 1e-9, max(0.8*time, time-latency))
+		bytesTime := num.Clamp(d.around("speed", max(forBytes, time-longest), doubt), 1e-9, max(0.8*time, time-latency))
 		latency, perByte = max(0, time-bytesTime), bytesTime/large.Bytes
 	}
 	d.values.Set(sketch.Cluster, "storage.latency", sketch.Duration(latency), mark)

@@ -30,6 +30,7 @@ var (
 var causes = []cause{
 	{"arrivals", Topic{"the rate of %[1]s", "a longer --sample of %[1]s"}, roughRate, arrivals},
 	{"few partitions", Topic{"whether more subtasks of %[1]s get records", "the number of partitions of %[1]s"}, limitsItself, fewPartitions},
+	{"slight skew", Topic{"the skew of %[1]s", "a longer --sample of %[1]s"}, hidesSkew, slightSkew},
 	{"compactions", Topic{"the compactions of %[1]s", "a longer history of the uploads of %[1]s"}, flushesMemtables, rocksDB},
 	{"calls", Topic{"the calls of %[1]s", "the capacity, order and latency of the calls of %[1]s"}, mayCall, calls},
 	{"commit", busyTime, mayCommit, commit},

@@ -28,6 +28,24 @@ func fewPartitions(v *vertex) {
 	v.set("splits", strconv.Itoa(len(v.Subtasks)), sketch.Guessed("no more than it has subtasks"))
 }
 
+// hidesSkew is for saturated subtasks, which read equally fast while their queues grow apart. No real
+// keys are spread quite evenly, and in the end all full buffers queue for one subtask.
+func hidesSkew(v *vertex) float64 {
+	const clear, widest = 1.03, 64
+	return certain(len(v.Inputs) == 1 && len(v.Inputs[0].Weights) > 1 && len(v.Subtasks) <= widest && slices.Max(v.Inputs[0].Weights) < clear && v.Most(observe.Busy) > 0.9)
+}
+
+func slightSkew(v *vertex) {
+	const usual = 0.009 // as with some thousands of keys for each subtask
+	e := v.Inputs[0]
+	weights, most := slices.Clone(e.Weights), slices.Max(e.Weights)
+	top, excess := slices.Index(weights, most), min(0.1, v.around("excess", max(usual, most-1), 2.5))
+	for i := range weights {
+		weights[i] += (1 + excess - most) * num.Pick(i == top, 1, -1/(v.Parallelism()-1))
+	}
+	v.values.Set(e.At, "weights", sketch.Weights(weights), sketch.Fitted("a slight skew, where 100 is the mean; the counters are too coarse for it"))
+}
+
 // Flink times a subtask as a whole, so it does not say what each of two inputs costs. That matters
 // to aligned checkpoints: once one input has delivered its barrier, only the other's queue is worked on.
 

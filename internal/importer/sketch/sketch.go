@@ -145,6 +145,11 @@ func List[T any](values []T, spell func(T) string) string {
 	return "[" + strings.Join(num.Map(values, spell), ", ") + "]"
 }
 
+// Weights spells loads whose mean is 1, as percentages of that.
+func Weights(loads []float64) string {
+	return List(loads, func(x float64) string { return Number(math.Round(1000*x)/10, 4) })
+}
+
 // PerSubtask spells one value for all, or a list.
 func PerSubtask(values []float64, spell func(float64) string) string {
 	if len(values) == 1 {

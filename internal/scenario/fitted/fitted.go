@@ -120,7 +120,7 @@ func (f *Fit) Sentence() string {
 		text = "The scenario fits the real job in that checkpoints expire. How long they would take is not checked."
 	}
 	if len(f.Corrected) > 0 {
-		text += " That was before you changed " + words.SomeOf(f.Corrected) + "; to fit the rest again, give this file to `ckptsim import` beside the job's dump or URL."
+		text += " That was before you changed " + words.SomeOf(f.Corrected) + "; to fit the rest again, import the job with `--keep` and this file."
 	}
 	return text
 }

@@ -44,7 +44,7 @@ func (o Origin) WithoutTrust(warnings []string) []string {
 func (l *loader) readOrigin(data []byte) {
 	text, _ := yamlfile.Text(l.file.File, data, &problem.List{}) // it has been read
 	doubts := fitted.Doubts(text)
-	l.origin = Origin{Imported: l.fit != nil || len(doubts) > 0 || strings.HasPrefix(text, "# Imported from Flink."), Fit: l.fit}
+	l.origin = Origin{Imported: l.fit != nil || l.root.Get("observed") != nil || len(doubts) > 0 || strings.HasPrefix(text, "# Imported from Flink."), Fit: l.fit}
 	l.origin.Doubts = slices.DeleteFunc(doubts, func(d fitted.Doubt) bool {
 		return slices.ContainsFunc(d.Rival, func(rival string) bool {
 			path, _, _ := strings.Cut(rival, "=")
