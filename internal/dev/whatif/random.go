@@ -105,5 +105,5 @@ func (d dice) input(from string, parallelism int) string {
 	case 1:
 		return fmt.Sprintf("{from: %s, partition: hash, weights: [%.2f%s]}", from, d.between(1.1, 1.6), strings.Repeat(", 1", parallelism-1))
 	}
-	return fmt.Sprintf("{from: %s, partition: hash}", from)
+	return fmt.Sprintf("{from: %s, partition: hash, keys: {count: %.0f}}", from, d.between(2000, 50_000))
 }

@@ -6,8 +6,9 @@
 package expected
 
 import (
+	"cmp"
 	"context"
-	"math"
+	"reflect"
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
@@ -96,7 +97,7 @@ func Of(ctx context.Context, v loader.Variant, own *model.Result, options model.
 			e.Others = append(e.Others, m)
 		}
 	}
-	e.widen(v.Fit, v.Job, own)
+	e.widen(v.Fit, v.Job)
 	e.NarrowedBy = t.narrowest(ctx, e, affordable-len(e.Others))
 	return e, ctx.Err()
 }
@@ -123,17 +124,19 @@ func (t trials) run(ctx context.Context, k int, seed uint64, unknowns []fitted.U
 	return m, true
 }
 
-// anotherReading narrows a range that no unknown widens by more than the model's own error.
-const anotherReading = "an import of the job as it runs with these settings"
-
 // narrowest takes the candidate that is furthest from the scenario, and tries its unknowns one at a
-// time, on the scenario's own seed. The one that moves the figures most is worth settling.
+// time, on the scenario's own seed. The one that moves the figures most is worth settling, if it
+// explains much of that distance. Else the range is chance and the model's own error, which only Flink can settle.
 func (t trials) narrowest(ctx context.Context, e *Expected, affordable int) string {
-	if len(e.Others) == 0 {
-		return anotherReading
+	ask := "a trial of these settings on the real job"
+	if t.asObserved() {
+		ask = "the real job's own checkpoints, which `ckptsim history` shows"
 	}
-	furthest := slices.MaxFunc(e.Others, func(a, b Means) int { return int(math.Copysign(1, e.Own.apart(a)-e.Own.apart(b))) })
-	ask, most := anotherReading, modelError
+	if len(e.Others) == 0 {
+		return ask
+	}
+	furthest := slices.MaxFunc(e.Others, func(a, b Means) int { return cmp.Compare(e.Own.apart(a), e.Own.apart(b)) })
+	most := max(ofDuration.steady, e.Own.apart(furthest)/2)
 	if e.Own.apart(furthest) <= most {
 		return ask
 	}
@@ -143,4 +146,11 @@ func (t trials) narrowest(ctx context.Context, e *Expected, affordable int) stri
 		}
 	}
 	return ask
+}
+
+// asObserved reports whether the variant changes nothing of the job that was imported, but how it is run.
+func (t trials) asObserved() bool {
+	job := t.Job
+	return t.Written != nil && job.Checkpointing == t.Written.Checkpointing && job.Buffers == t.Written.Buffers && job.Debloat == t.Written.Debloat &&
+		reflect.DeepEqual(job.Vertices, t.Written.Vertices)
 }

@@ -25,7 +25,7 @@ var noises = map[fitted.Kind]noise{
 	fitted.Backpressured:   {0, 0.1, 0.5},
 	observe.DurationSpread: {0.4, 0.05, 1},
 	observe.BusyShare:      {0.05, 0.03, 0.5},
-	observe.BusyRange:      {0.2, 0.04, 0.5},
+	observe.BusyRange:      {0.4, 0.015, 0.5},
 	observe.StartDelay:     {0.1, 0.04, 0.5},
 	observe.Alignment:      {0.2, 0.05, 0.5},
 	observe.SyncPhase:      {0.15, 0.03, 1},

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
 	"github.com/ckptsim/ckptsim/internal/importer/observe"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
@@ -70,16 +69,17 @@ func (j *Job) Watched() Watched {
 		return Watched{age, max(0, age-reach-j.Gap/2), max(0, age-max(span, 1))}
 	}
 	lead := min(settled, max(affordable/2, 2*j.drainTime()))
-	if rising(seen) && j.drainTime() > 0 { // an old job that has only now begun to fill its queues
+	if j.Filling() { // an old job that has only now begun to fill its queues
 		lead = min(lead, pace)
 	}
 	return Watched{min(lead+num.Clamp(min(reach, affordable-lead), (fewest+0.5)*pace, 12*max(pace, leastLead)), 7*24*3600), lead, lead}
 }
 
-// rising reports whether each checkpoint took longer than the last, and the newest far longer than the first.
-func rising(history []dump.Checkpoint) bool {
-	took := num.Map(num.Filter(history, observe.Completed), observe.Took)
-	return len(took) > 2 && slices.IsSorted(took) && took[len(took)-1] > 2*took[0]
+// Filling reports whether each checkpoint took longer than the last, and the newest far longer
+// than the first, in a job that is backpressured.
+func (j *Job) Filling() bool {
+	took := num.Map(num.Filter(j.History[j.Frame().From:], observe.Completed), observe.Took)
+	return len(took) > 2 && slices.IsSorted(took) && took[len(took)-1] > 2*took[0] && j.drainTime() > 0
 }
 
 func (j *Job) took() num.Seconds {
@@ -189,9 +189,11 @@ func (j *Job) Wide() bool {
 	return slices.ContainsFunc(j.Vertices, func(v *Vertex) bool { return len(v.Subtasks) > 4*whenReduced })
 }
 
-// Roughness is by what share a rate may be off because its counters cover only a few bursts, or
+// Roughness is by what share a rate may be off because its counters cover only a few bursts or blocks, or
 // little more than the filling of the buffers.
 func (j *Job) Roughness() float64 {
 	span := slices.Max(num.Map(j.Vertices, func(v *Vertex) num.Seconds { return v.Mean(observe.Span) }))
-	return min(1, num.Ratio(max(j.windowPeriod(), num.Pick(j.Sampled, 0.1, 0.5)*j.drainTime()), 2*span))
+	filled := !j.Sampled && slices.ContainsFunc(j.Vertices, func(v *Vertex) bool { return v.Mean(observe.Backpressured) > Loaded })
+	block := slices.Max(num.Map(j.Vertices, func(v *Vertex) num.Seconds { return v.Mailbox.P90 }))
+	return min(0.3, max(num.Ratio(max(j.windowPeriod(), num.Pick(filled, j.drainTime()/2, 0)), 2*span), math.Sqrt(num.Ratio(block, span))/4))
 }

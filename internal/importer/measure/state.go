@@ -94,9 +94,7 @@ func (j *Job) measureGrowth(v *Vertex) {
 	var times, sizes []float64
 	for c, checkpoint := range j.History {
 		if acks := observe.Given(v.Acks[c]); observe.Completed(checkpoint) && len(acks) == len(v.Subtasks) {
-			// A subtask's snapshot is taken when it has its barriers, which may be long after the trigger.
-			waited := num.Mean(num.Map(acks, func(a *dump.Ack) num.Seconds { return num.FromMillis(a.StartDelay) }))
-			times, sizes = append(times, num.FromMillis(checkpoint.Trigger-j.History[0].Trigger)+waited), append(sizes, num.Sum(num.Map(acks, stateOf)))
+			times, sizes = append(times, j.snapshotTime(c, acks)), append(sizes, num.Sum(num.Map(acks, stateOf)))
 		}
 	}
 	n := len(times)
@@ -124,6 +122,12 @@ func (j *Job) measureGrowth(v *Vertex) {
 	if records := v.Records(); records > 0 && j.trend == steady && !v.IsSource() {
 		j.Values.Set(v.At, "state.at-rate", sketch.Rate(records), sketch.Measured("the records that it read meanwhile"))
 	}
+}
+
+// snapshotTime counts from the history's first trigger. A snapshot waits for its barriers, which may come long after its own.
+func (j *Job) snapshotTime(c int, acks []*dump.Ack) num.Seconds {
+	waited := num.Mean(num.Map(acks, func(a *dump.Ack) num.Seconds { return num.FromMillis(max(a.StartDelay, a.Duration-a.Phases.Async)) }))
+	return num.FromMillis(j.History[c].Trigger-j.History[0].Trigger) + waited
 }
 
 // slowing finds a growth that fades, as when keys come again: its latest pace, and how much more
@@ -165,17 +169,17 @@ func slopeOf(x, y []float64) (slope, err float64) {
 func (j *Job) measureChange(v *Vertex) {
 	var rates []float64
 	var uploaded, held float64
-	previous := -1
+	previous := -1.0
 	for c, checkpoint := range j.History {
+		acks := observe.Given(v.Acks[c])
 		if !observe.Completed(checkpoint) {
 			continue
 		}
-		if acks := observe.Given(v.Acks[c]); previous >= 0 && len(acks) > 0 {
-			upload := num.Sum(num.Map(acks, uploadOf))
-			rates = append(rates, num.Ratio(upload, num.FromMillis(checkpoint.Trigger-j.History[previous].Trigger)))
+		if upload := num.Sum(num.Map(acks, uploadOf)); previous >= 0 && len(acks) > 0 {
+			rates = append(rates, num.Ratio(upload, j.snapshotTime(c, acks)-previous))
 			uploaded, held = uploaded+upload, held+num.Sum(num.Map(acks, stateOf))
 		}
-		previous = c
+		previous = j.snapshotTime(c, acks)
 	}
 	if uploaded < 0.9*held && j.hasOption(flinkconf.KeyInterval) {
 		v.State.Changed = max(1, stats.Median(rates))

@@ -44,7 +44,24 @@ func Dump(d *dump.Dump) (*Job, error) {
 	for _, v := range j.Vertices {
 		v.countHandled()
 	}
+	j.dropWarmUp(now.Job.Now)
 	return j, nil
+}
+
+// dropWarmUp leaves out a young job's first checkpoints, if they took far longer than those since.
+// A cold JVM has no part in the model, nor in a sample that is taken later.
+func (j *Job) dropWarmUp(now dump.Number) {
+	const warmUp, fewestLeft, farLonger = 60, 4, 3
+	for j.Sampled && len(j.History) > fewestLeft {
+		age, later := j.Vertices[0].Age-num.FromMillis(now-j.History[0].Trigger), num.Map(num.Filter(j.History[1:], Completed), Took)
+		if age < 0 || age > warmUp || !Completed(j.History[0]) || len(later) == 0 || Took(j.History[0]) < farLonger*slices.Max(num.Last(later, fewestLeft)) {
+			return
+		}
+		j.History = j.History[1:]
+		for _, v := range j.Vertices {
+			v.Acks = v.Acks[1:]
+		}
+	}
 }
 
 func connect(plan dump.Plan, byID map[string]*Vertex) error {

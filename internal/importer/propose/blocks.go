@@ -123,7 +123,8 @@ func fullBatches(v *vertex) {
 	inSync, mark := v.Flush.InSync, whereSeen
 	if v.Flush.Mean < noticeable { // a barrier that overtakes is handled just after a batch has gone
 		writer := strings.HasSuffix(v.Operators[len(v.Operators)-1].Name, ": Writer")
-		inSync, mark = v.chance("in sync", num.Pick(writer, 0.4, 0.7)), sketch.Guessed("no checkpoint shows a flush")
+		likely := num.Pick(v.Flush.Mean > noticeable/3, v.Flush.InSync, !writer)
+		inSync, mark = v.chance("in sync", num.Pick(likely, 0.7, 0.3)), sketch.Guessed("no checkpoint shows a clear flush")
 	}
 	taken := v.claim(nearlyAll, 6)
 	v.outside += taken

@@ -41,7 +41,8 @@ func (d *draft) storage() {
 			time = d.around("time", time, 1.6)
 		}
 		// With one size, the time is divided as the first guesses would divide it.
-		forBytes := time * perByte * large.Bytes / (float64(perByte*large.Bytes) + latency + timerNoise)
+		usual := float64(perByte * large.Bytes)
+		forBytes := max(time*usual/(usual+latency+timerNoise), min(usual, time/2))
 		mark = sketch.Guessed("from uploads of %s; files of one size do not tell latency from bandwidth", large)
 		if more := large.Bytes - small.Bytes; more > small.Bytes/2 && !d.job.Unaligned() {
 			bySlope, err := (large.Time-small.Time)/more*large.Bytes, max(timerNoise, math.Hypot(large.Error, small.Error))/more*large.Bytes

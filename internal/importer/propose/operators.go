@@ -1,8 +1,10 @@
 package propose
 
 import (
+	"cmp"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/ckptsim/ckptsim/internal/importer/measure"
@@ -87,8 +89,7 @@ func hasBundle(v *vertex) float64 { return certain(v.Bundle != nil) }
 func bundle(v *vertex) {
 	b := v.Bundle
 	if v.batchSize = max(v.batchSize, float64(v.job.Config.Table.MiniBatchSize)); v.batchSize <= 0 && !b.Window {
-		const inFlinksManual = 5000
-		v.batchSize = max(1, b.Held, math.Round(v.around("size", max(inFlinksManual, 2*b.Held), 3)))
+		v.batchSize = max(1, b.Held, math.Round(v.miniBatchSize()))
 		v.values.Set(sketch.Config, flinkconf.KeyMiniBatchSize, sketch.Number(min(v.batchSize, 1e9), 2), sketch.Fitted("to the mailbox's long waits; the job hides it"))
 	}
 	// Both halves of an aggregate have the same keys, and the local one sees more of them.
@@ -101,6 +102,19 @@ func bundle(v *vertex) {
 		v.left *= v.share("work", 0.7, 4)
 	}
 	v.set("bundle.cost", v.burstCost(b.Out, b.Leads), byWaits)
+}
+
+// miniBatchSize is for a job that hides it. The bundle whose flushes block longest tells how many
+// records it has at least; it has more room if time flushes it first.
+func (v *vertex) miniBatchSize() float64 {
+	const inFlinksManual = 5000
+	bundled := num.Filter(v.job.Vertices, func(w *measure.Vertex) bool { return w.Bundle != nil && !w.Bundle.Window })
+	w := slices.MaxFunc(bundled, func(a, b *measure.Vertex) int { return cmp.Compare(a.Mailbox.P90, b.Mailbox.P90) })
+	if w.Mailbox.P90 < noticeable || w.Work == 0 {
+		return v.around("size", max(inFlinksManual, 2*v.Bundle.Held), 3)
+	}
+	flush := num.Pick(w.Mailbox.Median > probeGap/2, w.Mailbox.P90+probeGap, w.Mailbox.P90)
+	return v.around("size", flush*w.Bundle.In/w.Work, 1.7)
 }
 
 var intervalJoinName = regexp.MustCompile(`^Interval ?Join`)

@@ -29,6 +29,7 @@ var (
 
 var causes = []cause{
 	{"arrivals", Topic{"the rate of %[1]s", "a longer --sample of %[1]s"}, roughRate, arrivals},
+	{"slow filling", Topic{"the rate of %[1]s", "the rate at which records arrive for %[1]s"}, fillsSlowly, slowFilling},
 	{"few partitions", Topic{"whether more subtasks of %[1]s get records", "the number of partitions of %[1]s"}, limitsItself, fewPartitions},
 	{"slight skew", Topic{"the skew of %[1]s", "a longer --sample of %[1]s"}, hidesSkew, slightSkew},
 	{"compactions", Topic{"the compactions of %[1]s", "a longer history of the uploads of %[1]s"}, flushesMemtables, rocksDB},

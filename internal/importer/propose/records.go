@@ -18,6 +18,16 @@ func arrivals(v *vertex) {
 	v.set("rate", sketch.Rate(v.around("rate", v.Source.Rate, 1+v.Source.Error)), v.job.Values[sketch.Path{Place: v.At, Key: "rate"}].Mark)
 }
 
+// fillsSlowly is for a source with no lag to go by. A backlog would fill the queues at once, so if
+// they take their time, only somewhat more arrives than the job manages.
+func fillsSlowly(v *vertex) float64 {
+	return num.Pick(math.IsInf(v.Source.Rate, 1) && v.Mean(observe.Backpressured) > 0.2 && v.Records() > 0 && v.job.Filling(), 0.6, 0)
+}
+
+func slowFilling(v *vertex) {
+	v.set("rate", sketch.Rate(v.Records()*(1+v.around("excess", 0.5, 2))), sketch.Fitted("to how fast the queues have filled"))
+}
+
 // limitsItself is for a source that more subtasks help only if its log has partitions for them.
 func limitsItself(v *vertex) float64 {
 	s := v.Source
@@ -36,10 +46,10 @@ func hidesSkew(v *vertex) float64 {
 }
 
 func slightSkew(v *vertex) {
-	const usual = 0.009 // as with some thousands of keys for each subtask
+	const usual = 0.006 // as with ten thousand keys for each subtask
 	e := v.Inputs[0]
 	weights, most := slices.Clone(e.Weights), slices.Max(e.Weights)
-	top, excess := slices.Index(weights, most), min(0.1, v.around("excess", max(usual, most-1), 2.5))
+	top, excess := slices.Index(weights, most), min(0.1, v.around("excess", max(usual, most-1), 3))
 	for i := range weights {
 		weights[i] += (1 + excess - most) * num.Pick(i == top, 1, -1/(v.Parallelism()-1))
 	}
