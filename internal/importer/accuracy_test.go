@@ -11,7 +11,6 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/dev/accuracy"
 	"github.com/ckptsim/ckptsim/internal/dev/generated"
-	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -38,9 +37,9 @@ type prediction struct {
 
 func (p prediction) within() bool {
 	within := func(pair [2]float64, floor float64) bool {
-		return math.Abs(pair[0]-pair[1]) <= max(importer.Tolerance*pair[1], floor)
+		return math.Abs(pair[0]-pair[1]) <= max(0.2*pair[1], floor)
 	}
-	return within(p.duration, 1000*importer.TimeFloor) && within(p.persisted, importer.SizeFloor)
+	return within(p.duration, 60) && within(p.persisted, 32<<10)
 }
 
 func TestImportPredictsOtherVariants(t *testing.T) {
@@ -85,7 +84,7 @@ func TestImportPredictsOtherVariants(t *testing.T) {
 
 const casesIntroduction = `# Imported jobs against Flink, case by case
 
-The importer's tests generate this page. [Accuracy](../../docs/accuracy.md#imported-jobs) has the method, and the causes of the misses.
+The importer's tests generate this page. [Accuracy](../../docs/accuracy.md#imported-probe-jobs) has the method, and the causes of the misses.
 
 `
 

@@ -1,4 +1,4 @@
-package importer
+package importer_test
 
 import (
 	"bytes"
@@ -9,6 +9,9 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
+	"github.com/ckptsim/ckptsim/internal/importer/measure"
+	"github.com/ckptsim/ckptsim/internal/importer/num"
+	"github.com/ckptsim/ckptsim/internal/importer/propose"
 )
 
 // seed is a recorded dump as it would be saved, cut to its last few checkpoints.
@@ -36,7 +39,7 @@ func saved(f *testing.F, checkpoints int, replies dumptest.Replies, earlier ...d
 // tryDump checks that whatever is read can be saved, imports alike when saved,
 // and gives a scenario that loads, unless Flink would refuse its options.
 func tryDump(t *testing.T, data []byte) {
-	scenario := func(data []byte) (j *job, saved []byte) {
+	scenario := func(data []byte) (j *measure.Job, saved []byte) {
 		d, err := dump.Read(t.Context(), data, "")
 		if err != nil {
 			return nil, nil
@@ -45,30 +48,28 @@ func tryDump(t *testing.T, data []byte) {
 		if err := d.Write(&b); err != nil {
 			t.Fatal(err)
 		}
-		j, _ = infer(d) // nil for a graph that is refused
+		j, _ = measure.Dump(d) // nil for a graph that is refused
 		return j, b.Bytes()
 	}
 	j, saved := scenario(data)
 	if j == nil {
 		return
 	}
-	if again, _ := scenario(saved); again == nil || !bytes.Equal(again.write(), j.write()) {
+	if again, _ := scenario(saved); again == nil || !bytes.Equal(again.Text(), j.Text()) {
 		t.Fatalf("the saved dump imports differently:\n%s", saved)
 	}
-	loads := func() {
-		if _, err := j.load(); err != nil && !refusedByFlink.MatchString(err.Error()) {
-			t.Fatalf("%v\n%s", err, j.write())
+	j.Watched()
+	// Whichever cause a simulation would choose, and however far it would move a parameter.
+	points := []propose.Point{nil}
+	for _, d := range propose.At(j, nil).Draws {
+		points = append(points, propose.Point{d.Name: 4}, propose.Point{d.Name: -4})
+	}
+	for _, point := range points {
+		scenario := j.With(propose.At(j, point).Values)
+		if _, err := scenario.Load(); err != nil && !refusedByFlink.MatchString(err.Error()) {
+			t.Fatalf("at %v: %v\n%s", point, err, scenario.Text())
 		}
 	}
-	loads()
-	for _, c := range j.choices { // whichever a simulation would choose
-		for _, cause := range c.causes {
-			j.supposing(cause.apply, loads)
-		}
-	}
-	j.each(j.silenceLeadingInput)
-	j.inferProcessors()
-	loads()
 }
 
 var refusedByFlink = regexp.MustCompile(`execution\.|taskmanager\.|restart-strategy|channels are past|limit of 32768`)
@@ -88,8 +89,9 @@ func FuzzFigures(f *testing.F) {
 	for _, job := range strings.Fields("async-enrich batching-sink slow-commit sql-mini-batch sql-tumble sql-group uneven-partitions window-catch-up") {
 		dumps = append(dumps, fieldSeed(f, "jobs/"+job, "aligned"))
 	}
+	dumps = append(dumps, fieldSeed(f, "../rig/jobs/kafka-totals", "aligned"), fieldSeed(f, "jobs/two-costs", "unaligned"))
 	odd := strings.Fields(`0 1 2 -1 1e-9 0.5 300 99999 1e12 9e16 1e300 "NaN" null`)
-	places := mapped(dumps, func(data []byte) [][]int { return figure.FindAllIndex(data, -1) })
+	places := num.Map(dumps, func(data []byte) [][]int { return figure.FindAllIndex(data, -1) })
 	for i := range dumps {
 		f.Add(uint8(i), []byte{0, 30, 0, 0, 90, 7, 1, 200, 11})
 	}

@@ -25,6 +25,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"
@@ -73,7 +74,11 @@ func (o Options) Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
-	imported := &Imported{Scenario: slices.Concat(scenario.Text(), []byte(d.History().YAML()+"\n"+found.YAML())), Fit: found.Fit, Notes: job.Notes, Warnings: job.Warnings(loaded)}
+	text := append(scenario.Text(), d.History().YAML()+"\n"...)
+	for len(text)+len(found.YAML()) > yamlfile.MaxSize && len(found.Unknowns) > 0 { // the file must open
+		found.Unknowns = found.Unknowns[:len(found.Unknowns)/2]
+	}
+	imported := &Imported{Scenario: append(text, found.YAML()...), Fit: found.Fit, Notes: job.Notes, Warnings: job.Warnings(loaded)}
 	if note := runs.ReductionNote(found.Reduction); note != "" {
 		imported.Notes = append(imported.Notes, note)
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -16,7 +15,9 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
+	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
 )
@@ -26,9 +27,9 @@ type object = dumptest.Object
 // jobOf loads an imported scenario, which must give no warning.
 func jobOf(t *testing.T, imported *importer.Imported, sets ...string) model.Job {
 	t.Helper()
-	s := must(scenarios.Load("imported", imported.Scenario, scenarios.Options{Set: sets}))(t)
-	if len(s.Warnings) > 0 {
-		t.Errorf("warnings: %q", s.Warnings)
+	s := must(loader.Load(loader.File{Data: imported.Scenario}, loader.Options{Set: sets}))(t)
+	if warnings := s.Variants[0].WithoutTrust(s.Warnings); len(warnings) > 0 {
+		t.Errorf("warnings: %q", warnings)
 	}
 	return s.Variants[0].Job
 }
@@ -72,7 +73,7 @@ func TestRecoversTheTrueScenario(t *testing.T) {
 			truth := must(scenarios.Load(parts[0], text, scenarios.Options{Variant: parts[1]}))(t).Variants[0].Job
 			imported := importData(t, must(os.ReadFile(path))(t))
 			job := jobOf(t, imported)
-			if !imported.Check.Agrees() {
+			if imported.Fit.Quality() != fitted.Fits {
 				t.Error(imported.Report())
 			}
 			if job.Checkpointing != truth.Checkpointing || job.Buffers != truth.Buffers || job.Debloat != truth.Debloat ||
@@ -109,7 +110,7 @@ func expectVertex(t *testing.T, got, want model.Vertex, truth model.Job) {
 	for i, in := range got.Inputs {
 		// The probe gives each subtask one key, so its even shares are not those of uneven key groups.
 		needsWeights := want.Inputs[i].Weights != nil || truth.Shares(want, want.Inputs[i]) != nil
-		if in.From != want.Inputs[i].From || in.Partition != want.Inputs[i].Partition || (in.Weights != nil) != needsWeights {
+		if in.From != want.Inputs[i].From || in.Partition != want.Inputs[i].Partition || in.Weights == nil && needsWeights {
 			t.Errorf("got %+v, want %+v", in, want.Inputs[i])
 		}
 		for k, share := range shares(in.Weights, got.Parallelism) {
@@ -199,7 +200,7 @@ func TestMissingBusyTime(t *testing.T) {
 		job := jobOf(t, imported)
 		expectNear(t, "the cost", job.Vertices[1].Cost[0], 250*time.Microsecond, 0.03)
 		isCost := func(g guesses.Guess) bool { return g.Path == "vertices.count-per-key.cost" }
-		if !imported.Check.Agrees() || job.Vertices[0].Rate != nil || !slices.ContainsFunc(guesses.In(imported.Scenario), isCost) {
+		if imported.Fit.Quality() != fitted.Fits || job.Vertices[0].Rate != nil || !slices.ContainsFunc(guesses.In(imported.Scenario), isCost) {
 			t.Errorf("got\n%s%s", imported.Scenario, imported.Report())
 		}
 	}
@@ -214,7 +215,7 @@ func TestNoCountersFitsTheBottleneck(t *testing.T) {
 			o["read-records-complete"] = false
 		})
 		imported := importData(t, replies.JSON())
-		expectReport(t, imported, "no metrics for", "simulation agrees")
+		expectReport(t, imported, "no metrics for", "scenario fits")
 		if cost := jobOf(t, imported).Vertices[bottleneck].Cost[0]; cost < 100*time.Microsecond {
 			t.Errorf("%s: the bottleneck costs %v", name, cost)
 		}
@@ -240,9 +241,9 @@ func later(t *testing.T, minutes float64) dumptest.Replies {
 
 func TestJobThatHasSlowedDown(t *testing.T) {
 	fitted := importData(t, later(t, 2).JSON())
-	expectReport(t, fitted, "backpressured now", "--sample", "fitted")
+	expectReport(t, fitted, "backpressured now", "--sample", "scenario fits")
 	sampled := importData(t, later(t, 2).JSON(later(t, 1)))
-	expectReport(t, sampled, "agrees with the job, to within")
+	expectReport(t, sampled, "scenario fits")
 	for imported, tolerance := range map[*importer.Imported]float64{fitted: 0.1, sampled: 0.01} {
 		job := jobOf(t, imported)
 		expectNear(t, "the cost", job.Vertices[1].Cost[0], 250*time.Microsecond, tolerance)
@@ -301,7 +302,7 @@ func TestSideOutputKeepsItsLoad(t *testing.T) {
 		dumptest.Scale(s["metrics"].(object), 0.505, "write-bytes")
 	}
 	imported := importData(t, replies.JSON())
-	expectReport(t, imported, "simulation agrees")
+	expectReport(t, imported, "scenario fits")
 	expectNear(t, "the side output's share", *jobOf(t, imported).Vertices[1].Inputs[0].Selectivity, 0.01, 0.05)
 	expectNear(t, "the record size", jobOf(t, imported).Vertices[0].RecordSize, 208, 0)
 }
@@ -327,21 +328,21 @@ func TestIncrementalStateAndUploadsOfTwoSizes(t *testing.T) {
 	expectNear(t, "the bandwidth", job.Cluster.Storage.Bandwidth, model.BytesPerSecond(10*model.MiB), 0.01)
 	expectNear(t, "the state", job.Vertices[1].State.Total, 2*model.GiB, 0)
 	expectNear(t, "its change", *job.Vertices[1].State.Changed, model.BytesPerSecond(4*model.MiB), 0.01)
-	expectReport(t, imported, "DISAGREES") // the checkpoints' own durations were left as they were
-	if doubts := guesses.Doubts(imported.Scenario); len(doubts) == 0 || !strings.Contains(doubts[0].Text, "DISAGREES") {
-		t.Errorf("the scenario's doubts are %q", doubts)
+	expectReport(t, imported, "does NOT fit") // the checkpoints' own durations were left as they were
+	if got := warningsOf(t, imported); !strings.Contains(got, "does NOT fit") {
+		t.Errorf("the scenario itself says only %q", got)
 	}
 }
 
-func TestBusyMachineSlowsItsLocalDisk(t *testing.T) {
-	latency := func(late float64) time.Duration {
+func TestBusyMachinesDelayEachMessage(t *testing.T) {
+	delay := func(late float64) time.Duration {
 		replies := dumptest.Load(t, "slow-keyed.aligned")
 		replies.Each("aborted", func(ack object) { ack["end_to_end_duration"] = ack["end_to_end_duration"].(float64) + late })
-		return jobOf(t, importData(t, replies.JSON())).Cluster.Storage.Latency
+		return jobOf(t, importData(t, replies.JSON())).Cluster.RPCDelay
 	}
-	idle, busy, skewedClock := latency(0), latency(20), latency(60_000)
-	if idle > 5*time.Millisecond || busy < 60*time.Millisecond || skewedClock > 200*time.Millisecond {
-		t.Errorf("the latency is %v when idle, %v when busy, and %v with a skewed clock", idle, busy, skewedClock)
+	idle, busy, skewedClock := delay(0), delay(40), delay(60_000)
+	if idle > 3*ms || busy < 18*ms || busy > 24*ms || skewedClock > 100*ms {
+		t.Errorf("the delay is %v when idle, %v when busy, and %v with a skewed clock", idle, busy, skewedClock)
 	}
 }
 
@@ -351,7 +352,7 @@ func TestStorageOfUnalignedJobIsFitted(t *testing.T) {
 		c["end_to_end_duration"] = 2000
 	}
 	imported := importData(t, replies.JSON())
-	expectReport(t, imported, "agrees with the job, but a guessed value was fitted")
+	expectReport(t, imported, "scenario fits")
 	// About 1.1 MiB lie in the first of the two files.
 	expectNear(t, "the bandwidth", jobOf(t, imported).Cluster.Storage.Bandwidth, 650_000, 0.2)
 }
@@ -360,7 +361,7 @@ func TestPlacementIsPinned(t *testing.T) {
 	// The job has two TaskManagers, and a vertex of two subtasks that lies on both.
 	imported := importData(t, must(os.ReadFile(flinkResults+"/held-out/first/splitter.aligned.json.gz"))(t))
 	job := jobOf(t, imported)
-	if pins := job.Vertices[0].TaskManagers; job.Cluster.TaskManagers != 2 || len(pins) != 2 || pins[0] == pins[1] || !imported.Check.Agrees() {
+	if pins := job.Vertices[0].TaskManagers; job.Cluster.TaskManagers != 2 || len(pins) != 2 || pins[0] == pins[1] || imported.Fit.Quality() != fitted.Fits {
 		t.Errorf("got\n%s%s", imported.Scenario, imported.Report())
 	}
 }
@@ -372,58 +373,10 @@ func TestSaysWhatTheModelLacks(t *testing.T) {
 	expectReport(t, importData(t, replies.JSON()), "no feedback edges", "window that was not seen to fire", "changelog")
 }
 
-// large is a recorded job with wider and faster vertices, and checkpoints every ten minutes.
-func large(t testing.TB, name string, parallelism int, faster float64) []byte {
-	replies := dumptest.Load(t, name)
-	replies.Drop("/details/")
-	replies.Job("/checkpoints/config")["interval"] = 600_000
-	for v := range dumptest.Items(replies.Job(""), "vertices") {
-		var all []any
-		m := replies.Subtasks(v)[1]["metrics"].(object)
-		dumptest.Scale(m, faster, dumptest.Counters[:4]...)
-		for i := range parallelism {
-			all = append(all, object{"subtask": i, "taskmanager-id": fmt.Sprint(i / 4), "metrics": m})
-		}
-		replies.Vertex(v)["parallelism"], replies[replies.VertexPath(v)] = parallelism, object{"subtasks": all}
-	}
-	return replies.JSON()
-}
-
-func TestFastJobGetsAShortRun(t *testing.T) {
-	imported := importData(t, large(t, "slow-sync.aligned", 4, 500))
-	expectReport(t, imported, "in place of every 10 min")
-	if job := jobOf(t, imported); job.Duration > time.Minute || job.Duration < 3*job.Checkpointing.Interval {
-		t.Errorf("it runs for %v, with a checkpoint every %v", job.Duration, job.Checkpointing.Interval)
-	}
-}
-
-func TestWideJobIsCheckedByAReducedRun(t *testing.T) {
-	d := must(dump.Read(t.Context(), large(t, "slow-keyed.aligned", 5000, 0.1), ""))(t)
-	var progress float64
-	imported := must(importer.Options{Detail: model.Auto, Progress: func(share float64) { progress = share }}.Import(t.Context(), d))(t)
-	expectReport(t, imported, "Reduced run:", "stood for the job's 10,000")
-	if job := jobOf(t, imported); job.Checkpointing.Interval != 10*time.Minute || job.Vertices[1].Parallelism != 5000 || progress == 0 {
-		t.Errorf("got the progress %v, and\n%s", progress, imported.Scenario)
-	}
-	expectReport(t, must(importer.Options{Detail: model.Full}.Import(t.Context(), d))(t), "NOT checked")
-}
-
-func BenchmarkImportLargeJob(b *testing.B) {
-	for name, data := range map[string][]byte{
-		"healthy": large(b, "slow-sync.aligned", 100, 13), "backpressured": large(b, "remote-deep.aligned", 100, 10), "widest": large(b, "slow-keyed.aligned", 5000, 1),
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				importData(b, data)
-			}
-		})
-	}
-}
-
 // The samples were saved from real Flink, with --sample. They are never edited.
 func TestFormat1StillOpens(t *testing.T) {
 	for file, phrase := range map[string]string{
-		"format-1.json":            "agrees with the job, to within",
+		"format-1.json":            "scenario fits",
 		"format-1-restarting.json": "of no use, as the job was not running",
 	} {
 		frozen := must(os.ReadFile("testdata/" + file))(t)

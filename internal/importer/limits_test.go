@@ -5,13 +5,11 @@ import (
 	"compress/gzip"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
-	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
 	"github.com/ckptsim/ckptsim/scenarios"
 )
 
@@ -71,20 +69,5 @@ func TestWhichWindowsAreInterruptibleDependsOnTheVersion(t *testing.T) {
 	} {
 		edited := strings.NewReplacer("GroupWindowAggregate", c.operator, `"1.20.1"`, `"`+c.version+`"`).Replace(string(data))
 		expectLine(t, importData(t, []byte(edited)), "interruptible: "+c.want)
-	}
-}
-
-func TestFailuresThatTheModelLacksStayInTheFile(t *testing.T) {
-	replies := dumptest.Load(t, "slow-keyed.aligned")
-	ofWholeScenario := func() bool {
-		return slices.ContainsFunc(guesses.Doubts(importData(t, replies.JSON()).Scenario), func(d guesses.Doubt) bool { return len(d.About) == 0 })
-	}
-	if ofWholeScenario() {
-		t.Fatal("a job with no failure is in doubt")
-	}
-	declined := dumptest.Items(replies.Job("/checkpoints"), "history")[1]
-	declined["status"], declined["failure_message"] = "FAILED", "Asynchronous task checkpoint failed."
-	if !ofWholeScenario() {
-		t.Error("a job with a declined checkpoint is in no doubt")
 	}
 }

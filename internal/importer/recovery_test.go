@@ -227,7 +227,7 @@ func TestImportPredictsThePriceOfInFlightData(t *testing.T) {
 	generated.Block(t, timePage, "in-flight-price", table)
 }
 
-// Its checkpoints in the first 80 s gain 360 KiB a second. The last fifth of its 320 s is compared.
+// It is imported at 80 s. The last fifth of its 320 s is compared.
 func TestImportPredictsGrowth(t *testing.T) {
 	j := loadRigJob(t, "growing-join")
 	table := "| `growing-join` | Size | Flink's | Duration | Flink's |\n|---|--:|--:|--:|--:|\n"
@@ -240,7 +240,7 @@ func TestImportPredictsGrowth(t *testing.T) {
 				}
 			}
 		}
-		job := j.job(t, variant, 1, "vertices.Join.state.grows=360kb/s", "warmup=256s")
+		job := j.job(t, variant, 1, "warmup=256s")
 		late := summary.Measured(job, simulate(t, job))
 		size := stats.Mean(each(late, func(c model.Checkpoint) float64 { return float64(c.SizeBytes) }))
 		duration := stats.Mean(each(late, func(c model.Checkpoint) float64 { return float64(c.Duration) }))

@@ -68,8 +68,8 @@ func TestWhatOneReplyLacksIsUnknown(t *testing.T) {
 	expectLine(t, imported, `interval: \w+ +# unknown`)
 	expectLine(t, imported, `state: 0b +# unknown`)
 	expectLine(t, imported, `flink-version: null +# unknown`) // or advice would take 2.2 for a fact
-	expectReport(t, imported, "2.3 is assumed", "checkpoints were not read")
-	if strings.Contains(imported.Report(), "takes no") || strings.Contains(imported.Report(), "agrees") {
+	expectReport(t, imported, "2.3 is assumed", "NOT checked")
+	if strings.Contains(imported.Report(), "takes no") || strings.Contains(imported.Report(), "scenario fits") {
 		t.Error(imported.Report())
 	}
 }

@@ -12,7 +12,7 @@ import (
 // The dump is made up: 200 GiB in RocksDB, and ten checkpoints that upload 60 MiB in 3 s.
 func TestLargeIncrementalStateIsAsHealthyAsObserved(t *testing.T) {
 	imported := importData(t, must(os.ReadFile("testdata/big-incremental.json.gz"))(t))
-	expectReport(t, imported, "simulation agrees", "leaves out RocksDB's compactions")
+	expectReport(t, imported, "scenario fits")
 	result := must(model.Run(t.Context(), jobOf(t, imported), model.Options{}))(t)
 	if len(result.Restarts) > 0 || len(result.Checkpoints) < 10 {
 		t.Fatalf("%d restarts and %d checkpoints", len(result.Restarts), len(result.Checkpoints))

@@ -21,6 +21,8 @@ const (
 	// mostWork bounds a fit, in events. A small job stops at mostTrials, each of up to mostRepeats runs.
 	mostWork                = 60_000_000
 	mostTrials, mostRepeats = 160, 4
+	// workPerSubtask is what it has taken to read and to measure one, and is taken off that bound.
+	workPerSubtask = 300
 )
 
 // Result is the scenario's values, and its `fit`.
@@ -57,6 +59,9 @@ func Job(ctx context.Context, job *measure.Job, detail model.Detail, progress fu
 	s := &search{
 		job: job, watch: job.Watched(), observed: job.Figures(job.Frame()), roughness: job.Roughness(), detail: detail,
 		progress: func(float64) {}, budget: mostWork, perRun: mostWork, repeats: 1, freedom: map[string]float64{},
+	}
+	for _, v := range job.Vertices {
+		s.budget -= workPerSubtask * int64(len(v.Subtasks))
 	}
 	first, err := s.start(ctx)
 	if err != nil {

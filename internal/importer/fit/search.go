@@ -115,6 +115,9 @@ func (s *search) descend(ctx context.Context, from *trial, step float64, reserve
 		}
 		if move := num.Clamp(-slope/curvature, -farthest, farthest); num.Square(slope)/curvature > worthTrying {
 			points, together[name] = append(points, moved(from.point, name, z+move)), z+move/2
+			if num.Square(slope)/curvature > 2*worthTrying { // a long move may overshoot
+				points = append(points, moved(from.point, name, z+move/2))
+			}
 		} else if z != 0 && curvature < 2 {
 			points = append(points, moved(from.point, name, 0))
 		}

@@ -90,7 +90,7 @@ func (j *Job) narrowInputs(v *Vertex) {
 
 // queuing is the most records a second that may be written to an edge and not yet read.
 func (j *Job) queuing(e *Edge) float64 {
-	full := e.To.Most(func(s observe.Subtask) float64 { return 1 - s.Idle.Value }) > 0.9 || e.From.Most(observe.Backpressured) > 0.05 && slices.Max(j.waits(e.To)) > Queued
+	full := e.To.Most(func(s observe.Subtask) float64 { return 1 - s.Idle.Value }) > 0.9 || e.From.Most(observe.Backpressured) > 0.05 && slices.Max(j.waits(e.To)) > queued
 	if j.Sampled || !full {
 		return 0
 	}

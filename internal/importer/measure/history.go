@@ -9,8 +9,8 @@ import (
 	"github.com/ckptsim/ckptsim/internal/stats"
 )
 
-// Queued is the least wait of a barrier that tells of a queue, and not of noise.
-const Queued num.Seconds = 0.2
+// queued is the least wait of a barrier that tells of a queue, and not of noise.
+const queued num.Seconds = 0.2
 
 // triggerGap is the usual time from one checkpoint to the next, or 0.
 func (j *Job) triggerGap() num.Seconds {
@@ -48,8 +48,8 @@ func (j *Job) arrivals(v *Vertex, c int) []num.Seconds {
 	})
 }
 
-// LastArrival is when the last of some vertices had a checkpoint's barriers.
-func (j *Job) LastArrival(vertices []*Vertex, c int) (at num.Seconds, ok bool) {
+// lastArrival is when the last of some vertices had a checkpoint's barriers.
+func (j *Job) lastArrival(vertices []*Vertex, c int) (at num.Seconds, ok bool) {
 	for _, v := range vertices {
 		if each := j.arrivals(v, c); each != nil {
 			at, ok = max(at, slices.Max(each)), true
@@ -64,7 +64,7 @@ func (j *Job) waits(v *Vertex) []num.Seconds {
 	senders := num.Map(v.Inputs, func(e *Edge) *Vertex { return e.From })
 	for c := range slices.Backward(j.History) {
 		if each := j.arrivals(v, c); each != nil {
-			sent, _ := j.LastArrival(senders, c)
+			sent, _ := j.lastArrival(senders, c)
 			return num.Map(each, func(at num.Seconds) num.Seconds { return max(0, at-sent) })
 		}
 	}
@@ -75,7 +75,7 @@ func (j *Job) waits(v *Vertex) []num.Seconds {
 // checkpoints alone, the bottleneck. It may be nil.
 func (j *Job) slowest() *Vertex {
 	for _, v := range slices.Backward(j.Vertices) {
-		if !v.IsSource() && slices.Max(j.waits(v)) > Queued {
+		if !v.IsSource() && slices.Max(j.waits(v)) > queued {
 			return v
 		}
 	}

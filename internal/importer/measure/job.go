@@ -1,6 +1,6 @@
 // Package measure works out what arithmetic gives of an observed job: its graph, options,
 // placement, flows, skew, rates and state, and the operators that its plan names. It runs no
-// simulation, and chooses no cause: what is left open is for package propose.
+// simulation, and chooses no cause: what is left open is for package measure.
 package measure
 
 import (
@@ -66,6 +66,8 @@ type Vertex struct {
 	Window  *Window
 	Bundle  *Bundle
 	Calls   *Calls
+	// Period is that at which slow checkpoints end, as behind bursts of this vertex; or 0.
+	Period num.Seconds
 
 	keyGroups int // 0 if not known
 }
@@ -107,6 +109,7 @@ func Dump(d *dump.Dump) (*Job, error) {
 	j.each(j.measureSelectivity, j.measureSkew, j.measureState, j.measureSync)
 	j.measureRates()
 	j.each(j.measureWork, j.measureWindow, j.measureBundle, j.measureCalls, j.measureFlush)
+	j.measurePeriods()
 	j.measureStorage()
 	j.measureDelay()
 	j.measureCPU()
@@ -191,8 +194,8 @@ func (j *Job) capacity(e *Edge) float64 {
 	return (float64(exclusive) + float64(floating)) * float64(b.SegmentSize)
 }
 
-// Downstream is v and every vertex that it feeds, directly or not.
-func (j *Job) Downstream(v *Vertex) (all []*Vertex) {
+// downstream is v and every vertex that it feeds, directly or not.
+func (j *Job) downstream(v *Vertex) (all []*Vertex) {
 	reached := map[*Vertex]bool{v: true}
 	for _, w := range j.Vertices {
 		if reached[w] {
@@ -206,11 +209,11 @@ func (j *Job) Downstream(v *Vertex) (all []*Vertex) {
 }
 
 func (j *Job) sourcesOf(v *Vertex) []*Vertex {
-	return num.Filter(j.Vertices, func(s *Vertex) bool { return s.IsSource() && slices.Contains(j.Downstream(s), v) })
+	return num.Filter(j.Vertices, func(s *Vertex) bool { return s.IsSource() && slices.Contains(j.downstream(s), v) })
 }
 
-// Utilisation is the busy share of the busiest subtask of some vertices.
-func Utilisation(vertices []*Vertex) (most float64) {
+// utilisation is the busy share of the busiest subtask of some vertices.
+func utilisation(vertices []*Vertex) (most float64) {
 	for _, v := range vertices {
 		most = max(most, v.Most(observe.Busy))
 	}

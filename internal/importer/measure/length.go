@@ -106,7 +106,7 @@ func (j *Job) chooseLength() {
 	// The run must also do for aligned checkpoints, which wait out the queues.
 	slowest := max(j.took(), j.drainTime(), j.windowPeriod(), 1)
 	affordable := wantedWork / j.work()
-	blocks := slices.ContainsFunc(j.Vertices, func(v *Vertex) bool { return v.Bundle != nil || v.Mailbox.P90 > Queued })
+	blocks := slices.ContainsFunc(j.Vertices, func(v *Vertex) bool { return v.Bundle != nil || v.Mailbox.P90 > queued })
 	if short := roundUp(max(slowest, affordable/3)); 3*max(interval, pause) > affordable*tolerableWork && !blocks && short < interval/1.5 {
 		j.squeezeInterval(short)
 		interval, pause = short, pause/j.squeeze

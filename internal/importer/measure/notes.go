@@ -57,7 +57,7 @@ func (j *Job) noteLacks() {
 	j.noteNames("%s has a window that was not seen to fire, so its output is modelled as steady. Import with a --sample that "+
 		"is longer than the window, or give it a `window`.",
 		func(v *Vertex) bool {
-			return v.Window == nil && v.Bundle == nil && !v.IsSource() && WindowName.MatchString(v.Head().Name)
+			return v.Window == nil && v.Bundle == nil && !v.IsSource() && windowName.MatchString(v.Head().Name)
 		})
 	j.noteNames("%s has finished. In the model it stays, idle, and takes part in checkpoints.", func(v *Vertex) bool { return v.Finished })
 	if j.flink.CheckpointConfig != nil && j.flink.CheckpointConfig.Changelog {

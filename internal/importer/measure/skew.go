@@ -74,7 +74,7 @@ func (j *Job) drift(v *Vertex) []float64 {
 // queueShares splits the records in front of a vertex among its subtasks.
 func (j *Job) queueShares(v *Vertex) []float64 {
 	queues := j.waits(v)
-	overtaken := slices.Max(queues) < Queued // then a queue shows only as a subtask that is never idle
+	overtaken := slices.Max(queues) < queued // then a queue shows only as a subtask that is never idle
 	for i, s := range v.Subtasks {
 		if queues[i] *= s.Read; overtaken {
 			queues[i] = max(1e-3, 0.03-s.Idle.Value)

@@ -57,7 +57,7 @@ func (j *Job) measureRates() {
 	for _, v := range sources {
 		v.Source.Backlogged = slices.ContainsFunc(v.Subtasks, behind)
 		if s := v.Subtasks[0]; !s.Backpressured.Known && !s.BackpressuredNow.Known {
-			v.Source.Backlogged = slices.Contains(j.Downstream(v), j.slowest())
+			v.Source.Backlogged = slices.Contains(j.downstream(v), j.slowest())
 		}
 	}
 	// A SourceFunction has a thread of its own, so Flink gives no busy time for it.
@@ -170,9 +170,9 @@ func (v *Vertex) sustained() float64 {
 // overloadsAlone reports whether a source, and no backlog beside it, saturates a
 // subtask. It was idle only while the buffers filled.
 func (j *Job) overloadsAlone(v *Vertex, sources []*Vertex) bool {
-	return slices.ContainsFunc(j.Downstream(v), func(w *Vertex) bool {
+	return slices.ContainsFunc(j.downstream(v), func(w *Vertex) bool {
 		return w.Most(observe.Busy) > Saturated && !slices.ContainsFunc(sources, func(other *Vertex) bool {
-			return other.Source.Backlogged && slices.Contains(j.Downstream(other), w)
+			return other.Source.Backlogged && slices.Contains(j.downstream(other), w)
 		})
 	})
 }
@@ -204,8 +204,8 @@ func (j *Job) caughtUp(v *Vertex) bool {
 	// Or barriers were slow up to some checkpoint, and quick ever since.
 	var slow []bool
 	for c := range j.History {
-		if at, ok := j.LastArrival(j.Downstream(v), c); ok {
-			slow = append(slow, at > 2*Queued)
+		if at, ok := j.lastArrival(j.downstream(v), c); ok {
+			slow = append(slow, at > 2*queued)
 		}
 	}
 	quickFrom := slices.Index(slow, false)
@@ -216,7 +216,7 @@ func (j *Job) caughtUp(v *Vertex) bool {
 func (j *Job) rateAfterCatchUp(v *Vertex) {
 	mean, blocked := v.Records(), v.Mean(observe.Backpressured)
 	catchingUp := min(0.95, num.Ratio(blocked, blocked+v.Mean(func(s observe.Subtask) float64 { return s.Idle.Value })))
-	fullSpeed := num.Ratio(mean, Utilisation(j.Downstream(v)))
+	fullSpeed := num.Ratio(mean, utilisation(j.downstream(v)))
 	rate := num.Clamp((mean-float64(fullSpeed*catchingUp))/(1-catchingUp), mean/20, mean)
 	j.trend = caughtUp
 	j.setRate(v, rate, sketch.Guessed("its mean of %s a second, less the catching up that is over", units.Number(mean)))

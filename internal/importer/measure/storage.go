@@ -103,7 +103,7 @@ func (j *Job) measureDelay() {
 	for c := range j.History {
 		var trigger, ack []num.Seconds
 		for _, v := range j.Vertices {
-			if v.Mailbox.Mean > Queued/10 || v.Bundle != nil || !v.Flush.InSync && v.Flush.Median > Queued/4 || j.Values.Has(v.At, "legacy") {
+			if v.Mailbox.Mean > queued/10 || v.Bundle != nil || !v.Flush.InSync && v.Flush.Median > queued/4 || j.Values.Has(v.At, "legacy") {
 				continue
 			}
 			for _, a := range observe.Given(v.Acks[c]) {

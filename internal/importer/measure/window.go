@@ -25,8 +25,8 @@ type Window struct {
 }
 
 var (
-	// WindowName matches an operator that may be a window.
-	WindowName    = regexp.MustCompile(`(?i)window`)
+	// windowName matches an operator that may be a window.
+	windowName    = regexp.MustCompile(`(?i)window`)
 	sqlWindowName = regexp.MustCompile(`^(Global|Group)?Window(Aggregate|Join|Rank|Deduplicate)`)
 
 	// The plan describes a window in one of three ways. The period is the last length, or the one so named.

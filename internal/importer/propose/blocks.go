@@ -116,7 +116,7 @@ func maySendBatches(v *vertex) float64 {
 	if !v.blocks() || !v.reachesOut() || v.batched()/v.left*v.Mailbox.Longest < fewest {
 		return 0
 	}
-	return num.Pick(v.explained() || v.outside > 0, 0.15, num.Pick(v.Flush.Mean > noticeable, 0.7, 0.45))
+	return num.Pick(v.Flush.Mean > noticeable, num.Pick(v.explained() || v.outside > 0, 0.35, 0.7), num.Pick(v.explained() || v.outside > 0, 0.15, 0.45))
 }
 
 func fullBatches(v *vertex) {
@@ -126,11 +126,18 @@ func fullBatches(v *vertex) {
 		likely := num.Pick(v.Flush.Mean > noticeable/3, v.Flush.InSync, !writer)
 		inSync, mark = v.chance("in sync", num.Pick(likely, 0.7, 0.3)), sketch.Guessed("no checkpoint shows a clear flush")
 	}
+	beside := v.outside > 0 // another cause that blocks
 	taken := v.claim(nearlyAll, 6)
 	v.outside += taken
 	cost := (taken + num.Pick(inSync && v.Flush.InSync, v.Syncing, 0)) / v.batched()
 	v.startBatch(v.spread(usualSpread), inSync, mark)
-	v.set("batch.size", sketch.Count(min(v.blockLength()/cost, 1e12)), sketch.Fitted("to the mailbox's long waits, one for each batch"))
+	var length num.Seconds
+	if beside { // the mailbox's waits are of both, but a barrier finds the batch half full on average
+		length = v.around("length", max(2*v.Flush.Mean, v.Mailbox.Median, noticeable), 1.5)
+	} else {
+		length = v.blockLength()
+	}
+	v.set("batch.size", sketch.Count(min(length/cost, 1e12)), sketch.Fitted("to the mailbox's long waits, one for each batch"))
 	v.set("batch.cost", sketch.Cost(cost), sketch.Fitted("the busy time in which the mailbox waits, over records"))
 }
 

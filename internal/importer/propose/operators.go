@@ -48,7 +48,9 @@ func calls(v *vertex) {
 	}
 	spread, ordered := v.spread(usualSpread), !v.job.Config.Table.LookupUnordered
 	if !c.Lookup {
-		ordered = v.chance("ordered", num.Pick(c.Ordered, 1, 0.4))
+		// In order, a full queue waits for its oldest call. Otherwise any call frees a place.
+		waitsLong := c.Full && !v.HeldBack() && v.Mailbox.P75 > stay/5
+		ordered = v.chance("ordered", num.Pick(c.Ordered, 1, num.Pick(waitsLong, 0.75, 0.35)))
 		v.set("async.ordered", strconv.FormatBool(ordered), sketch.Fitted("to how long the mailbox waits for a place in the queue"))
 	}
 	// In order, a record also stays while it waits for slower ones.
@@ -140,4 +142,15 @@ func silentTimers(v *vertex) {
 	v.set("window.event-time", strconv.FormatBool(eventTime), sketch.Guessed("by whether it has watermarks"))
 	v.set("window.interruptible", strconv.FormatBool(eventTime && v.job.Interruptible(v.Head())), sketch.Measured("by its operator, in this version of Flink"))
 	v.set("window.silent", "true", sketch.Guessed("any results are counted in the selectivity"))
+}
+
+func mayHideWindow(v *vertex) float64 {
+	return num.Pick(v.Period > 0 && !v.calls && !v.bursts && !v.batches, 0.6, 0)
+}
+
+func unnamedWindow(v *vertex) {
+	v.set("window.every", sketch.Duration(v.Period), sketch.Fitted("the slow checkpoints end at this period, as behind a burst"))
+	v.set("window.records", sketch.Count(v.Emits*v.Period), sketch.Guessed("all of a period's output"))
+	v.set("window.interruptible", strconv.FormatBool(v.job.Interruptible(v.Head())), sketch.Guessed("by its name, in this version of Flink"))
+	v.values.Unset(v.At, "selectivity")
 }

@@ -1,49 +1,37 @@
-package propose
+package measure
 
 import (
 	"math"
 	"slices"
-	"strconv"
 
-	"github.com/ckptsim/ckptsim/internal/importer/measure"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
 	"github.com/ckptsim/ckptsim/internal/importer/observe"
-	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 )
 
 // delay is how long after its trigger a checkpoint's last barrier arrived.
 type delay struct{ trigger, wait num.Seconds }
 
-// mayHideWindow is for a vertex whose bursts would explain the barriers' delays, though the plan
+// measurePeriods looks for vertices whose bursts would explain the barriers' delays, though the plan
 // describes no window. To the counters they look like a steady selectivity. Queues that are
-// always full hide any burst.
-func mayHideWindow(v *vertex) float64 {
-	unlikeItsInput := measure.WindowName.MatchString(v.Label) || !num.Near(v.Emits, v.Records(), 0.02, 0)
-	if v.IsSource() || v.Emits == 0 || !unlikeItsInput || v.explained() || v.bursts || v.batches ||
-		slices.ContainsFunc(v.job.Vertices, func(w *measure.Vertex) bool { return w.Source.Backlogged || w.Window != nil }) {
-		return 0
+// always full hide any burst, and other bursts confuse it.
+func (j *Job) measurePeriods() {
+	const most = 8
+	if slices.ContainsFunc(j.Vertices, func(v *Vertex) bool { return v.Source.Backlogged || v.Window != nil || v.Bundle != nil }) {
+		return
 	}
-	return num.Pick(v.period() > 0, 0.6, 0)
-}
-
-func unnamedWindow(v *vertex) {
-	every := v.period()
-	v.set("window.every", sketch.Duration(every), sketch.Fitted("the slow checkpoints end at this period, as behind a burst"))
-	v.set("window.records", sketch.Count(v.Emits*every), sketch.Guessed("all of a period's output"))
-	v.set("window.interruptible", strconv.FormatBool(v.job.Interruptible(v.Head())), sketch.Guessed("by its name, in this version of Flink"))
-	v.values.Unset(v.At, "selectivity")
-}
-
-// period is 0 if the delays have none.
-func (v *vertex) period() num.Seconds {
-	fed := v.job.Downstream(v.Vertex)
-	var delays []delay
-	for c, checkpoint := range v.job.History {
-		if wait, ok := v.job.LastArrival(fed, c); ok && observe.Completed(checkpoint) {
-			delays = append(delays, delay{num.FromMillis(checkpoint.Trigger - v.job.History[0].Trigger), wait})
+	unlikeItsInput := func(v *Vertex) bool {
+		return !v.IsSource() && v.Emits > 0 && (windowName.MatchString(v.Label) || !num.Near(v.Emits, v.Records(), 0.02, 0))
+	}
+	for _, v := range num.Last(num.Filter(j.Vertices, unlikeItsInput), most) {
+		fed := j.downstream(v)
+		var delays []delay
+		for c, checkpoint := range j.History {
+			if wait, ok := j.lastArrival(fed, c); ok && observe.Completed(checkpoint) {
+				delays = append(delays, delay{num.FromMillis(checkpoint.Trigger - j.History[0].Trigger), wait})
+			}
 		}
+		v.Period = fitPeriod(delays, utilisation(fed[1:]))
 	}
-	return fitPeriod(delays, measure.Utilisation(fed[1:]))
 }
 
 // fitPeriod finds the period of bursts that keep their consumer busy for that
@@ -51,10 +39,10 @@ func (v *vertex) period() num.Seconds {
 // checkpoints all end at one phase of the period.
 func fitPeriod(delays []delay, busyShare float64) (best num.Seconds) {
 	waits := num.Map(delays, func(d delay) num.Seconds { return d.wait })
-	if len(delays) < 5 || slices.Max(waits) < 3*slices.Min(waits)+measure.Queued {
+	if len(delays) < 5 || slices.Max(waits) < 3*slices.Min(waits)+queued {
 		return 0
 	}
-	slow := num.Filter(delays, func(d delay) bool { return d.wait > slices.Min(waits)+measure.Queued/2 })
+	slow := num.Filter(delays, func(d delay) bool { return d.wait > slices.Min(waits)+queued/2 })
 	mean := num.Mean(waits)
 	// A period must explain nine tenths of the variance.
 	least := num.Sum(num.Map(waits, func(w num.Seconds) float64 { return float64((w - mean) * (w - mean)) })) / 10

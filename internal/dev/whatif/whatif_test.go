@@ -1,0 +1,104 @@
+package whatif_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ckptsim/ckptsim/internal/dev/generated"
+	"github.com/ckptsim/ckptsim/internal/dev/whatif"
+	"github.com/ckptsim/ckptsim/internal/importer/num"
+)
+
+const (
+	flink = "../../../results/flink/"
+	page  = "../../../docs/accuracy.md"
+)
+
+// group is some jobs, and the least share of their what-ifs that must match.
+type group struct {
+	name  string
+	cases func(*testing.T) []whatif.Case
+	match float64
+}
+
+// inParallel gathers the cases of n subtests, in their order.
+func inParallel(t *testing.T, n int, cases func(t *testing.T, i int) []whatif.Case) []whatif.Case {
+	all := make([][]whatif.Case, n)
+	t.Run("jobs", func(t *testing.T) {
+		for i := range n {
+			t.Run(fmt.Sprint(i), func(t *testing.T) {
+				t.Parallel()
+				all[i] = cases(t, i)
+			})
+		}
+	})
+	return slices.Concat(all...)
+}
+
+func recorded(patterns ...string) func(*testing.T) []whatif.Case {
+	return func(t *testing.T) []whatif.Case {
+		jobs := slices.Concat(num.Map(patterns, func(pattern string) []string { return whatif.Jobs(t, flink+pattern) })...)
+		return inParallel(t, 2*len(jobs), func(t *testing.T, i int) []whatif.Case {
+			job, base := jobs[i/2], []string{"aligned", "unaligned"}[i%2]
+			return whatif.Recorded(t, job, base, whatif.Import(t, job, base).Scenario)
+		})
+	}
+}
+
+func random(n int) func(*testing.T) []whatif.Case {
+	return func(t *testing.T) []whatif.Case {
+		return inParallel(t, n, func(t *testing.T, i int) []whatif.Case { return whatif.RoundTrip(t, uint64(i+1)) })
+	}
+}
+
+// score holds each group to its floor, and gives their table and their misses.
+func score(t *testing.T, groups ...group) (table, misses string) {
+	const leastHold = 0.85
+	table = whatif.Heading
+	for _, g := range groups {
+		s := whatif.Sum(g.cases(t))
+		if s.Cases == 0 || s.Match < g.match || s.Hold < leastHold {
+			t.Errorf("%s: of %d what-ifs %.3f match, want %v; the ranges hold %.3f, want %v", g.name, s.Cases, s.Match, g.match, s.Hold, leastHold)
+		}
+		table += s.Row(g.name)
+		misses += "\n## " + g.name + "\n\n" + strings.Join(num.Map(s.Misses, func(miss string) string { return "- " + miss + "\n" }), "")
+	}
+	return table, misses
+}
+
+const introduction = "# What-ifs that miss\n\nA test generates this page. [Accuracy](../../docs/accuracy.md#imported-jobs) has the method.\n"
+
+func TestImportsPredictFlink(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it imports forty jobs twice")
+	}
+	onKafka := num.Map(strings.Fields("article exactly-once falling-behind growing-join kafka-totals lost-taskmanager regions spare-reader"),
+		func(job string) string { return "rig/jobs/" + job })
+	table, misses := score(t,
+		group{"9 field jobs, not tuned on", recorded("field/unseen/*"), 0},
+		group{"4 on Kafka, not tuned on", recorded("rig/unseen/*"), 0},
+		group{"20 field jobs, tuned on", recorded("field/jobs/*"), 0.875},
+		group{"8 on Kafka, tuned on", recorded(onKafka...), 0.92},
+	)
+	generated.Block(t, page, "what-ifs", table)
+	generated.File(t, flink+"what-ifs.md", introduction+misses)
+}
+
+func TestRoundTrip(t *testing.T) {
+	score(t, group{"random jobs", random(8), 0.85})
+}
+
+func TestImportsPredictMore(t *testing.T) {
+	if os.Getenv("THOROUGH") == "" {
+		t.Skip("it takes several minutes; results/remake sets THOROUGH=1")
+	}
+	table, misses := score(t,
+		group{"65 more field jobs, tuned on", recorded("field/held-out/*/*"), 0.75},
+		group{"200 random jobs", random(200), 0.9},
+	)
+	generated.Block(t, page, "more-what-ifs", table)
+	generated.File(t, flink+"more-what-ifs.md", introduction+misses)
+}

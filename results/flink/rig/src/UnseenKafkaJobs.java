@@ -1,0 +1,16 @@
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.streaming.api.datastream.AsyncDataStream;
+
+/** DataStream jobs on Kafka that the import was not tuned on. */
+public final class UnseenKafkaJobs {
+    public static void twoStages(Kafka k) {
+        var checked = k.read("orders").keyBy(e -> e.usr).map(Service.each(700)).name("Check");
+        k.write(checked.keyBy(e -> e.item).map(Service.each(2200)).name("Reserve"), "Reserved", DeliveryGuarantee.EXACTLY_ONCE);
+    }
+
+    public static void enrich(Kafka k) {
+        var enriched = AsyncDataStream.unorderedWait(k.read("clicks").rebalance(), Service.async(50_000), 1, TimeUnit.MINUTES, 20).name("Enrich");
+        k.write(enriched, "Enriched", DeliveryGuarantee.AT_LEAST_ONCE);
+    }
+}
