@@ -12,8 +12,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
@@ -22,11 +20,11 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer/measure"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
 	"github.com/ckptsim/ckptsim/internal/importer/propose"
-	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -70,50 +68,51 @@ func (o Options) Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
 		job.Notes = append(job.Notes, fmt.Sprintf("Nothing was fitted, as the job could not be simulated: %v.", found.Unchecked))
 	}
 	scenario := job.With(found.Values)
-	loaded, err := scenario.Load()
-	if err != nil {
-		return nil, err
-	}
-	text := append(scenario.Text(), d.History().YAML()+"\n"...)
+	text := scenario.Text()
+	found.Checksums, found.Unmeasured = fitted.Sum(loader.Leaves(yamlfile.Read("", text, &problem.List{}))), job.Unmeasured()
+	text = append(text, scenario.More+d.History().YAML()+"\n"...)
 	for len(text)+len(found.YAML()) > yamlfile.MaxSize && len(found.Unknowns) > 0 { // the file must open
 		found.Unknowns = found.Unknowns[:len(found.Unknowns)/2]
 	}
-	imported := &Imported{Scenario: append(text, found.YAML()...), Fit: found.Fit, Notes: job.Notes, Warnings: job.Warnings(loaded)}
+	// What is reported is read back from the file, so that every later command says the same.
+	text = append(text, found.YAML()...)
+	loaded, err := loadImport(loader.File{Name: "scenario", Data: text})
+	if err != nil {
+		return nil, err
+	}
+	imported := &Imported{Scenario: text, Fit: *loaded.Fit, Notes: job.Notes, Warnings: job.Warnings(loaded)}
 	if note := runs.ReductionNote(found.Reduction); note != "" {
 		imported.Notes = append(imported.Notes, note)
 	}
 	return imported, nil
 }
 
-// fitOf reads that of an earlier import.
-func fitOf(edited loader.File) (*fitted.Fit, error) {
+// loadImport loads a file that an import wrote.
+func loadImport(edited loader.File) (loader.Variant, error) {
 	theirs, err := loader.Load(edited, loader.Options{})
 	if err != nil {
-		return nil, err
+		return loader.Variant{}, err
 	}
-	if theirs.Variants[0].Fit == nil {
-		return nil, errors.New(edited.Name + ": it has no `fit`, so it does not tell which values are yours; import the job again, and correct that file")
+	if fit := theirs.Variants[0].Fit; fit == nil || fit.Checksums == "" {
+		err = errors.New(edited.Name + ": it has no `fit`, so it does not tell which values are yours; import the job again, and correct that file")
 	}
-	return theirs.Variants[0].Fit, nil
+	return theirs.Variants[0], err
 }
 
 // CheckEdited says why a file cannot be [Options.Edited], or is nil.
 func CheckEdited(edited loader.File) error {
-	_, err := fitOf(edited)
+	_, err := loadImport(edited)
 	return err
 }
 
 func keepCorrections(job *measure.Job, edited loader.File) error {
-	theirs, err := fitOf(edited)
-	if err != nil {
-		return err
+	theirs, err := loadImport(edited)
+	if err == nil {
+		err = job.Keep(edited, theirs)
 	}
-	job.Stated = job.Corrections(edited.Data, theirs)
-	job.Sketch = job.With(nil)
-	kept := slices.Sorted(slices.Values(num.Map(slices.Collect(maps.Keys(job.Stated)), sketch.Path.String)))
-	job.Notes = append(job.Notes, num.Pick(len(kept) > 0, "These are kept as you stated them: "+words.SomeOf(kept)+".",
-		"No value was found that you have corrected. To keep one, make its comment `stated`."))
-	return nil
+	job.Notes = append(job.Notes, num.Pick(len(job.Stated) > 0, "These are kept as you stated them: "+words.SomeOf(job.Stated.Paths())+".",
+		"No value was found that you have corrected."))
+	return err
 }
 
 // Report is what the user reads: the fit, and then the notes and warnings.

@@ -21,7 +21,7 @@ var importCommand = command{
 	operand: "URL|FILE...",
 	summary: "make the scenario of a real Flink job",
 	help: `Prints the scenario of a job. What arithmetic cannot measure is fitted by simulation, and a comment
-says of each value how well it is known. Standard error shows the simulation beside what the job did.
+says of each value how well it is known. Standard error shows the simulation beside the real job.
 
 The URL is that of the web UI of a cluster or a history server, or of a job's page in it. Only GET
 requests are sent, and only to that address. A FILE is a dump, a history server's archive, or a
@@ -36,7 +36,7 @@ beside them, or beside the URL, gives the scenario a longer history of the real 
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		f := addImportFlags(flags)
-		f.keep = pathFlag(flags, "keep", "keep what you have corrected in this earlier `SCENARIO`, and fit the rest again")
+		f.keep = pathFlag(flags, "keep", "keep your corrections to this earlier `SCENARIO`")
 		return f.run
 	},
 }

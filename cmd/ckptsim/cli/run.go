@@ -8,12 +8,15 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
 	"github.com/ckptsim/ckptsim/internal/render/chrometrace"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/internal/text/words"
 )
 
 var runCommand = command{
@@ -60,6 +63,11 @@ func (r *runFlags) run(ctx context.Context, env *env, operand string) error {
 	scenario, err := r.scenario.load(env, operand)
 	if err != nil {
 		return err
+	}
+	if past := scenario.Variants[0].Observed; past != nil { // this command gives no verdict, which would say it
+		if v := verdict.OfHistory(past, verdict.Goals{}); v.Status == verdict.Problems {
+			env.note("note: %s The runs may not show that; `verify` has the whole verdict.", plain.Text(words.Stop(verdict.Claim(v.Findings[0].Text))))
+		}
 	}
 	if runs.MostRows(scenario.Variants) > manyRows {
 		defer debug.SetGCPercent(debug.SetGCPercent(thriftyGC))
@@ -128,6 +136,6 @@ func checkChosen(env *env, all []runs.Run, id int64) error {
 	case last == 0:
 		return usagef("--checkpoint: no checkpoint was triggered")
 	default:
-		return usagef("--checkpoint: there is no checkpoint %d; the last is %d", id, last)
+		return usagef("--checkpoint: there is no simulated checkpoint %d; the last is %d", id, last)
 	}
 }

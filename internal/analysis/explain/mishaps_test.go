@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -117,7 +118,7 @@ func checkMishaps(t rapid.TB, job model.Job, c model.Checkpoint, e *explain.Expl
 	loses := slices.ContainsFunc(job.Failures, func(f model.Failure) bool { return f.TaskManager != nil })
 	for _, s := range e.Steps {
 		// A message to or from the coordinator takes a few milliseconds.
-		longMessage := s.Cause == explain.Overhead && s.Phase == explain.PhaseAck && s.Duration > 10
+		longMessage := s.Cause == explain.Overhead && s.Phase == explain.PhaseAck && s.Duration.Duration() > 10*time.Millisecond+job.Cluster.RPCDelay
 		if !had[s.Subtask] || !had[s.From] || longMessage || !stalls && strings.Contains(s.Why, "stall") || !loses && s.Cause == explain.LostTaskManager {
 			t.Fatalf("checkpoint %d: %+v", c.ID, s)
 		}

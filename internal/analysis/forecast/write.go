@@ -31,14 +31,14 @@ func About(after model.Millis) string {
 // Warning is a clause on the [Outlook.First] limit: the claim, and after a colon its grounds and what helps.
 func (o *Outlook) Warning(l Limit) string {
 	text := fmt.Sprintf("as the state grows, %s in about %s: it gains %s a day, and is then %s", l.Text, About(l.After), units.Size(o.GrowthPerDay), units.Size(l.State))
-	if i := slices.IndexFunc(o.Limits, Limit.fatal); i >= 0 && o.Limits[i] != l {
-		text += fmt.Sprintf("; in about %s %s", About(o.Limits[i].After), o.Limits[i].Text)
-	}
 	if l.TTL >= millis(time.Second) {
 		text += "; a TTL of " + About(l.TTL) + " would prevent that, if the job can forget so soon"
 	}
 	if l.postpone != "" {
 		text += "; to postpone it, use " + l.postpone
+	}
+	if i := slices.IndexFunc(o.Limits, Limit.fatal); i >= 0 && o.Limits[i] != l {
+		text += fmt.Sprintf("; in about %s %s", About(o.Limits[i].After), o.Limits[i].Text)
 	}
 	return text
 }

@@ -79,7 +79,7 @@ func (j *Job) writeFindings(w io.Writer) {
 func (j *Job) write(w io.Writer) {
 	line := string(j.Status)
 	if j.Status == verdict.OK {
-		line += ". The real job's checkpoints take about " + j.usualDuration() + ", and nothing has gone wrong."
+		line += ". The real job's checkpoints take about " + j.usualDuration() + ", and its history shows no trouble. Whether it keeps up with its input is not judged: `import` and `verify` do that."
 	}
 	fmt.Fprint(w, layout.Paragraph("Verdict: ", line))
 	j.writeFindings(w)

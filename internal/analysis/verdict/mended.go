@@ -73,9 +73,10 @@ func (c Case) recall(ctx context.Context, run *Run, options model.Options) error
 		return err
 	}
 	var past Past
+	_, outgrows := run.Figures.Ahead.First()
 	for _, f := range found {
 		switch {
-		case f.ofState && f.Status == Unknown && run.Figures.Ahead != nil && c.Job.Grows(): // the forecast says what comes of it
+		case f.ofState && f.Status == Unknown && run.Figures.Ahead != nil && c.Job.Grows() && !outgrows: // the forecast shows that no harm comes of it
 		case before != nil && c.mends(f, p, *before, run.Figures):
 			past.mended = append(past.mended, f)
 		default:

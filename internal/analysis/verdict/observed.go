@@ -43,6 +43,9 @@ func OfHistory(h *observed.History, goals Goals) *Verdict {
 		found = []Finding{fact(ObservedTooLittle, Unknown, "too little is known of the real job: its history has %s, and a verdict needs %d",
 			units.Plural(listed, "completed checkpoint"), Enough)}
 	}
+	if found == nil && goals.Recovery > 0 && len(h.Restarts) == 0 {
+		found = []Finding{fact(ObservedTooLittle, Unknown, "the real job has not restarted, so the goal for the recovery was not tested: `import` and `verify` simulate that")}
+	}
 	v.Add(found...)
 	return v
 }

@@ -113,6 +113,9 @@ func SizeRise(t *growth.Trend) string {
 // Ahead says when a trend gets somewhere: in about 16 more checkpoints (16 min).
 func Ahead(t *growth.Trend, after time.Duration) string {
 	n := max(1, int64(units.Round(math.Round(float64(after)/float64(max(1, t.Pace))), 2)))
+	if t.Last.Duration > t.Pace { // they come ever more seldom, so the pace gives no time
+		return "in about " + units.Plural(n, "more checkpoint")
+	}
 	return fmt.Sprintf("in about %s (%s)", units.Plural(n, "more checkpoint"), forecast.About(millis(max(after, t.Pace))))
 }
 

@@ -52,7 +52,8 @@ func TestOfHistory(t *testing.T) {
 		goals Goals
 		want  string
 	}{
-		{well(), Goals{Duration: 1000, Recovery: 1}, "ok"},
+		{well(), Goals{Duration: 1000}, "ok"},
+		{well(), Goals{Recovery: 1}, "unknown observed-too-little"},
 		{pastOf(observed.NotRunning, "", observed.Subsumed, "", "", observed.Aborted), Goals{}, "ok"},
 		{attempts(observed.Event{Cause: observed.NotRunning, More: 3}), Goals{}, "ok"},
 		{pastOf(), Goals{}, "unknown observed-too-little"},

@@ -26,17 +26,27 @@ func (c Case) Ranged(ctx context.Context, run *Run, options runs.Options) (err e
 	if c.Fit == nil || run.Figures.Expected != nil {
 		return nil
 	}
-	if c.known != nil && run.Job.Duration == c.Job.Duration && c.Job.MeanTimeBetweenFailures == 0 {
-		run.Figures.Expected = c.known
-		return nil
-	}
-	result, like := run.Result, options.Model(run.Job, 0, 1).Like(run.Result)
+	job, result, like := run.Job, run.Result, options.Model(run.Job, 0, 1).Like(run.Result)
 	if result.Checkpoints == nil { // it is slim
-		if result, err = model.Run(ctx, run.Job, like); err != nil {
+		if result, err = model.Run(ctx, job, like); err != nil {
 			return err
 		}
 	}
-	run.Figures.Expected, err = expected.Of(ctx, c.Changed(asLongAs(run.Job)), result, like)
+	if job.Duration != c.Job.Duration {
+		// A longer run may have worked off a backlog, and so look better than the job does now.
+		written := c.Job
+		written.MeanTimeBetweenFailures = 0
+		now, err := model.Run(ctx, written, like)
+		if err != nil {
+			return err
+		}
+		if expected.MeansOf(written, now).Duration > expected.MeansOf(job, result).Duration {
+			job, result = written, now
+		}
+	}
+	if run.Figures.Expected = c.known; c.known == nil || job.Duration != c.Job.Duration || c.Job.MeanTimeBetweenFailures != 0 {
+		run.Figures.Expected, err = expected.Of(ctx, c.Changed(asLongAs(job)), result, like)
+	}
 	return err
 }
 

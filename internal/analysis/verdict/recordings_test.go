@@ -88,14 +88,17 @@ func eachRecordedRun(t *testing.T, dir string, each func(name string, h *observe
 
 const start observed.Time = 1_780_000_000_000
 
-// The three jobs with a trend keep every record in their state. In a few others the queues
+// The jobs with a trend keep every record or key in their state. In a few others the queues
 // fill for the whole run, which nothing in their checkpoints tells from growth.
 func TestOnlyJobsThatGrowHaveATrend(t *testing.T) {
 	runs, flagged := map[string]int{}, map[string]int{}
 	growing := []string{"growing-join", "sql-datagen", "sql-join"}
+	slowlyGrowing := []string{"growing-firsts", "sql-first-rows", "sql-join-totals"} // not every run shows it
 	eachRecordedRun(t, "../../../results/flink", func(name string, h *observed.History) {
 		job, _, _ := strings.Cut(name, " ")
-		runs[job]++
+		if runs[job]++; slices.Contains(slowlyGrowing, job) {
+			return
+		}
 		for _, f := range newPast(h, Goals{}).growth() {
 			if flagged[job]++; f.Status == Problems && !slices.Contains(growing, job) {
 				t.Errorf("%s: %s", name, f.Text)

@@ -48,14 +48,14 @@ type Means struct {
 	candidate int
 }
 
-// MeansOf sums a run up. If no checkpoint has completed after the warm-up, the newest one
-// stands for them, with its age.
+// MeansOf sums a run up. If no checkpoint has completed after the warm-up, the longest one
+// stands for them, with its age. The newest may have only just begun.
 func MeansOf(job model.Job, r *model.Result) (m Means) {
 	steady := slices.DeleteFunc(slices.Clone(r.Checkpoints), func(c model.Checkpoint) bool {
 		return c.Status != model.Completed || c.Trigger.Duration() < job.Warmup || c.Type != model.TypeCheckpoint
 	})
-	if n := len(r.Checkpoints); len(steady) == 0 && n > 0 {
-		steady = r.Checkpoints[n-1:]
+	if len(steady) == 0 && len(r.Checkpoints) > 0 {
+		steady = append(steady, slices.MaxFunc(r.Checkpoints, func(a, b model.Checkpoint) int { return cmp.Compare(a.Duration, b.Duration) }))
 	}
 	for _, c := range steady {
 		m.Duration += c.Duration / model.Millis(len(steady))
@@ -130,7 +130,7 @@ func (t trials) run(ctx context.Context, k int, seed uint64, unknowns []fitted.U
 func (t trials) narrowest(ctx context.Context, e *Expected, affordable int) string {
 	ask := "a trial of these settings on the real job"
 	if t.asObserved() {
-		ask = "the real job's own checkpoints, which `ckptsim history` shows"
+		ask = "an import with a longer --sample"
 	}
 	if len(e.Others) == 0 {
 		return ask

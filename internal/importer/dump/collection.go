@@ -111,7 +111,7 @@ func (c *collection) choose(ctx context.Context, want string) (id string, err er
 		return "", err
 	}
 	if len(jobs) == 0 {
-		return "", errors.New("it has no job: there is no reply to /jobs/ID; save that one too")
+		return "", errors.New("it has no job: there is no reply to /jobs/ID; save that one too, or read checkpoints alone with `ckptsim history`")
 	}
 	return Choose(jobs, want)
 }

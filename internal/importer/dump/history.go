@@ -69,6 +69,10 @@ func (r *Reading) History() *observed.History {
 	}
 	if r.Checkpoints != nil {
 		r.Checkpoints.addTo(h)
+		// A job that tolerates no failed checkpoint, and has never failed, has had none that counts.
+		if c := r.CheckpointConfig; c != nil && c.TolerableFailures == (Optional{Known: true}) && r.Exceptions != nil && len(r.Exceptions.History.Entries) == 0 && h.Untriggered != nil {
+			h.Untriggered[0].Cause = observed.NotRunning
+		}
 		// A rescaling restores too, so the count is used only where the exceptions do not tell.
 		if r.Exceptions == nil || len(r.Exceptions.History.Entries) >= flinksExceptions {
 			restores := int64(r.Checkpoints.Counts.Restored)

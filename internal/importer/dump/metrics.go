@@ -124,6 +124,17 @@ func (r *Reading) takeValues(ctx context.Context, source Source, path string, id
 	}).sorted()
 }
 
+// Lags reports whether a source has records pending, and is busy or backpressured for much of its time.
+func (r *Reading) Lags() bool {
+	for i, v := range r.Vertices {
+		pending := slices.ContainsFunc(v.Metrics, func(m Metric) bool { return strings.HasSuffix(m.ID, "pendingRecords") && m.Sum.Value > 0 })
+		if c := r.Job.Vertices[i].Metrics; pending && c.Backpressured.Value+c.Busy.Value > c.Idle.Value/4 {
+			return true
+		}
+	}
+	return false
+}
+
 // sorted keeps the first of each ID.
 func (m Metrics) sorted() Metrics {
 	slices.SortStableFunc(m, func(a, b Metric) int { return strings.Compare(a.ID, b.ID) })

@@ -78,8 +78,7 @@ func (s *search) unknowns(candidates []*trial) (all []fitted.Unknown) {
 		for _, c := range candidates {
 			row.Values = append(row.Values, cmp.Or(c.Values[path].Text, s.job.Values[path].Text, fitted.Null))
 		}
-		_, stated := s.job.Stated[path]
-		if stated || len(slices.Compact(slices.Clone(row.Values))) == 1 && row.Values[0] == cmp.Or(s.job.Values[path].Text, fitted.Null) {
+		if s.job.States(path) || len(slices.Compact(slices.Clone(row.Values))) == 1 && row.Values[0] == cmp.Or(s.job.Values[path].Text, fitted.Null) {
 			continue
 		}
 		i := slices.IndexFunc(all, func(u fitted.Unknown) bool { return u.About == topics[path].About })

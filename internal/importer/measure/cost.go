@@ -31,11 +31,16 @@ func (j *Job) measureWork(v *Vertex) {
 		for i, s := range v.Subtasks {
 			busy, syncing := num.Pick(v.Untimed, s.BusyNow.Value, v.busyShare(s)), j.snapshotRate(s)*num.Mean(num.Map(v.AcksOf(i), observe.Sync))
 			v.Syncing, shares[i] = v.Syncing+min(syncing, busy), max(busy-float64(syncing), busy/50)
+			if v.Source.Paced {
+				shares[i] = min(shares[i], j.CPU.Used/v.Parallelism())
+			}
 		}
 		if v.Work = num.Sum(shares); v.Records() > 0 {
 			v.Costs = costsOf(v, shares)
 		}
-		if busiest := slices.Max(shares); !v.Subtasks[0].Busy.Known {
+		if busiest := slices.Max(shares); v.Source.Paced {
+			mark = sketch.Guessed("an upper bound, from the CPU time; its busy time is mostly its wait for the next record")
+		} else if !v.Subtasks[0].Busy.Known {
 			mark = sketch.Guessed("it has no busy time; this is from its other times")
 		} else if busiest < Loaded {
 			mark = sketch.Guessed("an upper bound, as it is only %s%% busy, much of it overhead", units.Number(units.Round(100*busiest, 1)))

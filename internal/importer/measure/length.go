@@ -195,5 +195,5 @@ func (j *Job) Roughness() float64 {
 	span := slices.Max(num.Map(j.Vertices, func(v *Vertex) num.Seconds { return v.Mean(observe.Span) }))
 	filled := !j.Sampled && slices.ContainsFunc(j.Vertices, func(v *Vertex) bool { return v.Mean(observe.Backpressured) > Loaded })
 	block := slices.Max(num.Map(j.Vertices, func(v *Vertex) num.Seconds { return v.Mailbox.P90 }))
-	return min(0.3, max(num.Ratio(max(j.windowPeriod(), num.Pick(filled, j.drainTime()/2, 0)), 2*span), math.Sqrt(num.Ratio(block, span))/4))
+	return min(0.3, max(num.Ratio(max(j.windowPeriod(), 2*block, num.Pick(filled, j.drainTime()/2, 0)), 2*span), math.Sqrt(num.Ratio(block, span))/4))
 }

@@ -26,8 +26,11 @@ type Source struct {
 	Rate, Error, Backlog float64
 	// Split says that the scenario has the log's partitions.
 	Split bool
+	// Paced says that its busy time is mostly its own wait for the next record.
+	Paced bool
 
-	idle bool // a split gets no records
+	idle       bool // a split gets no records
+	unmeasured bool // it lags, and nothing tells what arrives
 }
 
 func (j *Job) setRate(v *Vertex, rate float64, mark sketch.Mark) {
@@ -103,6 +106,9 @@ func (j *Job) measureRate(v *Vertex, sources []*Vertex) {
 		j.setRate(v, 0, sketch.Measured("it has finished"))
 	case v.Source.Backlogged && !lag.Known && len(keepingUp) < len(v.Subtasks) && ahead > 1.02*v.Records():
 		j.setRate(v, ahead, sketch.Guessed("that of the subtasks that keep up, for all"))
+	case v.Source.Backlogged && !lag.Known && j.pacesItself(v):
+		v.Source.Backlogged, v.Source.Paced = false, true
+		j.setRate(v, v.Records(), sketch.Measured("nothing holds it back, and its watermark keeps pace with the clock"))
 	case v.Source.Backlogged:
 		j.measureBacklog(v, "it never waits for records")
 	case !v.Counted:
@@ -121,10 +127,34 @@ func (j *Job) measureRate(v *Vertex, sources []*Vertex) {
 	}
 }
 
+// pacesItself is for a generator that sleeps between its records, which Flink counts as busy time.
+// In a chain with code of the user's, that code is the likelier to wait.
+func (j *Job) pacesItself(v *Vertex) bool {
+	last := v.Operators[len(v.Operators)-1]
+	before, now, ok := v.watermarks(last, num.Pick(len(v.Operators) > 1, "currentInputWatermark", "currentOutputWatermark"))
+	users := slices.ContainsFunc(v.Operators[1:], func(o observe.Operator) bool {
+		return !PlannedName.MatchString(o.Name) || asyncName.MatchString(o.Name) || lookupName.MatchString(o.Name)
+	})
+	return ok && !users && len(v.Outputs) > 0 && v.Mean(observe.Backpressured) < Loaded && num.Near(now-before, v.Metrics.Span, 0.1, 0) &&
+		j.CPU.Used > 0 && j.CPU.Used < v.Total(observe.Busy)/2
+}
+
+// Unmeasured are the paths of the rates of the sources that lag, where nothing tells what arrives.
+func (j *Job) Unmeasured() (paths []string) {
+	for _, v := range j.Vertices {
+		if rate := (sketch.Path{Place: v.At, Key: "rate"}); v.Source.unmeasured && !j.States(rate) {
+			paths = append(paths, rate.String())
+		}
+	}
+	return paths
+}
+
 func (j *Job) measureBacklog(v *Vertex, why string) {
 	const lasting num.Seconds = 10 // a smaller lag at a guessed rate might be worked off in the run
+	const mostlyGains = 0.85       // so that the guess alone does not make the job fall behind
 	v.Source.Backlogged = true
 	lag, growth := v.lag()
+	v.Source.unmeasured = lag.Known && !growth.Known
 	before, now, advances := v.watermarks(v.Head(), "currentOutputWatermark")
 	late := num.FromMillis(j.flink.Job.Now) - now
 	switch records := v.Records(); {
@@ -132,10 +162,11 @@ func (j *Job) measureBacklog(v *Vertex, why string) {
 		j.measureArrivals(v)
 	case advances && late > lasting && records > 0:
 		j.setRate(v, records*v.Metrics.Span/(now-before), sketch.Measured("records read, over the advance of its watermark"))
+		v.Source.unmeasured = false
 		j.setBacklog(v, late*v.Source.Rate, sketch.Measured("by how far its watermark is behind"))
 		return
 	case lag.Known && records > 0 && lag.Value > lasting*records && j.trend == steady:
-		j.setRate(v, v.sustained(), sketch.Guessed("as fast as the job reads it; --sample would tell if its lag grows"))
+		j.setRate(v, mostlyGains*v.sustained(), sketch.Guessed("nearly as fast as the job reads it; --sample would tell if its lag grows"))
 	default:
 		j.setRate(v, math.Inf(1), sketch.Guessed("%s, so it has a backlog, and its arrival rate cannot be read", why))
 		return

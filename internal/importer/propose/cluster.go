@@ -77,7 +77,9 @@ func rocksDB(v *vertex) {
 }
 
 // mayCompute is the part of a vertex's busy time that is not known to be a wait for another system.
-func (v *vertex) mayCompute() float64 { return 1 - num.Ratio(v.outside, v.Work) }
+func (v *vertex) mayCompute() float64 {
+	return num.Pick(v.Source.Paced, 0, 1-num.Ratio(v.outside, v.Work))
+}
 
 // processors gives every vertex the same share of computing, as Flink does not say whose the CPU time is.
 func (d *draft) processors() {

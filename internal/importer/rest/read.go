@@ -15,10 +15,12 @@ const (
 	askAgain = 4
 	// refreshPauses outlast the 10 s for which Flink keeps its counters.
 	refreshPauses = 24
+	// lagPauses are the sample of a job that lags, if the user asks for none.
+	lagPauses = 40
 )
 
 // Read reads a job, which is as for [dump.Choose]. With a sample, it reads the
-// counters twice, at least that far apart.
+// counters twice, at least that far apart. It does so too if a source lags.
 func (c *Client) Read(ctx context.Context, job string, sample time.Duration) (*dump.Dump, error) {
 	defer c.http.CloseIdleConnections()
 	jobs, err := dump.List(ctx, c)
@@ -47,6 +49,10 @@ func (c *Client) Read(ctx context.Context, job string, sample time.Duration) (*d
 		d.Now, err = c.counters(ctx, id, askAgain, fetched)
 	} else {
 		err = d.Now.TakeCounters(ctx, c)
+	}
+	if err == nil && running && !sampling && d.Now.Lags() { // one reading would not tell whether it falls behind
+		sampling, sample = true, lagPauses*c.pause
+		c.expected.Add(int64(counters))
 	}
 	if err == nil && sampling {
 		d.Earlier = d.Now

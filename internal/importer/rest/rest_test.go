@@ -271,6 +271,17 @@ func TestSampleWaitsForNewCounters(t *testing.T) {
 	}
 }
 
+func TestAJobThatLagsIsSampledUnasked(t *testing.T) {
+	for name, want := range map[string]bool{"healthy.aligned": false, "slow-keyed.aligned": true} {
+		replies := dumptest.Load(t, name)
+		metrics, lag := replies.VertexPath(0)+"/subtasks/metrics", json.RawMessage(`[{"id": "s.pendingRecords", "sum": 50}]`)
+		replies[metrics], replies[metrics+"?get=s.pendingRecords"] = lag, lag
+		if got := read(t, client(t, serve(t, replies.ServeHTTP)), "", 0).Earlier != nil; got != want {
+			t.Errorf("%s: sampled is %v", name, got)
+		}
+	}
+}
+
 func TestInterruptEndsASample(t *testing.T) {
 	replies := dumptest.Load(t, "healthy.aligned")
 	ctx, cancel := context.WithCancel(t.Context())

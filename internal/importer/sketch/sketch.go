@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,6 +51,11 @@ func (v Values) Set(at Place, key, text string, mark Mark) { v[Path{at, key}] = 
 // Unset hides any value that these are laid over.
 func (v Values) Unset(at Place, key string) { v.Set(at, key, fitted.Null, "") }
 
+// Paths are in the order of the alphabet.
+func (v Values) Paths() []string {
+	return slices.Sorted(slices.Values(num.Map(slices.Collect(maps.Keys(v)), Path.String)))
+}
+
 // Has reports whether a field is set.
 func (v Values) Has(at Place, key string) bool { return v[Path{at, key}].Mark != "" }
 
@@ -61,6 +67,8 @@ type Sketch struct {
 	Values            Values
 	// Stated are the user's corrections, which win over all else.
 	Stated Values
+	// More is the top-level fields that the user has added, as YAML.
+	More string
 }
 
 // Vertex has the places of a vertex and of its inputs.
@@ -76,10 +84,17 @@ type Input struct {
 	From string
 }
 
+// States reports whether the user has stated a value, or removed the mapping that holds it.
+func (s Sketch) States(path Path) bool {
+	group, _, _ := strings.Cut(path.Key, ".")
+	return s.Stated.Has(path.Place, path.Key) || s.Stated.Has(path.Place, group)
+}
+
 // With gives the sketch with more values.
 func (s Sketch) With(more Values) Sketch {
 	s.Values = maps.Clone(s.Values)
 	maps.Copy(s.Values, more)
+	maps.DeleteFunc(s.Values, func(path Path, _ Value) bool { return s.States(path) })
 	maps.Copy(s.Values, s.Stated)
 	return s
 }

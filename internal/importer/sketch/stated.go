@@ -1,89 +1,67 @@
 package sketch
 
 import (
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/importer/num"
 	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/words"
+	"github.com/ckptsim/ckptsim/model"
 )
 
-// Corrections finds the values that a user has changed in an earlier import of the job. Its `fit`
-// tells which fitted ones those are. Measured ones differ from reading to reading, so a change shows
-// only against the same reading, or by the comment.
-func (s Sketch) Corrections(edited []byte, fit *fitted.Fit) Values {
-	root := yamlfile.Read("", edited, &problem.List{})
-	theirs, ours, kept := s.read(root), s.read(yamlfile.Read("", s.Text(), &problem.List{})), Values{}
-	sameReading, wasFitted := root.Get("description").String() == s.Description, map[string]bool{}
-	for _, u := range fit.Unknowns {
-		for _, row := range u.Rows {
-			wasFitted[row.Path] = true
+// own are the top-level fields that an import writes anew.
+var own = strings.Fields("format name description flink-version duration start cluster config vertices observed fit")
+
+// Keep takes over what a user has changed, added or removed in an earlier import of the job.
+func (s *Sketch) Keep(edited loader.File, earlier loader.Variant) error {
+	names := num.Map(s.Vertices, func(v Vertex) string { return v.Name })
+	if theirs := earlier.Job.Vertices; len(theirs) != len(names) || slices.ContainsFunc(theirs, func(v model.Vertex) bool { return !slices.Contains(names, v.Name) }) {
+		return fmt.Errorf("%s: its vertices are not this job's, which are %s; keep their names, or import without it", edited.Name, words.SomeOf(names))
+	}
+	root := yamlfile.Read("", edited.Data, &problem.List{})
+	leaves := loader.Leaves(root)
+	s.Stated = Values{}
+	for _, leaf := range leaves {
+		if slices.Contains(earlier.Fit.Corrected, leaf.Path) || strings.HasPrefix(leaf.Comment, stated) {
+			s.Stated[s.pathOf(leaf.Path)] = Value{leaf.Value, stated}
 		}
 	}
-	for _, path := range slices.Concat(slices.Collect(maps.Keys(theirs)), slices.Collect(maps.Keys(ours)), s.pathsOf(fit.Corrected)) {
-		value, has := theirs[path]
-		changed := slices.Contains(fit.Corrected, path.String()) || sameReading && !wasFitted[path.String()] && value.Text != ours[path].Text
-		if changed && !has {
-			kept.Unset(path.Place, path.Key)
-		} else if changed || strings.HasPrefix(string(value.Mark), stated) {
-			kept[path] = Value{value.Text, stated}
+	_, removed, _ := earlier.Fit.Checksums.Changes(leaves)
+	for _, text := range num.Filter(slices.Concat(earlier.Fit.Corrected, s.Values.Paths()), removed) {
+		// An operator that has gone must not come back with other fields.
+		path := s.pathOf(text)
+		if group, _, nested := strings.Cut(path.Key, "."); nested && path.Place != Config {
+			if n, _ := loader.NodeAt(root, string(path.Place)+group); n == nil {
+				path.Key = group
+			}
+		}
+		s.Stated[path] = Value{fitted.Null, stated}
+	}
+	for _, e := range root.Entries {
+		if !slices.Contains(own, e.Key) && !strings.HasPrefix(e.Key, string(Cluster)) {
+			s.More += Text(e.Key) + ": " + e.Value.OneLine() + "\n"
 		}
 	}
-	return kept
+	*s = s.With(nil)
+	return nil
 }
 
-// places has the inner ones last.
-func (s Sketch) places() []Place {
-	all := []Place{Cluster}
+// pathOf finds the innermost place that a path begins with.
+func (s Sketch) pathOf(text string) Path {
+	places := []Place{Cluster}
 	for _, v := range s.Vertices {
-		all = append(all, v.Place)
-		for _, in := range v.Inputs {
-			all = append(all, in.Place)
+		places = append(append(places, v.Place), num.Map(v.Inputs, func(in Input) Place { return in.Place })...)
+	}
+	path := Path{num.Pick(text == "flink-version", Top, Config), text}
+	for _, at := range places {
+		if key, ok := strings.CutPrefix(text, string(at)); ok {
+			path = Path{at, key}
 		}
 	}
-	return all
-}
-
-func (s Sketch) pathsOf(texts []string) (paths []Path) {
-	for _, text := range texts {
-		path := Path{Config, text}
-		for _, at := range s.places() {
-			if key, ok := strings.CutPrefix(text, string(at)); ok {
-				path = Path{at, key}
-			}
-		}
-		paths = append(paths, path)
-	}
-	return paths
-}
-
-// read takes a file's values at the sketch's places, with their comments for marks.
-func (s Sketch) read(root *yamlfile.Node) Values {
-	values := Values{}
-	var add func(at Place, prefix string, n *yamlfile.Node)
-	add = func(at Place, prefix string, n *yamlfile.Node) {
-		for _, e := range n.Entries {
-			switch key := prefix + e.Key; {
-			case slices.Contains([]string{"name", "label", "inputs", "from"}, key) || e.Value.Is(yamlfile.Null):
-			case e.Value.Is(yamlfile.Map) && (prefix == "" || at == Config):
-				add(at, key+".", e.Value)
-			case key == "state":
-				values.Set(at, "state.total", e.Value.OneLine(), Mark(e.Comment))
-			default:
-				values.Set(at, key, e.Value.OneLine(), Mark(e.Comment))
-			}
-		}
-	}
-	if version, ok := root.Entry("flink-version"); ok {
-		add(Top, "", &yamlfile.Node{Entries: []yamlfile.Entry{version}})
-	}
-	for _, at := range append(s.places(), Config) {
-		if n, _ := loader.NodeAt(root, strings.TrimSuffix(string(at), ".")); n != nil {
-			add(at, "", n)
-		}
-	}
-	return values
+	return path
 }

@@ -42,6 +42,12 @@ func (f *Fit) YAML() string {
 			fmt.Fprintf(&b, "\n        %s: [%s]", row.Path, strings.Join(row.Values, ", "))
 		}
 	}
+	if len(f.Unmeasured) > 0 {
+		fmt.Fprintf(&b, "\n  unmeasured: [%s]", strings.Join(f.Unmeasured, ", "))
+	}
+	if f.Checksums != "" {
+		fmt.Fprintf(&b, "\n  checksums: %q", f.Checksums)
+	}
 	return b.String() + "\n"
 }
 
@@ -49,10 +55,13 @@ const mend = "; import the job again, or delete `" + Key + "`"
 
 // Read decodes the field. It gives nil for a scenario that has none.
 func Read(n *yamlfile.Node, problems *problem.List) *Fit {
-	if !n.Mapping(Key, []string{"figures", "unknowns"}, problems) {
+	if !n.Mapping(Key, []string{"figures", "unknowns", "unmeasured", "checksums"}, problems) {
 		return nil
 	}
-	var f Fit
+	f := Fit{Checksums: Checksums(n.Get("checksums").String())}
+	for _, item := range items(n, "unmeasured", problems) {
+		f.Unmeasured = append(f.Unmeasured, item.String())
+	}
 	for _, item := range items(n, "figures", problems) {
 		if g, ok := readFigure(item, problems); ok {
 			f.Figures = append(f.Figures, g)

@@ -3,6 +3,7 @@
 package fitted
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -16,8 +17,14 @@ import (
 type Fit struct {
 	Figures  []Figure
 	Unknowns []Unknown
-	// Corrected are the paths at which the file no longer has the value that was fitted.
+	// Unmeasured are the paths of the rates of sources that lag, where nothing told what arrives.
+	Unmeasured []string
+	Checksums  Checksums
+
+	// Corrected are the paths at which the file no longer has the value that the import wrote. Edited
+	// says that there are any, or that it has lost a value.
 	Corrected []string
+	Edited    bool
 }
 
 // Figure is one of the real job's, beside the same of a run that was watched in the same way.
@@ -81,7 +88,7 @@ type Quality string
 const (
 	Fits      Quality = "fits"
 	Misfits   Quality = "does not fit"
-	Unchecked Quality = "unchecked" // no checkpoint was compared
+	Unchecked Quality = "unchecked" // no checkpoint was compared, or a rate is unmeasured
 )
 
 // Quality goes by the figures that predictions are made of.
@@ -91,7 +98,7 @@ func (f *Fit) Quality() Quality {
 	switch {
 	case slices.ContainsFunc(f.Figures, Figure.Off):
 		return Misfits
-	case !timed && !expires:
+	case !timed && !expires, len(f.Unmeasured) > 0:
 		return Unchecked
 	}
 	return Fits
@@ -112,6 +119,8 @@ func (f *Fit) Sentence() string {
 			}
 		}
 		text = "The scenario does NOT fit the real job (" + strings.Join(off, "; ") + "), so do not rely on its predictions."
+	case len(f.Unmeasured) > 0:
+		text = "The scenario does NOT tell whether the job keeps up, as a source lags and what arrives was not measured: import with --sample 30s, or set " + words.SomeOf(f.Unmeasured) + "."
 	case f.Quality() == Unchecked:
 		text = "The scenario is NOT checked against any checkpoint of the real job."
 	case timed:
@@ -119,8 +128,8 @@ func (f *Fit) Sentence() string {
 	default:
 		text = "The scenario fits the real job in that checkpoints expire. How long they would take is not checked."
 	}
-	if len(f.Corrected) > 0 {
-		text += " That was before you changed " + words.SomeOf(f.Corrected) + "; to fit the rest again, import the job with `--keep` and this file."
+	if f.Edited {
+		text += " That was before you changed " + cmp.Or(words.SomeOf(f.Corrected), "this file") + "; to fit the rest again, import the job with `--keep` and this file."
 	}
 	return text
 }

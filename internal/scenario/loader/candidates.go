@@ -22,17 +22,53 @@ func (v Variant) Candidate(k int, unknowns ...fitted.Unknown) (model.Job, error)
 }
 
 // readFit also finds the values that the user has corrected.
-func (l *loader) readFit(n *yamlfile.Node) {
-	if l.fit = fitted.Read(n, l.problems); l.fit == nil {
+func (l *loader) readFit(top *yamlfile.Node) {
+	f := fitted.Read(top.Get(fitted.Key), l.problems)
+	if l.fit = f; f == nil {
 		return
 	}
-	for _, u := range l.fit.Unknowns {
+	changed, _, lost := f.Checksums.Changes(Leaves(top))
+	for _, u := range f.Unknowns {
 		for _, row := range u.Rows {
 			if value, placed := l.valueAt(row.Path); !placed || value != row.Values[0] {
-				l.fit.Corrected = append(l.fit.Corrected, row.Path)
+				changed = append(changed, row.Path)
 			}
 		}
 	}
+	f.Corrected, f.Edited = slices.Compact(slices.Sorted(slices.Values(changed))), len(changed)+lost > 0
+	f.Unmeasured = slices.DeleteFunc(f.Unmeasured, func(path string) bool { return slices.Contains(f.Corrected, path) || Sets(l.opts.Set, path) })
+}
+
+// Leaves are the values that describe a file's job. An input is named by its number where two
+// come from one vertex, and a state's size is its total.
+func Leaves(top *yamlfile.Node) (all []fitted.Leaf) {
+	var add func(path string, e yamlfile.Entry)
+	add = func(path string, e yamlfile.Entry) {
+		switch id := map[string]string{"vertices": "name", "inputs": "from"}[e.Key]; {
+		case e.Value.Is(yamlfile.Map):
+			for _, inner := range e.Value.Entries {
+				add(strings.TrimPrefix(path+"."+inner.Key, "config."), inner)
+			}
+		case id != "":
+			names := itemIDs(e.Value, id)
+			for i, name := range names {
+				if slices.Contains(names[:i], name) || slices.Contains(names[i+1:], name) {
+					name = strconv.Itoa(i)
+				}
+				add(path+"."+name, yamlfile.Entry{Value: e.Value.Items[i]})
+			}
+		case e.Key == "state" && e.Value.Is(yamlfile.Scalar):
+			all = append(all, fitted.Leaf{Path: path + ".total", Value: e.Value.OneLine(), Comment: e.Comment})
+		case e.Key != "name" && e.Key != "label" && e.Key != "from":
+			all = append(all, fitted.Leaf{Path: path, Value: fitted.Spelling(e.Value), Comment: e.Comment})
+		}
+	}
+	for _, e := range top.Entries {
+		if slices.Contains([]string{versionKey, "cluster", "config", "vertices"}, steps(e.Key)[0]) {
+			add(e.Key, e)
+		}
+	}
+	return all
 }
 
 // valueAt is the file's own value. It is not placed if its vertex or its input has gone.

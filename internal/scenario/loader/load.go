@@ -131,7 +131,7 @@ func (l *loader) scenario(data []byte) (*Scenario, error) {
 	}
 	l.readFlinkConf()
 	l.readConfig(top.Get("config"))
-	l.readFit(top.Get(fitted.Key))
+	l.readFit(top)
 	l.readOrigin(data)
 	for _, conf := range l.confs {
 		l.confUnsets = append(l.confUnsets, l.unsetsFor(conf.Settings)...)
