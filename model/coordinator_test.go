@@ -30,6 +30,13 @@ func TestSlowCheckpointsArePaced(t *testing.T) {
 	near(t, "with concurrent checkpoints, the interval", interval, 1000, 0.01)
 }
 
+func TestTheRPCDelayHoldsUpTheTriggerAndTheAcknowledgement(t *testing.T) {
+	job, _, _ := healthy()
+	before := steady(t, run(t, *job))[0].Duration
+	job.Cluster.RPCDelay = 100 * ms
+	near(t, "the further time", steady(t, run(t, *job))[0].Duration-before, 200, 0.05)
+}
+
 func TestMissedTicksAreMadeUpFor(t *testing.T) {
 	job, _, sink := healthy()
 	job.Checkpointing.Interval = time.Second

@@ -8,6 +8,14 @@ import (
 	"github.com/ckptsim/ckptsim/scenarios"
 )
 
+const imported = `observed: {failed: 1, checkpoints: [{id: 4, at: "2026-05-28T20:26:40Z", took: 4s, size: 5mb}, {id: 5, failed: expired}]}
+fit:
+  figures: [{of: duration, observed: 3s, simulated: 2.9s, noise: 200ms}]
+  unknowns: [{about: a, ask: b, values: {cluster.storage.latency: [null, 1s]}}]
+  unmeasured: [vertices.a.rate]
+  checksums: "f6b89a90d9fc"
+`
+
 // FuzzLoad wants valid jobs or plain lines of error, and the same each time.
 func FuzzLoad(f *testing.F) {
 	sets := []string{
@@ -22,6 +30,7 @@ func FuzzLoad(f *testing.F) {
 		f.Add(c.text, "")
 	}
 	f.Add(small+"x: &a {k: 1}\ny: {<<: [*a]}\ncluster.taskmanagers: 2\n", "policy=timeout")
+	f.Add(small+imported, "observed.failed=0")
 	f.Fuzz(func(t *testing.T, text, set string) {
 		opts := scenarios.Options{Set: strings.FieldsFunc(set, func(r rune) bool { return r == ';' })}
 		s, err := scenarios.Load("f.yaml", []byte(text), opts)

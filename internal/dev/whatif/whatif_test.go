@@ -78,8 +78,8 @@ func TestImportsPredictFlink(t *testing.T) {
 	onKafka := num.Map(strings.Fields("article exactly-once falling-behind growing-join kafka-totals lost-taskmanager regions spare-reader"),
 		func(job string) string { return "rig/jobs/" + job })
 	table, misses := score(t,
-		group{"9 field jobs, not tuned on", recorded("field/unseen/*"), 0},
-		group{"4 on Kafka, not tuned on", recorded("rig/unseen/*"), 0},
+		group{"9 field jobs, not tuned on", recorded("field/unseen/*"), 0.8},
+		group{"4 on Kafka, not tuned on", recorded("rig/unseen/*"), 0.85},
 		group{"20 field jobs, tuned on", recorded("field/jobs/*"), 0.875},
 		group{"8 on Kafka, tuned on", recorded(onKafka...), 0.92},
 	)
@@ -87,8 +87,9 @@ func TestImportsPredictFlink(t *testing.T) {
 	generated.File(t, flink+"what-ifs.md", introduction+misses)
 }
 
+// One job is an eighth of these, so the floor is lower than that of the 200.
 func TestRoundTrip(t *testing.T) {
-	score(t, group{"random jobs", random(8), 0.85})
+	score(t, group{"random jobs", random(8), 0.8})
 }
 
 func TestImportsPredictMore(t *testing.T) {

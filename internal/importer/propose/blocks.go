@@ -31,8 +31,21 @@ var anyCommitter = regexp.MustCompile(`(: |Global |Partition|IcebergFiles)Commit
 func (v *vertex) blocks() bool {
 	const probes = 50
 	forSnapshots := num.Ratio(num.Square(v.Flush.Mean), v.job.Gap)
+	return v.Mailbox.Mean-v.Mailbox.Longest/probes > noticeable/2+forSnapshots && v.waitsAreItsOwn()
+}
+
+// blocksRarely reports whether a probe has waited long here, and in no other vertex, as it would
+// have in a pause of the process. A probe that meets a commit runs at its end, and the later ones
+// can then fall in step with the checkpoints, and miss every other.
+func (v *vertex) blocksRarely() bool {
+	return v.Mailbox.Longest > 4*noticeable+2*v.Flush.Mean && v.waitsAreItsOwn() && !slices.ContainsFunc(v.job.Vertices, func(w *measure.Vertex) bool {
+		return w != v.Vertex && w.Mailbox.Longest > v.Mailbox.Longest/3
+	})
+}
+
+func (v *vertex) waitsAreItsOwn() bool {
 	forBuffers := v.Metrics.Now.Find("hardBackPressuredTimeMsPerSecond").Sum.Value/1000 > v.Work/2
-	return v.Mailbox.Mean-v.Mailbox.Longest/probes > noticeable/2+forSnapshots && !forBuffers && v.left > measure.Loaded*v.Parallelism()/2
+	return !forBuffers && v.left > measure.Loaded*v.Parallelism()/2
 }
 
 // reachesOut is false for a chain of SQL's own operators, with no sink.
@@ -66,15 +79,21 @@ func mayCommit(v *vertex) float64 {
 		return 0
 	case anyCommitter.MatchString(v.Head().Name): // it does nothing else
 		return 1
-	case !v.blocks() || !v.reachesOut():
+	case !v.reachesOut():
 		return 0
+	case !v.blocks(): // nothing else that blocks can hide from the probes
+		return num.Pick(v.blocksRarely() && !v.explained(), 0.6, 0)
 	}
 	return num.Pick(v.HasNamed(anyCommitter) && !v.explained(), 0.8, num.Pick(v.explained(), 0.01, 0.35))
 }
 
 func commit(v *vertex) {
 	m, perCommit := v.Mailbox, v.job.Gap/v.Parallelism()
-	seen := num.Pick(anyCommitter.MatchString(v.Head().Name), v.job.Gap, min(m.Longest, m.P90+probeGap/2))
+	// The one probe that met a commit has waited only for the rest of it.
+	seen := num.Pick(v.blocks(), min(m.Longest, m.P90+probeGap/2), 1.3*m.Longest)
+	if anyCommitter.MatchString(v.Head().Name) {
+		seen = v.job.Gap
+	}
 	// Commits that follow each other with no rest fall behind the checkpoints, so the busy time
 	// says too little. The records get only the moment between two of them.
 	restless := v.Mean(observe.Busy) > 0.9 && m.Median > v.job.Gap/2 && !v.explained()
