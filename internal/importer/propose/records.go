@@ -41,8 +41,8 @@ func fewPartitions(v *vertex) {
 // hidesSkew is for saturated subtasks, which read equally fast while their queues grow apart. No real
 // keys are spread quite evenly, and in the end all full buffers queue for one subtask.
 func hidesSkew(v *vertex) float64 {
-	const clear, widest = 1.03, 64
-	return certain(len(v.Inputs) == 1 && len(v.Inputs[0].Weights) > 1 && len(v.Subtasks) <= widest && slices.Max(v.Inputs[0].Weights) < clear && v.Most(observe.Busy) > 0.9)
+	const plain, widest = 1.03, 64
+	return certain(len(v.Inputs) == 1 && len(v.Inputs[0].Weights) > 1 && len(v.Subtasks) <= widest && slices.Max(v.Inputs[0].Weights) < plain && v.Most(observe.Busy) > 0.9)
 }
 
 func slightSkew(v *vertex) {
