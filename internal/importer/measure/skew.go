@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
 	"github.com/ckptsim/ckptsim/internal/importer/observe"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
@@ -32,43 +31,14 @@ func (j *Job) measureSkew(v *Vertex) {
 			sent[k] += float64(queue * share)
 		}
 		mean := num.Sum(sent) / v.Parallelism()
-		chance := num.Pick(v.starves(), 1.5, 3.5) * math.Sqrt(num.Ratio(mean, v.Mean(observe.Span))) // of random routing
+		chance := 3.5 * math.Sqrt(num.Ratio(mean, v.Mean(observe.Span))) // of random routing
 		noise := float64(chance) + doubt + float64(0.2*queue/v.Parallelism())
-		if drift := j.drift(v); j.Sampled && len(keyed) == 1 && drift != nil && !v.starves() {
-			sent, noise = num.Map(drift, func(d float64) float64 { return max(0, mean+d) }), 0
-		}
 		explained := slices.EqualFunc(sent, v.evenLoads(e.Partition), func(got, load float64) bool { return num.Near(got, load*mean, 0.002, noise) })
 		if e.Weights = v.evenLoads(e.Partition); mean > 0 && !explained {
 			e.Weights = num.Map(sent, func(x float64) float64 { return x / mean })
 			j.Values.Set(e.At, "weights", sketch.Weights(e.Weights), mark)
 		}
 	}
-}
-
-// starves reports whether one subtask runs out of records while another never does.
-// Even a slight skew does that, and then all full buffers queue for the one subtask.
-func (v *Vertex) starves() bool {
-	idle := num.Map(v.Subtasks, func(s observe.Subtask) float64 { return s.Idle.Value })
-	return v.Most(observe.Busy) > Saturated && slices.Min(idle) < 0.003 && slices.Max(idle) > 0.009
-}
-
-// drift is how many more records a second than the mean each subtask has been sent, or nil
-// if chance explains it. While all subtasks are saturated, they read equally fast,
-// and a slight skew shows only in queues that grow apart.
-func (j *Job) drift(v *Vertex) []float64 {
-	if j.Unaligned() || slices.ContainsFunc(v.Subtasks, func(s observe.Subtask) bool { return s.Idle.Value > 0.003 || s.Busy.Value < Saturated }) {
-		return nil
-	}
-	queues := make([]float64, len(v.Subtasks))
-	for i, s := range v.Subtasks {
-		queues[i] = s.Read * num.Mean(num.Map(v.AcksOf(i), func(ack *dump.Ack) num.Seconds { return num.FromMillis(ack.StartDelay + ack.Alignment.Duration) }))
-	}
-	// The history's checkpoints are on average half of its length old.
-	mean, age := num.Mean(queues), v.Age-float64(j.Gap*float64(len(j.History))/2)
-	if age < 10 || slices.Max(queues)-mean < 1.5*math.Sqrt(v.Mean(observe.Read)*age) {
-		return nil
-	}
-	return num.Map(queues, func(q float64) float64 { return (q - mean) / age })
 }
 
 // queueShares splits the records in front of a vertex among its subtasks.
