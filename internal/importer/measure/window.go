@@ -137,36 +137,10 @@ func (j *Job) measureWindow(v *Vertex) {
 			j.Values.Set(s.At, "idle-timeout", "1s", sketch.Guessed("a split gets no records, and the watermark moves all the same"))
 		}
 	}
-	w := &Window{Period: every / speed, Results: results, Fired: v.Metrics.Span * speed / every}
-	if counted, ok := v.countWindows(every); ok && eventTime {
-		w.Fired = counted
-	} else if !eventTime && j.Sampled && j.earlier.Job.Now > 0 {
-		w.Fired = v.firedBy(num.FromMillis(j.flink.Job.Now), every) - v.firedBy(num.FromMillis(j.earlier.Job.Now), every)
-	}
-	w.Fired = max(w.Fired, 1)
+	w := &Window{Period: every / speed, Results: results, Fired: max(1, v.Metrics.Span*speed/every)}
 	j.Values.Set(v.At, "window.every", sketch.Duration(every), sketch.Measured("the plan's"))
 	j.Values.Set(v.At, "window.event-time", strconv.FormatBool(eventTime), sketch.Measured(""))
 	j.Values.Set(v.At, "window.interruptible", strconv.FormatBool(j.Interruptible(head)), sketch.Measured("by its operator, in this version of Flink"))
 	v.Window, v.Emits = w, results
 	v.PassThrough(j.Values, 0, results)
-}
-
-// countWindows counts those that fired between the readings. A sample holds only a
-// few, so one more or less matters. One that is firing at a reading counts half.
-func (v *Vertex) countWindows(every num.Seconds) (count float64, ok bool) {
-	for _, metric := range []string{"currentInputWatermark", "currentOutputWatermark"} {
-		before, now, ok := v.watermarks(v.Head(), metric)
-		if !ok {
-			return 0, false
-		}
-		count += (math.Floor(now/every) - math.Floor(before/every)) / 2
-	}
-	return count, true
-}
-
-// firedBy counts the windows that the clock has ended by a date. The last one counts
-// only in part while the vertex is still at work on it.
-func (v *Vertex) firedBy(date, every num.Seconds) float64 {
-	burst := max(0.01, every*(v.Mean(observe.Busy)+v.Mean(observe.Backpressured)))
-	return math.Floor(date/every) - 1 + min(1, math.Mod(date, every)/burst)
 }
