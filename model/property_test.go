@@ -163,7 +163,7 @@ func TestFiguresAgreeWithEachOther(t *testing.T) {
 			var last model.Millis
 			for _, s := range c.Subtasks {
 				last = max(last, s.EndToEnd)
-				late := s.EndToEnd - (s.SyncStart + s.Sync + s.Async + 3)
+				late := s.EndToEnd - (s.SyncStart + s.Sync + s.Async + 3 + model.Millis(job.Cluster.RPCDelay/ms))
 				if s.StartDelay > s.SyncStart || late < -0.005 || late.Duration() > longestSilence(job)+5*us {
 					t.Fatalf("checkpoint %d: the phases do not add up: %+v", c.ID, s)
 				}
