@@ -59,7 +59,12 @@ func TestNexmark(t *testing.T) {
 	join := jobOf(t, healthy).Vertices[1]
 	expect(t, "RocksDB's flush, and no batch", join.Batch == nil && join.State.Flush > 0)
 
-	job = jobOf(t, importSample(t, "nexmark-q5-aligned"), "execution.checkpointing.unaligned.enabled=true")
+	// Its checkpoints rise from 89 ms to 25 s, with a dip at the start. That is no noise.
+	rising := importSample(t, "nexmark-q5-aligned")
+	duration := rising.Fit.Figures[0]
+	expect(t, "a fit that follows the rise:\n"+rising.Report(), duration.Kind == fitted.Duration && duration.Simulated > duration.Observed/1.5)
+
+	job = jobOf(t, rising, "execution.checkpointing.unaligned.enabled=true")
 	window := job.Vertices[1].Window
 	job.Checkpointing.InterruptibleTimers = true
 	expect(t, "checkpoints as quick as Flink's 70 to 111 ms", summary.Of(job, simulate(t, job)).Duration.P90 < 200)

@@ -56,14 +56,14 @@ func (f *figures) add(kind fitted.Kind, vertex string, value float64) {
 	*f = append(*f, Figure{Key: Key{kind, vertex}, Value: value})
 }
 
-// addMean takes a steady rise for no chance: then only the steps between checkpoints vary.
+// addMean takes a trend for no chance: under one, the steps between checkpoints vary less than the values.
 func (f *figures) addMean(kind fitted.Kind, vertex string, values []float64) {
 	var steps []float64
 	for i := 1; i < len(values); i++ {
 		steps = append(steps, values[i]-values[i-1])
 	}
 	if n := len(values); n > 0 {
-		deviation := num.Pick(n > 2 && slices.IsSorted(values), num.Deviation(steps), num.Deviation(values))
+		deviation := num.Pick(n > 2, min(num.Deviation(steps), num.Deviation(values)), num.Deviation(values))
 		*f = append(*f, Figure{Key{kind, vertex}, num.Mean(values), deviation / math.Sqrt(float64(max(1, n-1)))})
 	}
 }
