@@ -30,6 +30,7 @@ type window struct {
 // tally is what a vertex's real subtasks have done after the warm-up. Its times are in nanoseconds.
 type tally struct {
 	records, useful      float64
+	intake               float64
 	busy, blocked, lived float64
 	busiest              float64 // see [Load]; under the last plan
 }
@@ -127,10 +128,11 @@ func (t *tally) add(cfg *task.Config, then, now *task.Meter, period time.Duratio
 	lent := min(max(0, now.Lent-then.Lent), ownBusy)
 	t.busy -= float64(float64(lent) * float64(cfg.Weight))
 	t.busiest = max(t.busiest, float64(ownBusy-lent)/float64(period))
+	t.intake += float64((now.Processed - then.Processed) * cfg.Weight)
 	if cfg.Source != nil {
 		t.records += float64((now.Emitted - then.Emitted) * cfg.Weight)
 	} else {
-		t.records += float64((now.Processed - then.Processed) * cfg.Weight)
+		t.records = t.intake
 	}
 }
 
@@ -168,9 +170,9 @@ func (s *simulation) finishVertex(vertex int) {
 	for i := s.plan.First[vertex]; i < s.plan.First[vertex+1]; i++ {
 		load.Records += s.inEffect(i) * s.plan.tasks[i].Weight
 	}
-	r.Vertices[name] = load
-	r.Throughput[name] = Rate(sixPlaces(t.records / period * float64(time.Second)))
-	r.UsefulThroughput[name] = Rate(sixPlaces(t.useful / period * float64(time.Second)))
+	perSecond := func(records float64) Rate { return Rate(sixPlaces(records / period * float64(time.Second))) }
+	load.Intake = perSecond(t.intake)
+	r.Vertices[name], r.Throughput[name], r.UsefulThroughput[name] = load, perSecond(t.records), perSecond(t.useful)
 }
 
 func sixPlaces(x float64) float64 { return math.Round(x*1e6) / 1e6 }

@@ -47,6 +47,9 @@ type Load struct {
 	// Records is the input records that have taken effect by the end of the run.
 	// Those that a restart rolled back do not count; duplicates do.
 	Records int64 `json:"records"`
+	// Intake is the records that it takes in each second. Only a source's differs from its
+	// [Result.Throughput]: what is chained to it may emit more or less than it reads.
+	Intake Rate `json:"-"`
 }
 
 // Latency is a record's time from a source's emit to the end of its processing

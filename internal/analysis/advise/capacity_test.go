@@ -1,6 +1,7 @@
 package advise_test
 
 import (
+	"maps"
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
@@ -38,5 +39,15 @@ func TestTheNearestMissKeepsUpIfAnyDoes(t *testing.T) {
 	report := search(t, request(t, file(t, "stall-over-capacity"), verdict.Goals{Duration: 1000}))
 	if miss := report.NearestMiss; miss == nil || miss.Figures.Behind > 0 || miss.Figures.Throughput < 101 {
 		t.Error(printed(report))
+	}
+}
+
+// A source with a chained filter emits less than it reads, and that is no sign of a lack of capacity.
+func TestAFilterInTheSourceAddsNoSubtasksToTheAnswer(t *testing.T) {
+	answer := func(set ...string) map[string]string {
+		return first(t, search(t, request(t, file(t, "falls-behind", append(set, noFlusher)...), verdict.Goals{}, "taskmanager"))).Set
+	}
+	if plain, filtered := answer(), answer("vertices.src.rate=1000", "vertices.src.selectivity=0.1"); !maps.Equal(plain, filtered) {
+		t.Errorf("the same load needs %v, but %v behind a filter", plain, filtered)
 	}
 }

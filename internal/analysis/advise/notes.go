@@ -148,7 +148,7 @@ func (s *search) unalignedNote(best *trial) string {
 		return note + " " + t.why.Summary
 	}
 	if noCure := cmp.Or(t.why, s.now.why).NoCure; noCure != "" {
-		return noCure + " With them, " + misses + "."
+		return noCure + " With unaligned checkpoints alone, " + misses + "."
 	}
 	return note
 }

@@ -77,7 +77,7 @@ func subtasksNeeded(job model.Job, result *model.Result) map[string]float64 {
 	for range job.Vertices { // each round gets at least one edge further
 		for _, v := range job.Vertices {
 			times := 1.0
-			if read := result.Throughput[v.Name]; len(v.Rate) > 0 && read > 0 {
+			if read := result.Vertices[v.Name].Intake; len(v.Rate) > 0 && read > 0 {
 				times = max(1, float64(v.Rate[len(v.Rate)-1].Rate/read))
 			}
 			for _, in := range v.Inputs {
@@ -91,7 +91,7 @@ func subtasksNeeded(job model.Job, result *model.Result) map[string]float64 {
 		need := float64(v.Parallelism) * result.Vertices[v.Name].Busy
 		// A queue of calls takes no busy time until it is full.
 		if a := v.Async; a != nil {
-			calls := float64(result.Throughput[v.Name]) * v.Selectivity * a.Latency.Seconds()
+			calls := float64(result.Vertices[v.Name].Intake) * v.Selectivity * a.Latency.Seconds()
 			need = max(need, calls/float64(cmp.Or(a.Capacity, job.Table.LookupCapacity)))
 		}
 		needs[v.Name] = need * shortfall[v.Name]
