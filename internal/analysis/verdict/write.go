@@ -39,13 +39,13 @@ func (v *Verdict) extensionMatters() bool { return v.Status != OK || v.Run.rose 
 func (f Figures) hasOutlier() bool { return f.Longest > 2*f.Median }
 
 func (f Figures) allWell(imported bool) string {
-	text := "Checkpoints"
+	text := "Checkpoints take about "
 	if expect := expected.Duration.Text(f.Expected); expect != "" {
-		text = "Expect checkpoints to take " + expect + " on average: the simulated ones"
+		text = "Expect checkpoints to take " + expect + " on average: the simulated ones take a median of " // which may lie outside that range
 	} else if imported {
-		text = "Simulated checkpoints"
+		text = "Simulated checkpoints take about "
 	}
-	text += " take about " + units.Millis(f.Median)
+	text += units.Millis(f.Median)
 	slowest := f.Median
 	if f.Duration > 2*f.Median {
 		text, slowest = text+", one in ten "+units.Millis(f.Duration)+" or more", f.Duration
