@@ -27,7 +27,7 @@ func (c Case) Ranged(ctx context.Context, run *Run, options runs.Options) (err e
 		return nil
 	}
 	job, result, like := run.Job, run.Result, options.Model(run.Job, 0, 1).Like(run.Result)
-	if result.Checkpoints == nil { // it is slim
+	if result.Checkpoints == nil && !c.knowsRanges(job) { // it is slim
 		if result, err = model.Run(ctx, job, like); err != nil {
 			return err
 		}
@@ -44,10 +44,17 @@ func (c Case) Ranged(ctx context.Context, run *Run, options runs.Options) (err e
 			job, result = written, now
 		}
 	}
-	if run.Figures.Expected = c.known; c.known == nil || job.Duration != c.Job.Duration || c.Job.MeanTimeBetweenFailures != 0 {
-		run.Figures.Expected, err = expected.Of(ctx, c.Changed(asLongAs(job)), result, like)
+	if c.knowsRanges(job) {
+		run.Figures.Expected = c.known
+		return nil
 	}
+	run.Figures.Expected, err = expected.Of(ctx, c.Changed(asLongAs(job)), result, like)
 	return err
+}
+
+// knowsRanges reports whether the ranges that came with the case are those of a run of this job.
+func (c Case) knowsRanges(job model.Job) bool {
+	return c.known != nil && job.Duration == c.Job.Duration && c.Job.MeanTimeBetweenFailures == 0
 }
 
 // asLongAs makes a job's run like that of another which has settled. See [Case.Measure] for the random failures.
