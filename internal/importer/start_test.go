@@ -1,7 +1,6 @@
 package importer_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -11,7 +10,7 @@ import (
 
 // The dump is made up: 200 GiB in RocksDB, and ten checkpoints that upload 60 MiB in 3 s.
 func TestLargeIncrementalStateIsAsHealthyAsObserved(t *testing.T) {
-	imported := importData(t, must(os.ReadFile("testdata/big-incremental.json.gz"))(t))
+	imported := importSample(t, "big-incremental")
 	expectReport(t, imported, "scenario fits")
 	result := must(model.Run(t.Context(), jobOf(t, imported), model.Options{}))(t)
 	if len(result.Restarts) > 0 || len(result.Checkpoints) < 10 {

@@ -87,10 +87,12 @@ func (s *search) figures(simulated pooled) []fitted.Figure {
 		}
 		f := s.compare(seen, simulated)
 		f.Noise = math.Hypot(f.Noise, max(0, simulated[seen.Key].Error-seen.Error)) // the job may have met no burst by chance
-		for _, v := range s.job.Vertices {                                          // the model's newest files hold their keys again, and real ones may not
-			f.Noise += num.Pick(f.Kind == fitted.Size && v.State.RocksDB, float64(v.State.Changed*s.job.Gap/2), 0)
-		}
-		if f.Kind == fitted.Records {
+		switch f.Kind {
+		case fitted.Size: // the model's newest files hold their keys again, and real ones may not
+			for _, v := range s.job.Vertices {
+				f.Noise += num.Pick(v.State.RocksDB, float64(v.State.Changed*s.job.Gap/2), 0)
+			}
+		case fitted.Records:
 			f.Noise = math.Hypot(f.Noise, f.Observed/20) // a second run of the job would differ by as much
 		}
 		if f.Observed+f.Simulated > num.Pick(f.Kind == fitted.Backpressured, 0.05, 0) {

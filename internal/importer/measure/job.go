@@ -1,6 +1,6 @@
 // Package measure works out what arithmetic gives of an observed job: its graph, options,
 // placement, flows, skew, rates and state, and the operators that its plan names. It runs no
-// simulation, and chooses no cause: what is left open is for package measure.
+// simulation, and chooses no cause: what is left open is for package propose.
 package measure
 
 import (

@@ -171,15 +171,17 @@ func (j *Job) measureChange(v *Vertex) {
 	var uploaded, held float64
 	previous := -1.0
 	for c, checkpoint := range j.History {
-		acks := observe.Given(v.Acks[c])
 		if !observe.Completed(checkpoint) {
 			continue
 		}
-		if upload := num.Sum(num.Map(acks, uploadOf)); previous >= 0 && len(acks) > 0 {
-			rates = append(rates, num.Ratio(upload, j.snapshotTime(c, acks)-previous))
+		acks := observe.Given(v.Acks[c])
+		at := j.snapshotTime(c, acks)
+		if previous >= 0 && len(acks) > 0 {
+			upload := num.Sum(num.Map(acks, uploadOf))
+			rates = append(rates, num.Ratio(upload, at-previous))
 			uploaded, held = uploaded+upload, held+num.Sum(num.Map(acks, stateOf))
 		}
-		previous = j.snapshotTime(c, acks)
+		previous = at
 	}
 	if uploaded < 0.9*held && j.hasOption(flinkconf.KeyInterval) {
 		v.State.Changed = max(1, stats.Median(rates))

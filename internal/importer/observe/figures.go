@@ -63,7 +63,10 @@ func (f *figures) addMean(kind fitted.Kind, vertex string, values []float64) {
 		steps = append(steps, values[i]-values[i-1])
 	}
 	if n := len(values); n > 0 {
-		deviation := num.Pick(n > 2, min(num.Deviation(steps), num.Deviation(values)), num.Deviation(values))
+		deviation := num.Deviation(values)
+		if n > 2 {
+			deviation = min(deviation, num.Deviation(steps))
+		}
 		*f = append(*f, Figure{Key{kind, vertex}, num.Mean(values), deviation / math.Sqrt(float64(max(1, n-1)))})
 	}
 }

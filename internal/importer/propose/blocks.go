@@ -135,7 +135,11 @@ func maySendBatches(v *vertex) float64 {
 	if !v.blocks() || !v.reachesOut() || v.batched()/v.left*v.Mailbox.Longest < fewest {
 		return 0
 	}
-	return num.Pick(v.Flush.Mean > noticeable, num.Pick(v.explained() || v.outside > 0, 0.35, 0.7), num.Pick(v.explained() || v.outside > 0, 0.15, 0.45))
+	flushes := v.Flush.Mean > noticeable
+	if v.explained() || v.outside > 0 {
+		return num.Pick(flushes, 0.35, 0.15)
+	}
+	return num.Pick(flushes, 0.7, 0.45)
 }
 
 func fullBatches(v *vertex) {
