@@ -49,7 +49,7 @@ func (e entry) read() *Lab {
 	if err != nil {
 		panic(err) // the tests read every one
 	}
-	l.replacedBy = e.replacedBy
+	l.Number, l.replacedBy = e.number, e.replacedBy
 	return l
 }
 
@@ -104,9 +104,8 @@ type Listed struct {
 // List describes the course.
 func List() *Listing {
 	listing := &Listing{Format: Format}
-	for _, e := range listed() {
-		l := e.read()
-		listing.Labs = append(listing.Labs, Listed{l.Name, e.number, l.Title, l.Aim, l.Minutes, l.Tuning(), l.ids()})
+	for _, l := range Course() {
+		listing.Labs = append(listing.Labs, Listed{l.Name, l.Number, l.Title, l.Aim, l.Minutes, l.Tuning(), l.ids()})
 	}
 	return listing
 }

@@ -96,7 +96,7 @@ func (l *Lab) try(ctx context.Context, seed uint64, options Options) ([]trial, e
 	if _, err := e.Pose(ctx, true); err != nil {
 		return nil, err
 	}
-	solution, err := e.Solve(ctx)
+	solution, err := e.solve(ctx, false)
 	if err != nil {
 		return nil, err
 	}

@@ -250,6 +250,56 @@ func TestASheetDefinesTheWordsThatItUses(t *testing.T) {
 	}
 }
 
+func TestALabDefinesTheWordsOfItsFeedback(t *testing.T) {
+	for name, words := range map[string][]string{"no-help": {"window", "timer", "flatMap"}, "recovery-b": {"exactly-once"}} {
+		l, _ := Builtin(name)
+		sheet, err := exercise(t, l, 1).Pose(t.Context(), false)
+		for _, word := range words {
+			if err != nil || !slices.ContainsFunc(sheet.Terms, func(term Term) bool { return term.Word == word }) {
+				t.Errorf("%s does not define %s: %v", name, word, err)
+			}
+		}
+	}
+}
+
+func TestAKeysRangesAreWhatIsMarkedRight(t *testing.T) {
+	for _, name := range []string{"timeout-b", "aligned-time", "recovery-b"} {
+		l, _ := Builtin(name)
+		e := exercise(t, l, SeedOf("s4100"))
+		solution, err := e.Solve(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, w := range solution.Working {
+			if w.question.HasChoices() {
+				continue
+			}
+			from, to := w.Ranges[0].From.Number, w.Ranges[0].To.Number
+			for x, want := range map[float64]bool{from * 0.999: false, from: true, to: true, to * 1.001: false} {
+				m, err := e.Mark(t.Context(), []Answer{{w.question, formula.OfNumber(x)}})
+				if err != nil || m.Passed != want {
+					t.Errorf("%s: the key says %s, and %v gets %+v, %v", w.ID, w.SpellPassing(), x, m.Marks, err)
+				}
+			}
+		}
+	}
+}
+
+func TestABrokenLabIsStillMeantAsOne(t *testing.T) {
+	source := string(Course()[0].Source)
+	for text, want := range map[string]bool{
+		strings.Replace(source, "questions:", "qestions:", 1):             true,
+		strings.Replace(source, "\nstory: |", "\n\tstory: [", 1):          true,
+		`{"story": "A job.", "scenario": "", "question": []}`:             true,
+		exercise(t, Course()[0], 1).Scenario + "title: Mine\naim: None\n": false,
+		"name: job\nformat: 1\nexecution.checkpointing.interval: 1s\n":    false,
+	} {
+		if Meant(text) != want {
+			t.Errorf("got %v for:\n%s", !want, text)
+		}
+	}
+}
+
 func TestThePrimerHasTheGlossary(t *testing.T) {
 	primer, err := os.ReadFile("../../docs/primer.md")
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
@@ -69,6 +70,11 @@ func (l *Lab) Exercise(seed uint64, options Options) (*Exercise, error) {
 			if err := e.world.vet(call); err != nil {
 				problems.Errorf(x.at, "%s: %v", x.field, err)
 			}
+		}
+	}
+	for _, variant := range slices.Sorted(maps.Keys(l.panels)) {
+		if _, err := e.world.job(variant); err != nil {
+			problems.Errorf(l.panels[variant].at, "panels: %v", err)
 		}
 	}
 	if err := problems.Err(); err != nil {

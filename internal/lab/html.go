@@ -1,9 +1,11 @@
 package lab
 
 import (
+	"fmt"
 	"html/template"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 var (
@@ -19,7 +21,7 @@ func prose(text string) template.HTML {
 	var html template.HTML
 	for _, block := range blankLine.Split(strings.Trim(text, "\n"), -1) {
 		if strings.HasPrefix(block, "  ") {
-			html += "<pre>" + template.HTML(template.HTMLEscapeString(block)) + "</pre>\n"
+			html += drawing(block)
 			continue
 		}
 		parts := strings.Split("\n"+block, "\n- ")
@@ -35,6 +37,20 @@ func prose(text string) template.HTML {
 		}
 	}
 	return html
+}
+
+// drawing drops the indent, and tells the page's style how wide the rest is, so that it can fit a narrow screen.
+func drawing(block string) template.HTML {
+	lines := strings.Split(block, "\n")
+	indent, columns := len(block), 0
+	for _, line := range lines {
+		indent = min(indent, len(line)-len(strings.TrimLeft(line, " ")))
+	}
+	for i, line := range lines {
+		lines[i] = line[indent:]
+		columns = max(columns, utf8.RuneCountInString(lines[i]))
+	}
+	return template.HTML(fmt.Sprintf("<pre style=\"--columns: %d\">%s</pre>\n", columns, template.HTMLEscapeString(strings.Join(lines, "\n"))))
 }
 
 // inline escapes a text, and sets what stands between backquotes as code.

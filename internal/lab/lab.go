@@ -25,7 +25,8 @@ const Format = 1
 // Lab is a lab file that has been read. It never changes afterwards.
 type Lab struct {
 	Name, Title, Aim string
-	Minutes          int64 // 0 if it is not stated
+	Number           string // in the course, such as 3 or 7b; "" for an instructor's own
+	Minutes          int64  // 0 if it is not stated
 	Questions        []*Question
 	Source           []byte // the file
 
@@ -33,9 +34,11 @@ type Lab struct {
 	where         []*expression // what a draw of the numbers must satisfy
 	scenario      *text
 	story, lesson *text
-	flinkUI       *text         // the variant whose figures are shown with the story
-	expressions   []*expression // all that read a simulation
-	replacedBy    string        // the built-in lab that corrects this one
+	flinkUI       *text            // the variant whose figures are shown with the story
+	panels        map[string]*text // by variant, its name in the replay
+	wording       []*text          // all that a student may read
+	expressions   []*expression    // all that read a simulation
+	replacedBy    string           // the built-in lab that corrects this one
 }
 
 // Tuning reports whether some question has many right answers.

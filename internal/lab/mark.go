@@ -139,7 +139,7 @@ func (q *Question) unitSlip(answer, figure formula.Value) string {
 }
 
 func (f *frame) markSetting(ctx context.Context, q *Question, m *Mark) {
-	if x := m.Answer.Number; q.kind() == formula.Number && (x < q.span.from || x > q.span.to) {
+	if !q.offers(m.Answer) {
 		m.Verdict = fmt.Sprintf("out of range; choose from %s to %s", formula.OfNumber(q.span.from), q.Spell(formula.OfNumber(q.span.to)))
 		return
 	}
@@ -170,11 +170,15 @@ func (f *frame) tuned(q *Question) (*world, error) {
 	if len(q.set) == 0 {
 		return f.exercise.world, nil
 	}
-	var set []string
+	return f.exercise.load(f.overrides(q))
+}
+
+// overrides are the settings that the answer makes, as KEY=VALUE.
+func (f *frame) overrides(q *Question) (set []string) {
 	for _, o := range q.set {
 		set = append(set, o.key+"="+f.fill(o.value, formula.Value.Exact))
 	}
-	return f.exercise.load(set)
+	return set
 }
 
 func (f *frame) missed(q *Question) (missed []goal) {

@@ -67,12 +67,13 @@ func TestAChoiceIsReadAsAFormSendsIt(t *testing.T) {
 
 func TestASeedMayBeAStudentsID(t *testing.T) {
 	// Stored marks rely on these numbers.
-	for text, want := range map[string]uint64{"20261234": 20261234, "s101": 495396885, "S101": 495396885, "a@example.edu": 261989452} {
+	for text, want := range map[string]uint64{"20261234": 20261234, "s101": 495396885, "S101": 495396885, "a@example.edu": 261989452,
+		"JSmith": SeedOf("jsmith"), "12-345": SeedOf("12-345"), " Ann  Lee": SeedOf("ann lee"), "Seed 007": 7, "1,234": 1234, "20k": 20_000} {
 		if got, err := ParseSeed(text); got != want || err != nil {
 			t.Errorf("%q is seed %d, %v; want %d", text, got, err, want)
 		}
 	}
-	for _, text := range []string{"", "seven", "7.5", "-1", "1e99", "1 or 2"} {
+	for _, text := range []string{"", "-", "?", "7.5", "-1", "1e99"} {
 		if got, err := ParseSeed(text); err == nil {
 			t.Errorf("%q passes for seed %d", text, got)
 		}

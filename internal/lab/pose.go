@@ -14,13 +14,14 @@ import (
 type Heading struct {
 	Format int    `json:"format"`
 	Lab    string `json:"lab"`
+	Number string `json:"number,omitempty"` // in the course
 	Title  string `json:"title"`
 	Seed   uint64 `json:"seed"`
 	Tuning bool   `json:"tuning"`
 }
 
 func (e *Exercise) heading() Heading {
-	return Heading{Format, e.Lab.Name, e.Lab.Title, e.Seed, e.Lab.Tuning()}
+	return Heading{Format, e.Lab.Name, e.Lab.Number, e.Lab.Title, e.Seed, e.Lab.Tuning()}
 }
 
 // Sheet is all that a student is told before answering. It holds neither the
@@ -30,7 +31,7 @@ type Sheet struct {
 	Story     string     `json:"story"`
 	FlinkUI   []Evidence `json:"flink_ui"`
 	Questions []Posed    `json:"questions"`
-	// Terms define Flink's words, as far as the sheet uses them.
+	// Terms define Flink's words, as far as the lab uses them.
 	Terms []Term `json:"terms"`
 	// ReplacedBy names the corrected lab that is listed in place of this one, if any.
 	ReplacedBy string `json:"replaced_by,omitempty"`
@@ -84,7 +85,7 @@ func (e *Exercise) Pose(ctx context.Context, hints bool) (*Sheet, error) {
 	for _, q := range e.Lab.Questions {
 		s.Questions = append(s.Questions, f.pose(q, hints))
 	}
-	s.Terms = s.terms()
+	s.Terms = s.terms(e.Lab)
 	return s, f.err
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
@@ -23,7 +24,7 @@ const (
 	answerName = "answer"
 )
 
-var labFields = []string{"format", "name", "title", "aim", "minutes", "numbers", "where", "scenario", "story", "flink-ui", "questions", "lesson"}
+var labFields = []string{"format", "name", "title", "aim", "minutes", "numbers", "where", "scenario", "story", "flink-ui", "panels", "questions", "lesson"}
 
 // reader turns a file's YAML into a Lab, and collects all that is wrong with it.
 type reader struct {
@@ -50,6 +51,26 @@ func Read(file string, data []byte) (*Lab, error) {
 		return nil, err
 	}
 	return r.lab, nil
+}
+
+var topKey = regexp.MustCompile(`(?m)^["']?([\w-]+)["']?\s*:`)
+
+// Meant reports whether a text is meant as a lab, even one with a misspelt key or broken YAML.
+// [Read] then names its faults.
+func Meant(text string) bool {
+	keys := map[string]bool{}
+	if root := yamlfile.Read("", []byte(text), &problem.List{}); root != nil {
+		for _, e := range root.Entries {
+			keys[strings.ToLower(e.Key)] = true
+		}
+	} else {
+		for _, parts := range topKey.FindAllStringSubmatch(text, -1) {
+			keys[strings.ToLower(parts[1])] = true
+		}
+	}
+	// Other kinds of file have a format and a name too.
+	own := slices.DeleteFunc(slices.Clone(labFields), func(field string) bool { return !keys[field] || field == "format" || field == "name" })
+	return keys["questions"] || len(own) >= 2 && !keys["vertices"]
 }
 
 func (r *reader) isLab(root *yamlfile.Node) bool {
@@ -85,6 +106,10 @@ func (r *reader) readBody(root *yamlfile.Node) {
 		l.scenario = r.text(n, "scenario", drawn)
 	}
 	l.flinkUI = r.text(root.Get("flink-ui"), "flink-ui", drawn)
+	l.panels = map[string]*text{}
+	for _, e := range r.entries(root.Get("panels"), "panels") {
+		l.panels[e.Key] = r.text(e.Value, "panels", drawn)
+	}
 	l.story = r.text(r.need(root, "story", "a lab"), "story", r.posed())
 	r.readQuestions(r.need(root, "questions", "a lab"))
 	l.lesson = r.text(root.Get("lesson"), "lesson", r.solved())
@@ -177,6 +202,9 @@ func (r *reader) text(n *yamlfile.Node, field string, scope formula.Scope) *text
 	})
 	for _, hole := range t.Holes {
 		r.keep(hole.Formula, t.below(hole.Line))
+	}
+	if !slices.Contains([]string{"scenario", "flink-ui", "set"}, field) {
+		r.lab.wording = append(r.lab.wording, t)
 	}
 	return t
 }

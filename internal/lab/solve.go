@@ -30,7 +30,9 @@ type Working struct {
 	PaperPasses bool           `json:"paper_passes"`
 	// Passing lists the settings that were tried and met the goals.
 	Passing []formula.Value `json:"passing,omitempty"`
-	Because string          `json:"because,omitempty"`
+	// Ranges are the numbers that are marked right, also between those that were tried.
+	Ranges  []Range `json:"ranges,omitempty"`
+	Because string  `json:"because,omitempty"`
 
 	question *Question
 }
@@ -43,7 +45,10 @@ type Step struct {
 }
 
 // Solve simulates each answer, and works each paper method.
-func (e *Exercise) Solve(ctx context.Context) (*Solution, error) {
+func (e *Exercise) Solve(ctx context.Context) (*Solution, error) { return e.solve(ctx, true) }
+
+// solve can leave the ranges out, since those of a setting take many more runs.
+func (e *Exercise) solve(ctx context.Context, ranges bool) (*Solution, error) {
 	f := e.frame(ctx)
 	s := &Solution{Heading: e.heading(), Answers: map[string]formula.Value{}}
 	for _, q := range e.Lab.Questions {
@@ -60,6 +65,9 @@ func (e *Exercise) Solve(ctx context.Context) (*Solution, error) {
 		}
 		if q.tuning() && q.HasChoices() && w.PaperPasses { // of several right words, name the one that the working arrives at
 			w.Simulated = *w.Paper
+		}
+		if ranges {
+			w.Ranges = f.passingRanges(ctx, w)
 		}
 		w.Because = f.say(q.because)
 		s.Answers[q.ID], s.Working = w.Simulated, append(s.Working, w)
@@ -100,23 +108,31 @@ func (q *Question) settings() (all []formula.Value) {
 // search tries every setting. Of those that meet the goals it picks the middle
 // one, which has the most room on both sides.
 func (f *frame) search(ctx context.Context, q *Question) (passing []formula.Value, best formula.Value) {
-	defer f.enter(ctx, f.exercise.world)
 	passing = slices.DeleteFunc(q.settings(), func(setting formula.Value) bool {
-		f.values[answerName] = setting
-		w, err := f.tuned(q)
-		if err != nil {
-			f.fail(q.set[0].value.place, fmt.Errorf("the answer %s cannot be set: %w", setting, err))
-			return true
+		met, refusal := f.meets(ctx, q, setting)
+		if refusal != nil {
+			f.fail(q.set[0].value.place, fmt.Errorf("the answer %s cannot be set: %w", setting, refusal))
 		}
-		f.enter(ctx, w)
-		return slices.ContainsFunc(q.goals, func(g goal) bool {
-			met, _ := f.try(g.met)
-			return !met.Truth
-		})
+		return !met
 	})
 	if len(passing) == 0 {
 		f.fail(place{q.at, q.ID}, errors.New("no setting meets every goal; loosen one, or offer other settings"))
 		return nil, best
 	}
 	return passing, passing[(len(passing)-1)/2]
+}
+
+// meets reports whether a setting meets every goal, or else the loader's refusal of it.
+func (f *frame) meets(ctx context.Context, q *Question, setting formula.Value) (met bool, refusal error) {
+	f.values[answerName] = setting
+	w, refusal := f.tuned(q)
+	if refusal != nil {
+		return false, refusal
+	}
+	f.enter(ctx, w)
+	defer f.enter(ctx, f.exercise.world)
+	return !slices.ContainsFunc(q.goals, func(g goal) bool {
+		met, _ := f.try(g.met)
+		return !met.Truth
+	}), nil
 }

@@ -79,7 +79,7 @@ func (s *Sheet) Write(w io.Writer, operand string) {
 		q.write(w)
 	}
 	if len(s.Terms) > 0 {
-		fmt.Fprint(w, "\nWords (docs/primer.md tells more)\n")
+		fmt.Fprint(w, "\nWords (`ckptsim primer` tells more)\n")
 	}
 	for _, t := range s.Terms {
 		fmt.Fprint(w, layout.Paragraph(indent+t.Word+": ", t.Means))
@@ -219,20 +219,6 @@ func (w Working) comparison() string {
 	return line
 }
 
-// SpellPassing lists the settings that met the goals, of which there must be one.
-func (w Working) SpellPassing() string {
-	var words []string
-	for _, v := range w.Passing {
-		words = append(words, v.String())
-	}
-	q, n := w.question, len(w.Passing)
-	between := span{w.Passing[0].Number, w.Passing[n-1].Number, q.span.step}
-	if q.kind() == formula.Number && n > 2 && between.count() == float64(n) {
-		return fmt.Sprintf("%s to %s, tried in steps of %s", words[0], q.Spell(w.Passing[n-1]), formula.OfNumber(q.span.step))
-	}
-	return strings.TrimSpace(suggest.Or(words) + " " + q.Unit)
-}
-
 // Write prints the course.
 func (l *Listing) Write(w io.Writer) {
 	t := layout.New(layout.Left("#"), layout.Left("Lab"), layout.Right("Minutes"), layout.Left("Aim"))
@@ -240,7 +226,7 @@ func (l *Listing) Write(w io.Writer) {
 		t.Row(lab.Number, lab.Name, fmt.Sprint(lab.Minutes), lab.Aim)
 	}
 	fmt.Fprint(w, t, "\nStart with `ckptsim lab ", l.Labs[0].Name, " --seed N`, where N is your student id, or any number.\n",
-		"If Flink is new to you, first read docs/primer.md.\n")
+		"If Flink is new to you, first read `ckptsim primer`.\n")
 }
 
 // Write prints how each question fared, and the faults.

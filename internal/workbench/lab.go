@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,10 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v4"
+
 	"github.com/ckptsim/ckptsim/internal/lab"
 	"github.com/ckptsim/ckptsim/internal/render/report"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/scenarios"
 )
 
 // labRequest names a built-in lab, or has the text of an instructor's own.
@@ -24,10 +28,17 @@ type labRequest struct {
 }
 
 type labReply struct {
-	HTML string `json:"html"`
+	HTML  string `json:"html"`
+	Title string `json:"title"`
+	// Of so many Questions, Answered have an answer that could be marked.
+	Questions int `json:"questions"`
+	Answered  int `json:"answered"`
+	Right     int `json:"right"`
 	// Draft is the student's own job, with the settings that they chose. It would
 	// give the answers away, so it comes only once every question is answered.
 	Draft *draft `json:"draft"`
+	// Checkpoint is the one at which the replay shows what the marks say, or 0 for any.
+	Checkpoint int64 `json:"checkpoint"`
 }
 
 // labPage is what lab.html reads.
@@ -67,9 +78,9 @@ func (b *Bench) lab(ctx context.Context, r labRequest) ([]byte, error) {
 	if err == nil && r.Solve {
 		err = page.solve(ctx, exercise)
 	}
-	var out labReply
+	out := labReply{Title: cmp.Or(sheet.Title, sheet.Lab), Questions: len(page.Questions), Answered: len(answers), Right: page.Right}
 	if page.Replays = r.Solve || len(answers) == len(page.Questions); err == nil && page.Replays {
-		out.Draft, err = b.ownJob(ctx, exercise, answers)
+		out.Draft, out.Checkpoint, err = b.ownJob(ctx, exercise, answers)
 	}
 	if err != nil {
 		return nil, err
@@ -152,26 +163,55 @@ func (p *labPage) solve(ctx context.Context, exercise *lab.Exercise) error {
 	return nil
 }
 
-// ownJob is the exercise's scenario. Each of its variants gets the settings that the student chose.
-func (b *Bench) ownJob(ctx context.Context, exercise *lab.Exercise, answers []lab.Answer) (*draft, error) {
-	d := draft{Name: exercise.Lab.Name + ".yaml", Text: exercise.Scenario}
-	overrides, err := exercise.Overrides(ctx, answers)
-	if err != nil || len(overrides) == 0 {
-		return &d, err
+// ownJob is the exercise's scenario, and the checkpoint to open it at. If the student
+// chose settings, each variant stands beside a copy that has them.
+func (b *Bench) ownJob(ctx context.Context, exercise *lab.Exercise, answers []lab.Answer) (*draft, int64, error) {
+	replay, err := exercise.Replay(ctx, answers)
+	if err != nil {
+		return nil, 0, err
+	}
+	room := report.MostPanels
+	if len(replay.Overrides) > 0 {
+		room /= 2
+	}
+	d, err := withPanels(exercise, replay.Panels[:min(room, len(replay.Panels))])
+	if err != nil || len(replay.Overrides) == 0 {
+		return &d, replay.Checkpoint, err
 	}
 	l, err := b.load(d)
 	for i := 0; err == nil && i < len(l.scenario.Variants); i++ {
 		var now loaded
 		d.Variant = l.scenario.Variants[i].Name
 		if now, err = b.load(d); err == nil {
-			name := "yours"
+			name := "Your setting"
 			if len(l.scenario.Variants) > 1 {
-				name = d.Variant + ", yours"
+				name = d.Variant + ", your setting"
 			}
-			d, err = b.apply(ctx, now, name, overrides)
+			d, err = b.apply(ctx, now, name, replay.Overrides)
 		}
 	}
-	return &d, err
+	return &d, replay.Checkpoint, err
+}
+
+// withPanels is the exercise's scenario with only these variants, under their titles.
+func withPanels(exercise *lab.Exercise, panels []lab.Panel) (draft, error) {
+	d := draft{Name: exercise.Lab.Name + ".yaml", Text: exercise.Scenario}
+	file, err := parseFile(scenarios.File{Name: d.Name, Data: []byte(d.Text)})
+	if err != nil || len(panels) == 0 {
+		return d, err
+	}
+	var shown []*yaml.Node
+	for _, p := range panels {
+		if p.Chosen {
+			p.Title += ", your answer"
+		}
+		shown = append(shown, scalarOf(p.Title), mappingOf(file.copyOfVariant(p.Variant)...))
+	}
+	top := expanded(file.top) // a variant that is left out may hold an anchor
+	_, variants := entry(top, "variants")
+	variants.Content = shown
+	d.Text = encode(top)
+	return d, nil
 }
 
 func evidence(e lab.Evidence) (template.HTML, error) {

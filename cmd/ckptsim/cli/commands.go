@@ -24,6 +24,7 @@ var commands = []command{
 	reportCommand,
 	serveCommand,
 
+	primerCommand,
 	labCommand,
 
 	listCommand,

@@ -104,7 +104,7 @@ func TestARostersSeeds(t *testing.T) {
 		}
 	}
 	for file, want := range map[string]string{
-		"Ann\nBo\n": "no row has a heading", "name\n": "there is no student", "name,seed\nAnn,x\n": `roster.csv:2: "x" is not a seed`,
+		"Ann\nBo\n": "no row has a heading", "name\n": "there is no student", "name,seed\nAnn,-1\n": `roster.csv:2: "-1" is not a seed`,
 		"name,id\nAnn,2.02612E+11\n": "shortened by a spreadsheet",
 	} {
 		if _, err := ReadRoster("roster.csv", []byte(file), nil); err == nil || !strings.Contains(err.Error(), want) {
@@ -148,7 +148,7 @@ func TestDoubtIsNamed(t *testing.T) {
 		"seed,wait\n":                                 "class.csv:1: there is no student",
 		"seed,wait,Wait\n7,1,2\n":                     `class.csv:1: there are two columns for wait: "wait" and "Wait"`,
 		"seed,wait (KiB)\n7,1\n":                      "class.csv:1: column \"wait (KiB)\": that unit does not fit",
-		"seed,wait\n7,1\nseven,1\n":                   `class.csv:3: "seven" is not a seed`,
+		"seed,wait\n7,1\n?,1\n":                       `class.csv:3: "?" is not a seed`,
 		"seed,wait\n7.5,1\n":                          `class.csv:2: "7.5" is not a seed`,
 		"seed,wait\n1.23457E+11,1\n":                  "class.csv:2: the seed \"1.23457E+11\" has been shortened",
 		"seed,wait\n7,4,5\n":                          "class.csv:2: this row has more cells",

@@ -164,10 +164,10 @@ func (h *Handouts) keyPage() (tables []keyTable) {
 	return tables
 }
 
-// rightAnswers is the simulated answer, or all the settings that meet the goals.
+// rightAnswers is all that is marked right, after the simulated figure if there is one.
 func rightAnswers(w lab.Working) string {
-	if len(w.Passing) == 0 {
-		return w.Simulated.String()
+	if w.Tolerance == "" {
+		return w.SpellPassing()
 	}
-	return w.SpellPassing()
+	return w.Simulated.String() + " (" + w.SpellPassing() + ")"
 }

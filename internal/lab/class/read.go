@@ -11,7 +11,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/lab"
@@ -175,25 +174,12 @@ func (c *Class) readAnswers(r row, numbers locale, problems *problem.List) []lab
 	return given
 }
 
-var (
-	// A seed is whole, so 1,234 and 1.234 are both in groups, and 7.0 and 7.0000 are 7.
-	wholeNumber = regexp.MustCompile(`^\+?(\d{1,3}(?:[,.'’ _]\d{3})+|\d+)(?:[.,](?:0{1,2}|0{4,}))?$`)
-	// seedLabel is what a student copies from a handout, with the seed.
-	seedLabel = regexp.MustCompile(`(?i)^(?:seed\b[ :=]+)?#?`)
-	nonDigits = regexp.MustCompile(`\D`)
-	shortened = regexp.MustCompile(`^\d[\d.,]*[eE]\+?\d+$`)
-)
+var shortened = regexp.MustCompile(`^\d[\d.,]*[eE]\+?\d+$`)
 
-// seedIn reads a cell's seed. In a column of ids or names, any text is one.
+// seedIn reads a cell's seed. In a column of ids or names, even a text such as 7.5 is one.
 func seedIn(cell string, isID bool) (uint64, error) {
-	cell = seedLabel.ReplaceAllString(cell, "")
 	if shortened.MatchString(cell) {
 		return 0, fmt.Errorf("the seed %s has been shortened by a spreadsheet; format the column as text, and enter it again", units.Quote(cell))
-	}
-	if parts := wholeNumber.FindStringSubmatch(cell); parts != nil {
-		if seed, err := strconv.ParseUint(nonDigits.ReplaceAllString(parts[1], ""), 10, 64); err == nil {
-			return seed, nil
-		}
 	}
 	seed, err := lab.ParseSeed(cell)
 	if err != nil && isID && !isBlank(cell) {

@@ -37,6 +37,11 @@ scenario: |
     storage: {cluster.storage.bandwidth: ${storage * 10}mb/s}
     code: {vertices.check.cost: ${cost / 2}ms}
 
+panels:
+  today: Today
+  storage: Faster storage
+  code: Faster code
+
 story: |
   You run a bank's fraud check, and its checkpoints are slow. Everyone blames the storage.
 

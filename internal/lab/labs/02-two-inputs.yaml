@@ -35,6 +35,11 @@ scenario: |
     only-ads: {vertices.clicks.rate: 0}
     only-clicks: {vertices.ads.rate: 0}
 
+panels:
+  aligned: Both inputs
+  only-ads: Ads alone
+  only-clicks: Clicks alone
+
 story: |
   A join matches ads with the clicks on them. It is behind, so both of its queues are full.
 

@@ -34,6 +34,11 @@ scenario: |
     unaligned: {}
     spread: {cluster.taskmanagers: ${senders}}
 
+panels:
+  aligned: Aligned
+  unaligned: Unaligned
+  spread: Unaligned, on ${senders} TaskManagers
+
 story: |
   A factory's alarm job is far behind its sensors, and you have turned unaligned checkpoints on. A
   barrier now jumps to the front of its queue. But the records that it passed are in nobody's state:

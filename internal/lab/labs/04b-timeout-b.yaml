@@ -39,6 +39,10 @@ scenario: |
     good-day: {}
     bad-day: {vertices.lookup.cost: ${bad}ms}
 
+panels:
+  good-day: Good day
+  bad-day: Bad day
+
 story: |
   Your job looks each order up in a database, which has good days and bad days. Unaligned checkpoints
   would save the bad days, but you would rather not pay for their bytes on the good ones.
@@ -96,7 +100,7 @@ questions:
     say: The timeout is when the barrier jumps, not when the checkpoint ends. What it overtook has still to be written.
   - when: answer == 0
     say: A timeout of 0 does not turn the jump off. It makes every checkpoint unaligned.
-  because: On a good day the barrier is through before the timer fires. On a bad day the checkpoint takes the timeout, and one write.
+  because: On a good day the barrier is through before the timeout is over. On a bad day the checkpoint takes the timeout, and one write.
 
 lesson: |
   Set the aligned timeout just above the wait that you accept as normal. Checkpoints are then free

@@ -35,6 +35,11 @@ scenario: |
       taskmanager.network.memory.buffer-debloat.enabled: true
       taskmanager.network.memory.buffer-debloat.target: 1ms
 
+panels:
+  bloated: No debloating
+  debloated: Target of ${target} ms
+  floor: Target of 1 ms
+
 story: |
   A log pipeline ends in a slow search index. The steps before it are quick, but backpressure has
   filled all ${hops} queues on the way.

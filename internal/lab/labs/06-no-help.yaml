@@ -43,6 +43,12 @@ scenario: |
       cluster.storage.total-bandwidth: ${storage}kb/s
       execution.checkpointing.unaligned.enabled: false
 
+panels:
+  edge: First team
+  window: Second team
+  storage-unaligned: Third team, unaligned
+  storage-aligned: Third team, aligned
+
 story: |
   Three teams read that unaligned checkpoints take milliseconds, and turned them on. All three are
   now at your desk. Their jobs have the same shape, with one subtask to a vertex, and no state.

@@ -40,6 +40,11 @@ scenario: |
     unaligned: {execution.checkpointing.unaligned.enabled: true}
     at-least-once: {execution.checkpointing.mode: AT_LEAST_ONCE}
 
+panels:
+  aligned: Aligned
+  unaligned: Unaligned
+  at-least-once: At-least-once mode
+
 story: |
   It is election night, and your job counts the votes. ${later} s after a checkpoint was triggered, a
   machine dies. That checkpoint had completed, so Flink restores it, and winds each source back to

@@ -48,6 +48,15 @@ scenario: |
     sources: {vertices.rides.parallelism: 2}
     tolerate: {execution.checkpointing.tolerable-failed-checkpoints: 1000}
 
+panels:
+  loop: No change
+  unaligned: Unaligned
+  debloat: Debloating
+  timeout: Double timeout
+  interval: Double interval
+  sources: Two sources
+  tolerate: Failures tolerated
+
 story: |
   It is three in the morning. The billing job was down for a while, and is back with a backlog. It
   has always had time to spare, yet it keeps restarting, and the backlog grows.

@@ -68,6 +68,17 @@ scenario: |
 
 flink-ui: today
 
+panels:
+  today: Today
+  old-keys: Keys as before
+  old-code: Code as before
+  old-sync: Snapshot as before
+  old-state: State as before
+  old-storage: Storage as before
+  old-enrich: Vertex enrich as before
+  old-score: Vertex score as before
+  old-store: Vertex store as before
+
 story: |
   The pager goes. Last week this job's aligned checkpoints took a fraction of a second, and now they
   do not. One thing has changed, and nobody will own up to it.
@@ -157,7 +168,7 @@ lesson: |
   alignment is a queue: follow the backpressure to the first vertex that has none, and compare its
   subtasks.
 
-  With an aligned timeout, as in lab 4, a sender's async phase also lasts until its barrier has left
+  With an aligned timeout, as in lab 4b, a sender's async phase also lasts until its barrier has left
   the queue. It can then be long with nothing to upload.
 
   To discuss: for which of the five faults would unaligned checkpoints help? Another seed has

@@ -66,6 +66,19 @@ scenario: |
       execution.checkpointing.unaligned.enabled: *unaligned
       vertices: *changed
 
+panels:
+  today: Today
+  15s: Every 15 s
+  30s: Every 30 s
+  1min: Every minute
+  2min: Every 2 min
+  4min: Every 4 min
+  8min: Every 8 min
+  16min: Every 16 min
+  shorter: Changed job, shorter interval
+  same: Changed job, same interval
+  longer: Changed job, longer interval
+
 story: |
   Your job rebuilds a search index from an archive. That takes days, on cheap machines that fail.
 
