@@ -24,7 +24,7 @@ type Answer struct {
 
 // ParseAnswers reads ID=VALUE texts, and returns them in the questions' order.
 func (l *Lab) ParseAnswers(texts []string) ([]Answer, error) {
-	ids := l.ids()
+	ids := l.IDs()
 	answers := make([]Answer, len(ids))
 	for _, text := range texts {
 		id, value, found := strings.Cut(text, "=")

@@ -105,7 +105,7 @@ type Listed struct {
 func List() *Listing {
 	listing := &Listing{Format: Format}
 	for _, l := range Course() {
-		listing.Labs = append(listing.Labs, Listed{l.Name, l.Number, l.Title, l.Aim, l.Minutes, l.Tuning(), l.ids()})
+		listing.Labs = append(listing.Labs, Listed{l.Name, l.Number, l.Title, l.Aim, l.Minutes, l.Tuning(), l.IDs()})
 	}
 	return listing
 }

@@ -44,7 +44,8 @@ type Lab struct {
 // Tuning reports whether some question has many right answers.
 func (l *Lab) Tuning() bool { return slices.ContainsFunc(l.Questions, (*Question).tuning) }
 
-func (l *Lab) ids() (ids []string) {
+// IDs are those of the questions, in order.
+func (l *Lab) IDs() (ids []string) {
 	for _, q := range l.Questions {
 		ids = append(ids, q.ID)
 	}

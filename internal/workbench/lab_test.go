@@ -1,7 +1,9 @@
 package workbench
 
 import (
+	"cmp"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -74,6 +76,25 @@ func TestEveryLabsPanelsFitTheReplayAndHaveTitles(t *testing.T) {
 			if v.Name == strings.ToLower(v.Name) {
 				t.Errorf("%s has a panel named %s", name, v.Name)
 			}
+		}
+	}
+}
+
+func TestTheLecturesLinksOpen(t *testing.T) {
+	links := regexp.MustCompile(`\(http://127.0.0.1:8080/#(.*?)\)`).FindAllStringSubmatch(string(readFile(t, "../../docs/teaching.md")), -1)
+	if len(links) == 0 {
+		t.Fatal("the timetable has no links")
+	}
+	for _, link := range links {
+		switch fields, _ := url.ParseQuery(link[1]); {
+		case fields.Has("lab"):
+			askText(t, "lab", labRequest{Name: fields.Get("lab"), Seed: "1"})
+		case fields.Has("scenario"):
+			if _, ok := sections[cmp.Or(fields.Get("view"), "replay")]; !ok || builtin(fields.Get("scenario")).Text == "" {
+				t.Errorf("#%s names no built-in scenario, or no view", link[1])
+			}
+		case link[1] != "page=primer":
+			t.Errorf("#%s is no page", link[1])
 		}
 	}
 }

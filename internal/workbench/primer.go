@@ -8,8 +8,8 @@ import (
 
 // primerHTML is the primer, as a part of the page.
 func primerHTML() ([]byte, error) {
-	html := bytes.NewBufferString(`<article class="primer">` + "\n")
+	html := bytes.NewBufferString(`<div class="primer">` + "\n")
 	err := primer.WriteHTML(html)
-	html.WriteString("</article>\n")
+	html.WriteString("</div>\n")
 	return html.Bytes(), err
 }

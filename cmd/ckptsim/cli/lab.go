@@ -28,7 +28,8 @@ var labCommand = command{
 Lists the labs, or poses one: by its name, its number, or a file of your own. A seed gives each
 student their own numbers. Answers are marked by simulating; a wrong one has exit status 1, and is
 told what it overlooked. In a tuning question, any setting that meets the goals is right.
-For a class, --roster makes the handouts and a key, and --mark marks what a quiz exports.`,
+For a class, --roster makes the handouts and a key, and --mark marks what a quiz exports:
+one lab at a time, by the questions' ids in the headings.`,
 	examples: []string{
 		"ckptsim lab",
 		"ckptsim lab aligned-time --seed 7",

@@ -25,10 +25,14 @@ func (l *labFlags) handOut(ctx context.Context, env *env, labs []*lab.Lab, optio
 	if err != nil {
 		return err
 	}
-	if err := handouts.Write(*l.out.path); err != nil {
+	removed, err := handouts.Write(*l.out.path)
+	if err != nil {
 		return err
 	}
 	in := func(name string) string { return filepath.Join(*l.out.path, name) }
+	if removed > 0 {
+		env.note("handouts of an earlier roster, removed from %s: %d", in(class.EachFolder), removed)
+	}
 	env.note("students: %d, with seeds from %s\nto hand out: %s, or a file for each in %s\nto keep: %s and %s",
 		roster.Len(), roster.Seeds, in(class.AllFile), in(class.EachFolder), in(class.KeyFile), in(class.KeyCSVFile))
 	return nil
@@ -45,10 +49,10 @@ func (l *labFlags) markClass(ctx context.Context, env *env, labs []*lab.Lab, opt
 	}
 	env.warn(c.Warnings...)
 	marks, err := c.Mark(ctx, options, env.progress.update)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case *l.format == formatCSV:
+	}
+	if env.warn(marks.Warnings...); *l.format == formatCSV {
 		return marks.WriteCSV(env.stdout)
 	}
 	return l.print(env, marks, func() { marks.Write(env.stdout) })

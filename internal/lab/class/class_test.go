@@ -1,6 +1,7 @@
 package class
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -66,15 +67,19 @@ func TestExportsOfQuizzesEarnEveryMark(t *testing.T) {
 		"semicolons": {file: "name;seed;wait (in s, within 15%);end-to-end in ms;offer\nA;7;4,4;5900;code\n"},
 		"Canvas": {file: `name,id,sis_id,section,attempt,501: What is your seed?,0.0,502: wait: How long with your seed?,1.0,"503: end-to-end, with the wait",1.0,504: offer,1.0,score
 A,991,s101,B,1,7,0,4.4,0,5.9,0,code,0,0`},
-		"Canvas, with a number for the seed": {file: "name,id,\"501: With your seed, what is wait?\",1.0,502: Your seed,0.0,503: end-to-end,1.0,504: offer,1.0\nA,991,4.4000,0,7.0000,0,5.9000,0,code,0\n"},
+		"Canvas, with a number for the seed": {file: "name,id,\"501: With your seed, how long? (wait)\",1.0,502: Your seed,0.0,503: end-to-end,1.0,504: offer,1.0\nA,991,4.4000,0,7.0000,0,5.9000,0,code,0\n"},
 		"Canvas, New Quizzes": {file: `Name,ID,SISID,SectionIDs,ItemID,ItemType,wait,EarnedPoints,ItemID,ItemType,end-to-end,EarnedPoints,ItemID,ItemType,offer,EarnedPoints
 A,991,7,3,11,numeric,4.4,0,12,essay,<p><b>5</b>.9&nbsp;s</p>,0,13,choice,<p>code</p>,0`},
-		"one id in another's text":    {file: "seed,How long? (wait),\"With the wait, how long? (end-to-end)\",offer\n7,4.4,5.9,code\n"},
-		"as on the handout":           {file: "name,seed,wait,end-to-end,offer\nA,Seed 7,wait = 4.4,about 5.9 s,offer = code\n"},
-		"Moodle, with the seed first": {file: "Last name,ID number,Response 1,Response 2,Response 3,Response 4\nA,55,7,4.4,5.9,code\n"},
+		"one id in another's text":   {file: "seed,How long? (wait),\"With the wait, how long? (end-to-end)\",offer\n7,4.4,5.9,code\n"},
+		"as on the handout":          {file: "name,seed,wait,end-to-end,offer\nA,Seed 7,wait = 4.4,about 5.9 s,offer = code\n"},
+		"lettered":                   {file: "(a) Your seed,(b) wait,(d) end-to-end,(c) offer\n7,4.4,5.9,code\n"},
+		"lettered after the id":      {file: "seed,Q1(h) wait,end-to-end (d),offer (c)\n7,4.4,5.9,code\n"},
+		"another lab's id as a word": {file: "seed,Until the timeout or the edge: how many second(s)? (wait),\"At this interval, in ms? (end-to-end)\",Which is faster? [offer]\n7,4.4,5900,code\n"},
+		"a surname that is a sum":    {file: "Last name,seed,wait,end-to-end,offer\nSum,7,4.4,5.9,code\nTotal,,4.4,5.9,\n"},
 		"Moodle, with the questions' texts": {file: `Last name,Question 1,Response 1,Right answer 1,Question 2,Response 2,Question 3,Response 3,Question 4,Response 4
 A,offer: which? : storage; code,code,code,wait (in ms),4400,Your seed,7,end-to-end,5.9`},
-		"Moodle": {file: moodle + "A,7,Finished,20 mins,-,4.4,5.9,code\nOverall average,,,,-,,,\n"},
+		"Moodle": {moodle + "A,7,Finished,20 mins,-,4.4,5.9,code\nOverall average,,,,-,,,\n",
+			[]Mapping{{"wait", "Response 1"}, {"end-to-end", "Response 2"}, {"offer", "Response 3"}}},
 		"Moodle, in another order": {moodle + "A,s101,Finished,7,-,code,5.9,4.4\n",
 			[]Mapping{{"seed", "time"}, {"wait", "response 3"}, {"End_to_end", "Response 2"}, {"offer", "Response 1"}}},
 	} {
@@ -83,6 +88,37 @@ A,offer: which? : storage; code,code,code,wait (in ms),4400,Your seed,7,end-to-e
 			t.Errorf("%s: %v", name, err)
 		} else if marks, err := class.Mark(t.Context(), lab.Options{}, quietly); err != nil || len(marks.Students) != 1 || marks.Students[0].Right != 3 {
 			t.Errorf("%s: got %+v, %v", name, marks, err)
+		}
+	}
+}
+
+// A question's text may use any id as a plain word, and any unit.
+func TestAQuestionsWholeTextLeadsToItsOwnColumn(t *testing.T) {
+	for _, l := range lab.Course() {
+		e, err := l.Exercise(7, lab.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		posed, err := e.Pose(t.Context(), false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, form := range []string{"%[2]s (%[1]s)", "%[1]s: %[2]s", "(%[4]c) %[3]s %[2]s"} {
+			rows := [][]string{{"seed"}, {"7"}}
+			for i, q := range posed.Questions {
+				rows[0], rows[1] = append(rows[0], fmt.Sprintf(form, q.ID, q.Ask, q.Heading(), 'b'+i)), append(rows[1], "")
+			}
+			var file bytes.Buffer
+			_ = writeRows(&file, rows)
+			c, err := Read("class.csv", file.Bytes(), course, nil)
+			if err != nil || len(c.Warnings) > 0 {
+				t.Fatalf("%s: got %+v, %v", &file, c, err)
+			}
+			for i, col := range c.answers {
+				if factor, _ := col.question.Converts(col.unit); col.question.ID != posed.Questions[i].ID || factor != 1 {
+					t.Errorf("%q is taken for %s, in %q", col.heading, col.question.ID, col.unit)
+				}
+			}
 		}
 	}
 }
@@ -96,8 +132,15 @@ func TestARostersSeeds(t *testing.T) {
 		"Student,ID,SIS User ID,Section\n    Points Possible,,,\n\"Lee, Ann\",991,S101,B\n": lab.SeedOf("s101"),
 		"name,E-mail\nAnn,a@example.edu\n":                                                  lab.SeedOf("a@example.edu"),
 		"Class of spring\nstudent\r\n20261234\r\n":                                          20261234,
-		"name\nAnn Lee\n": lab.SeedOf("ann lee"),
-		"name,id\nAnn,\n": lab.SeedOf("ann "),
+		"Last name,First name,ID number\nSum,Wing,7\n":                                      7,
+		"Last name,First name\nSum,Wing\nTotal,\n":                                          lab.SeedOf("sum wing"),
+		"Name, Vorname;ID\nLee, Ann;7\n":                                                    7,
+		"Nombre,Email\nStudent A,student@mail.example\n":                                    lab.SeedOf("student@mail.example"),
+		"Student list\nID,Group\n12-345,1\n":                                                lab.SeedOf("12-345"),
+		"name,seed\nAnn,JSmith\n":                                                           lab.SeedOf("jsmith"),
+		"first name,last name\nAnn,\n":                                                      lab.SeedOf("ann "),
+		"name\nAnn Lee\n":                                                                   lab.SeedOf("ann lee"),
+		"name,id\nAnn,\n":                                                                   lab.SeedOf("ann "),
 	} {
 		if r, err := ReadRoster("roster.csv", []byte(file), nil); err != nil || r.Len() != 1 || r.students[0].seed != want {
 			t.Errorf("%q: got %+v, %v; want seed %d", file, r, err, want)
@@ -105,7 +148,12 @@ func TestARostersSeeds(t *testing.T) {
 	}
 	for file, want := range map[string]string{
 		"Ann\nBo\n": "no row has a heading", "name\n": "there is no student", "name,seed\nAnn,-1\n": `roster.csv:2: "-1" is not a seed`,
-		"name,id\nAnn,2.02612E+11\n": "shortened by a spreadsheet",
+		"name,id\nAnn,2.02612E+11\n":                          "shortened by a spreadsheet",
+		"name,id\nZo\xeb,7\n":                                 "roster.csv:2: this is not UTF-8",
+		"name,id\nLee, Ann,7\n":                               "roster.csv:2: this row has more cells",
+		"Name;Matrikelnummer\nLee, Ann;120307\n":              "--column seed=Matrikelnummer",
+		"Nombre;Número de ID;Correo\nA;s4100;a@example.edu\n": "--column 'seed=Número de ID'",
+		"Nom;Numéro\nA;4100\n":                                "--column seed=HEADING",
 	} {
 		if _, err := ReadRoster("roster.csv", []byte(file), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v; want %s", file, err, want)
@@ -130,11 +178,11 @@ func TestAnExportWithoutSeedsHasThoseOfTheRoster(t *testing.T) {
 
 func TestAFilesFractionsSettleItsThousands(t *testing.T) {
 	for _, file := range []string{
-		"name,seed,wait,drain,behind\nA,7,4.5,3.125,\"66,000\"\n",
-		"name;seed;wait;drain;behind\nA;7;4,5;3,125;66.000\n",
+		"name,seed,upload,receiver,persisted\nA,7,4.5,3.125,\"66,000\"\n",
+		"name;seed;upload;receiver;persisted\nA;7;4,5;3,125;66.000\n",
 	} {
 		c, err := Read("class.csv", []byte(file), course, nil)
-		if want := "A 7 wait=4.5 drain=3.125 behind=66000; "; err != nil || digest(c) != want {
+		if want := "A 7 upload=4.5 receiver=3.125 persisted=66000; "; err != nil || digest(c) != want {
 			t.Errorf("%q: got %v, %v; want %s", file, c, err, want)
 		}
 	}
@@ -159,19 +207,26 @@ func TestDoubtIsNamed(t *testing.T) {
 		"seed,wait,ofer\n7,1,code\n":                           "warning class.csv:1: column \"ofer\" is no question, and is not marked; did you mean `offer`?",
 		"seed,wait,Q2,Why?\n7,1,2,so\n":                        `warning class.csv:1: column "Q2" holds no question's id, and is not marked`,
 		"seed,wait\n7,1\n":                                     "warning class.csv:1: lab aligned-time is marked without end-to-end or offer",
-		"seed,wait,Why the wait\n7,1,so\n":                     `warning class.csv:1: column "Why the wait" is not read, since wait is taken from "wait"`,
+		"seed,wait,winner\n7,1,ads\n":                          "class.csv:1: the headings name questions of several labs, and one is marked at a time; give its name, aligned-time or two-inputs",
+		"seed,Choose a better timeout.\n7,1\n":                 "class.csv:1: no column is named after a question",
+		"seed,upload,How much is persisted by alarm?\n7,1,2\n": `warning class.csv:1: column "How much is persisted by alarm?" holds no question's id`,
+		"seed,wait (end-to-end)\n7,1\n":                        `class.csv:1: column "wait (end-to-end)" names both wait and end-to-end`,
+		"seed,wait (d)\n7,1\n":                                 `warning class.csv:1: column "wait (d)": d is not read as a unit, so bare numbers are in s`,
+		"seed,wait in ms: how long (s)\n7,1\n":                 "names two units",
+		"seed,wait\n7,1\nforgot,1\n":                           `warning class.csv:3: the seed "forgot" is unlike the others`,
+		"8,1\nseed,wait\n7,1\n":                                "warning class.csv:1: this row is above the header",
 		"seed,offer\n7,the second\n":                           `warning class.csv:2: offer earns no mark: "the second" is none of its choices`,
 		"name,seed,wait\nA,7,1\nB,7,1\n":                       "warning class.csv:3: seed 7 is also that of line 2",
 		"name,seed,wait\nA,7,1\na,8,1\n":                       `warning class.csv:3: "a" already has the row at line 2`,
 		"id,Response 1,Response 2,Response 3\n7,1,2,3\n":       "class.csv:1: no column is named after a question",
-		"seed,Question 1,Response 1\n7,wait,1\n8,offer,code\n": "class.csv:1: the answers are numbered, and do not fit just one lab",
-		"seed,wait,The wait or the offer\n7,1,code\n":          `warning class.csv:1: column "The wait or the offer" is taken for offer`,
+		"seed,Question 1,Response 1\n7,wait,1\n8,offer,code\n": "class.csv:1: no column is named after a question",
+		"seed,wait,The wait or the offer\n7,1,code\n":          "warning class.csv:1: lab aligned-time is marked without end-to-end or offer",
 		"seed,wait\n7,<p>4</p><p>5</p>\n":                      `warning class.csv:2: wait earns no mark: "4 5" is not a number`,
 		"seed,wait\n7,dunno\n":                                 `warning class.csv:2: wait earns no mark: "dunno" is not a number`,
 		"seed,behind\n7,\"12,000\"\n":                          `warning class.csv:2: behind earns no mark: "12,000" is ambiguous`,
 		"seed;behind\n7;12.000\n":                              `warning class.csv:2: behind earns no mark: "12.000" is ambiguous`,
-		"name,seed,wait\nA,7,1\nTotal,7,1\n":                   "warning class.csv:3: \"Total\" is taken for a row of sums",
-		"name,seed,wait\nZo\xeb,7,1\n":                         "warning class.csv:2: this is not UTF-8",
+		"name,seed,wait\nA,7,1\nTotal,,1\n":                    "warning class.csv:3: \"Total\" is taken for a row of sums",
+		"name,seed,wait\nZo\xeb,7,1\n":                         "class.csv:2: this is not UTF-8",
 		"name,seed,wait\nA,7,1\nB,,\n":                         "warning class.csv:3: this row has neither a seed nor an answer",
 	} {
 		c, err := Read("class.csv", []byte(file), course, nil)
@@ -186,8 +241,8 @@ func TestDoubtIsNamed(t *testing.T) {
 }
 
 func TestEachRowIsMarkedWithItsOwnSeed(t *testing.T) {
-	// Seed 7 waits 4.4 s on paper, and its ads are the larger records.
-	file := "name,seed,wait,winner,offer\n=1+1,7,4.4,ads,?\nB,7,2.2,,code\nC,8,4.4,x,\nD,7,soon,clicks,code\n"
+	// Seed 7 waits 4.4 s on paper, and its checkpoint takes 5.9 s.
+	file := "name,seed,wait,end-to-end,offer\n=1+1,7,4.4,5.9,?\nB,7,2.2,,code\nC,8,4.4,999,\nD,7,soon,1,code\n"
 	c, err := Read("class.csv", []byte(file), course, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -201,7 +256,7 @@ func TestEachRowIsMarkedWithItsOwnSeed(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		"name,seed,right,questions,wait,winner,offer,feedback\n",
+		"name,seed,right,questions,wait,end-to-end,offer,feedback\n",
 		"\n'=1+1,7,2,3,right,right,wrong,",
 		"\nB,7,1,3,wrong,missing,right,\"wait: too low, by more than 15%. That is one queue.",
 		"\nC,8,0,3,wrong,wrong,missing,",
@@ -209,6 +264,25 @@ func TestEachRowIsMarkedWithItsOwnSeed(t *testing.T) {
 	} {
 		if !strings.Contains(b.String(), want) {
 			t.Errorf("no %q in\n%s", want, &b)
+		}
+	}
+}
+
+func TestANumberThatMayBeMisreadCostsNoMarkInSilence(t *testing.T) {
+	// With seed s4100, 2852 KiB are persisted in 1.435 s.
+	for cells, want := range map[string]string{
+		`2852,"1,435"`:  `class.csv:2: upload earns no mark, but "1,435" is ambiguous: it is read as 1435, and 1.435 would be right`,
+		`2.852,1.4`:     `class.csv:2: persisted earns no mark, but "2.852" is ambiguous: it is read as 2.852, and 2852 would be right`,
+		`"2,852",1.435`: "",
+		`2852,9.435`:    "",
+	} {
+		c, err := Read("class.csv", []byte("seed,persisted,upload\ns4100,"+cells+"\n7,1,1.5\n"), course, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		marks, err := c.Mark(t.Context(), lab.Options{}, quietly)
+		if got := strings.Join(marks.Warnings, "\n"); err != nil || !strings.HasPrefix(got, want) || (got == "") != (want == "") {
+			t.Errorf("%s: got %q, %v; want %q", cells, got, err, want)
 		}
 	}
 }
@@ -227,7 +301,9 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		c.labs = nil // the simulations are not under test
+		for _, s := range c.students {
+			clear(s.given) // the simulations are not under test
+		}
 		marks, err := c.Mark(t.Context(), lab.Options{}, quietly)
 		if err != nil || len(marks.Students) == 0 {
 			t.Fatalf("got %v, %v", marks, err)

@@ -2,7 +2,6 @@ package class
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,9 +15,9 @@ import (
 type column struct {
 	index    int
 	heading  string
-	lab      *lab.Lab
 	question *lab.Question
 	unit     string // if the heading names one
+	mapped   bool   // by --column
 }
 
 func (col column) name() string {
@@ -40,265 +39,166 @@ func ParseMapping(text string) (Mapping, error) {
 	return Mapping{strings.TrimSpace(name), strings.TrimSpace(heading)}, nil
 }
 
+func (m Mapping) heldBy(heading string) bool {
+	return holds(heading, m.Heading) && !aboutAnswer.MatchString(heading)
+}
+
+func isMapped(heading string, mappings []Mapping) bool {
+	return slices.ContainsFunc(mappings, func(m Mapping) bool { return m.heldBy(heading) })
+}
+
 // find gives the column with that heading, or else the only one whose heading holds those words.
 func (m Mapping) find(header row) (index int, err error) {
 	if i := slices.IndexFunc(header.cells, func(h string) bool { return lab.Words(h) == lab.Words(m.Heading) }); i >= 0 {
 		return i, nil
 	}
-	holds := func(h string) bool { return position(h, m.Heading) >= 0 && !aboutAnswer.MatchString(h) }
-	switch i := slices.IndexFunc(header.cells, holds); {
+	switch i := slices.IndexFunc(header.cells, m.heldBy); {
 	case i < 0:
 		return 0, fmt.Errorf("--column %s: no column is headed %s; %s", m.Name, units.Quote(m.Heading), suggest.Hint(m.Heading, header.cells))
-	case slices.ContainsFunc(header.cells[i+1:], holds):
+	case slices.ContainsFunc(header.cells[i+1:], m.heldBy):
 		return 0, fmt.Errorf("--column %s: several headings hold %s; give more of the one that you mean", m.Name, units.Quote(m.Heading))
 	default:
 		return i, nil
 	}
 }
 
-// chooser decides what each column of a file is.
-type chooser struct {
-	labs     []*lab.Lab
-	mappings []Mapping
-	// known has the seed and each question, by the words of its id, with or without its lab's name.
-	known map[string]column
-	names []string // the keys of known
-	ids   []string // as they are written
-}
-
-func newChooser(labs []*lab.Lab, mappings []Mapping) *chooser {
-	c := &chooser{labs: labs, mappings: mappings, known: map[string]column{seedName: {}}}
+// labOf finds the one lab whose questions the headings and the mappings name.
+func labOf(labs []*lab.Lab, s sheet, mappings []Mapping, problems *problem.List) *lab.Lab {
+	if len(labs) == 1 {
+		return labs[0]
+	}
+	texts := slices.Clone(s.header.cells)
+	for i := range s.header.cells {
+		texts = append(texts, s.asked(i)...)
+	}
+	for _, m := range mappings {
+		texts = append(texts, m.Name)
+	}
+	var names []string
+	labs = slices.DeleteFunc(slices.Clone(labs), func(l *lab.Lab) bool { return !slices.ContainsFunc(texts, namesQuestionOf(l)) })
 	for _, l := range labs {
-		for _, q := range l.Questions {
-			c.known[lab.Words(l.Name+" "+q.ID)] = column{lab: l, question: q}
-			if lab.Words(q.ID) != seedName {
-				c.known[lab.Words(q.ID)] = column{lab: l, question: q}
-			}
-			c.ids = append(c.ids, q.ID)
-		}
+		names = append(names, l.Name)
 	}
-	c.names = slices.Sorted(maps.Keys(c.known))
-	return c
+	switch len(labs) {
+	case 0:
+		problems.Errorf(s.header.at, "no column is named after a question; put its id in the heading, as in \"wait: How long?\", or add --column ID=HEADING; `ckptsim lab NAME` shows a lab's ids")
+	case 1:
+		return labs[0]
+	default:
+		problems.Errorf(s.header.at, "the headings name questions of several labs, and one is marked at a time; give its name, %s, as in `ckptsim lab %s --mark FILE`", suggest.Or(names), names[0])
+	}
+	return nil
 }
 
-// score counts the cells of a row that look like headings. Without one for the seed, it is 0.
-func (c *chooser) score(r row) (n int) {
-	hasSeed := idColumn(r) >= 0
-	for _, cell := range r.cells {
-		name, named := nameIn(cell, c.names)
-		for _, m := range c.mappings {
-			if position(cell, m.Heading) >= 0 {
-				name, named = lab.Words(m.Name), true
-			}
-		}
-		if hasSeed = hasSeed || name == seedName || numbered.MatchString(cell); named || namesPerson(cell) || numbered.MatchString(cell) {
-			n++
-		}
-	}
-	if len(r.cells) < 2 || !hasSeed && len(c.mappings) == 0 {
-		return 0
-	}
-	return n
-}
-
-// picks are the columns that have been given a meaning so far.
-type picks struct {
+// columns are those of a header that have been given a meaning so far.
+type columns struct {
 	header   row
 	chosen   []column
 	problems *problem.List
 }
 
-func (c *picks) find(like column) (column, bool) {
-	i := slices.IndexFunc(c.chosen, func(col column) bool { return col.question == like.question })
+// mapColumns starts with what --column says.
+func mapColumns(header row, l *lab.Lab, mappings []Mapping, problems *problem.List) *columns {
+	c := &columns{header: header, problems: problems}
+	for _, m := range mappings {
+		var q *lab.Question
+		if named := questionsIn(m.Name, l); len(named) == 1 {
+			q = named[0]
+		}
+		_, twice := c.find(q)
+		switch i, err := m.find(header); {
+		case q == nil && lab.Words(m.Name) != seedName:
+			problems.Errorf(header.at, "--column: there is no question %s; %s", units.Quote(m.Name), suggest.Hint(m.Name, append([]string{seedName}, l.IDs()...)))
+		case err != nil:
+			problems.Errorf(header.at, "%v", err)
+		case twice || !c.free(i):
+			problems.Errorf(header.at, "--column names %s or the column %s twice; keep one", m.Name, units.Quote(header.cell(i)))
+		default:
+			c.chosen = append(c.chosen, column{index: i, heading: header.cell(i), question: q, mapped: true})
+		}
+	}
+	return c
+}
+
+// find gives a question's column, or for nil the seed's.
+func (c *columns) find(q *lab.Question) (column, bool) {
+	i := slices.IndexFunc(c.chosen, func(col column) bool { return col.question == q })
 	if i < 0 {
 		return column{}, false
 	}
 	return c.chosen[i], true
 }
 
-func (c *picks) free(index int) bool {
-	return c.header.cell(index) != "" && !slices.ContainsFunc(c.chosen, func(col column) bool { return col.index == index })
+func (c *columns) free(index int) bool {
+	heading := c.header.cell(index)
+	return heading != "" && !aboutAnswer.MatchString(heading) && !slices.ContainsFunc(c.chosen, func(col column) bool { return col.index == index })
 }
 
-func (c *picks) take(index int, col column) {
-	col.index, col.heading = index, c.header.cell(index)
-	if q := col.question; q != nil && !q.HasChoices() {
-		col.unit = unitIn(col.heading)
-		if _, ok := q.Converts(col.unit); !ok {
-			c.problems.Errorf(c.header.at, "column %s: that unit does not fit the question; write just %s", units.Quote(col.heading), q.ID)
-		}
+// take gives a column to a question or the seed, unless --column has given it another.
+func (c *columns) take(index int, q *lab.Question) {
+	switch other, taken := c.find(q); {
+	case !taken:
+		c.chosen = append(c.chosen, column{index: index, heading: c.header.cell(index), question: q})
+	case !other.mapped:
+		c.problems.Errorf(c.header.at, "there are two columns for %s: %s and %s; keep one, or pick one with --column %[1]s=HEADING",
+			other.name(), units.Quote(other.heading), units.Quote(c.header.cell(index)))
 	}
-	c.chosen = append(c.chosen, col)
 }
 
-// choose returns the seed's column and the answers' columns, in the file's order. The
-// surest signs go first: the flag, a heading that is a name, a heading that holds one.
-func (c *chooser) choose(s sheet, problems *problem.List) (seed column, answers []column) {
-	picked := &picks{header: s.header, problems: problems}
-	c.takeMapped(picked)
-	c.addQuestionTexts(s)
-	c.takeNamed(picked, true)
-	c.takeNamed(picked, false)
-	c.takeNumbered(picked, s.rows)
-	seed, found := picked.find(column{})
-	if i := idColumn(s.header); !found && picked.free(i) {
-		picked.take(i, column{})
-		seed, found = picked.find(column{})
-		problems.Warnf(s.header.at, "no column is named seed, so %s is taken for it; to choose another, add --column seed=HEADING", units.Quote(seed.heading))
-	}
-	if !found && !problems.Failed() {
-		problems.Errorf(s.header.at, "no column is named seed; say which it is with --column seed=HEADING")
-	}
-	answers = slices.DeleteFunc(picked.chosen, func(col column) bool { return col.question == nil })
-	slices.SortFunc(answers, func(a, b column) int { return a.index - b.index })
-	return seed, answers
-}
-
-func (c *chooser) takeMapped(picked *picks) {
-	for _, m := range c.mappings {
-		col, known := c.known[lab.Words(m.Name)]
-		_, twice := picked.find(col)
-		switch i, err := m.find(picked.header); {
-		case !known:
-			picked.problems.Errorf(picked.header.at, "--column: there is no question %s; %s", units.Quote(m.Name), suggest.Hint(m.Name, append([]string{seedName}, c.ids...)))
-		case err != nil:
-			picked.problems.Errorf(picked.header.at, "%v", err)
-		case twice || !picked.free(i):
-			picked.problems.Errorf(picked.header.at, "--column names %s or the column %s twice; keep one", m.Name, units.Quote(picked.header.cell(i)))
+// takeQuestions takes each heading that has one id of the lab.
+func (c *columns) takeQuestions(l *lab.Lab) {
+	for i, heading := range c.header.cells {
+		switch named := questionsIn(heading, l); {
+		case !c.free(i) || len(named) == 0:
+		case len(named) == 1:
+			c.take(i, named[0])
 		default:
-			picked.take(i, col)
+			c.problems.Errorf(c.header.at, "column %s names both %s and %s; say whose it is with --column ID=HEADING", units.Quote(heading), named[0].ID, named[1].ID)
 		}
 	}
 }
 
-// takeNamed takes the headings that are a name, or else those that only hold one.
-func (c *chooser) takeNamed(picked *picks, exactly bool) {
-	surer := len(picked.chosen)
-	var rivals []column // whose name another column has
-	for i, heading := range picked.header.cells {
-		name, found := nameIn(heading, c.names)
-		if !found || !picked.free(i) || aboutAnswer.MatchString(heading) || exactly != (bare(heading) == name) {
-			continue
-		}
-		col := c.known[name]
-		if _, taken := picked.find(col); taken {
-			col.index, col.heading = i, heading
-			rivals = append(rivals, col)
-		} else {
-			picked.take(i, col)
-		}
-	}
-	for _, rival := range rivals {
-		other, _ := picked.find(rival)
-		at := slices.Index(picked.chosen, other)
-		switch {
-		case c.takeForLaterName(picked, rival):
-		case at < surer:
-			picked.problems.Warnf(picked.header.at, "column %s is not read, since %s is taken from %s", units.Quote(rival.heading), other.name(), units.Quote(other.heading))
-		case c.takeForLaterName(picked, other):
-			picked.chosen = slices.Delete(picked.chosen, at, at+1)
-			picked.take(rival.index, rival)
-		default:
-			picked.problems.Errorf(picked.header.at, "there are two columns for %s: %s and %s; keep one, or pick one with --column %[1]s=HEADING",
-				other.name(), units.Quote(other.heading), units.Quote(rival.heading))
-		}
-	}
-}
-
-// takeForLaterName takes a heading such as "With the wait, how long? (end-to-end)" for
-// the next question of the same lab that it names, and that has no column yet.
-func (c *chooser) takeForLaterName(picked *picks, col column) bool {
-	name, found := nameIn(col.heading, slices.DeleteFunc(slices.Clone(c.names), func(name string) bool {
-		_, taken := picked.find(c.known[name])
-		return taken || col.lab != nil && c.known[name].lab != col.lab
-	}))
-	if found {
-		picked.take(col.index, c.known[name])
-		picked.problems.Warnf(picked.header.at, "column %s is taken for %s, since %s has another; to change that, use --column ID=HEADING",
-			units.Quote(col.heading), c.known[name].name(), col.name())
-	}
-	return found
-}
-
-// addQuestionTexts is for Moodle, which heads an answer "Response 2", and can repeat what was
-// asked in each row, under "Question 2". That text joins the heading, and its column goes.
-func (c *chooser) addQuestionTexts(s sheet) {
-	for i, heading := range s.header.cells {
-		number := numbered.FindStringSubmatch(heading)
-		if number == nil {
-			continue
-		}
-		asked := slices.IndexFunc(s.header.cells, func(h string) bool { return lab.Words(h) == "question "+number[1] })
-		var texts []string
-		for _, r := range s.rows {
-			if !isBlank(r.cell(asked)) {
-				texts = append(texts, r.cell(asked))
+// takeSeed takes the column that is headed "seed", or else the one whose heading has that word.
+func (c *columns) takeSeed() (column, bool) {
+	for _, names := range []func(string) bool{isSeeds, namesSeed} {
+		for i, heading := range c.header.cells {
+			if c.free(i) && names(heading) {
+				c.take(i, nil)
 			}
 		}
-		// A quiz may draw each student's questions anew, and then no heading holds for all.
-		texts = slices.CompactFunc(texts, func(a, b string) bool {
-			nameA, _ := nameIn(a, c.names)
-			nameB, _ := nameIn(b, c.names)
-			return nameA == nameB
-		})
-		if _, named := nameIn(strings.Join(texts, " "), c.names); named && len(texts) == 1 {
-			s.header.cells[i], s.header.cells[asked] = heading+": "+texts[0], ""
+		if seed, ok := c.find(nil); ok {
+			return seed, true
 		}
 	}
+	return column{}, false
 }
 
-// takeNumbered takes "Response 1", "Response 2" and so on for a lab's questions in their order,
-// perhaps after the seed. It does so only if no heading names a question, and just one lab fits the answers.
-func (c *chooser) takeNumbered(picked *picks, rows []row) {
-	var indexes []int
-	for i, heading := range picked.header.cells {
-		if picked.free(i) && numbered.MatchString(heading) {
-			indexes = append(indexes, i)
+// asked is for Moodle, which heads an answer "Response 2", and can repeat what
+// was asked in each row, under "Question 2". It gives those texts.
+func (s sheet) asked(index int) (texts []string) {
+	if at := s.askedAt(index); at >= 0 {
+		for _, r := range s.rows {
+			texts = append(texts, r.cell(at))
 		}
 	}
-	if slices.ContainsFunc(picked.chosen, func(col column) bool { return col.question != nil }) {
-		return
-	}
-	_, hasSeed := picked.find(column{})
-	var fitting [][]column
-	for _, l := range c.labs {
-		var wanted []column
-		if !hasSeed && len(indexes) > len(l.Questions) {
-			wanted = append(wanted, column{})
-		}
-		for _, q := range l.Questions {
-			wanted = append(wanted, column{lab: l, question: q})
-		}
-		if slices.EqualFunc(indexes, wanted, func(index int, col column) bool {
-			return slices.ContainsFunc(rows, func(r row) bool { return col.reads(r.cell(index)) })
-		}) {
-			fitting = append(fitting, wanted)
-		}
-	}
-	if len(fitting) != 1 {
-		return
-	}
-	var pairs []string
-	for n, col := range fitting[0] {
-		picked.take(indexes[n], col)
-		pairs = append(pairs, units.Quote(picked.header.cell(indexes[n]))+" for "+col.name())
-	}
-	picked.problems.Warnf(picked.header.at, "the numbered answers are taken for lab %s, in its order: %s; to change that, use --column ID=HEADING",
-		fitting[0][len(indexes)-1].lab.Name, strings.Join(pairs, ", "))
+	return slices.Compact(slices.DeleteFunc(texts, isBlank))
 }
 
-// reads reports whether a cell could be of the column.
-func (col column) reads(cell string) bool {
-	switch q := col.question; {
-	case q == nil:
-		_, err := seedIn(cell, false)
-		return err == nil
-	case q.HasChoices():
-		_, ok := q.Choice(cell)
-		return ok
+func (s sheet) askedAt(index int) int {
+	number := numbered.FindStringSubmatch(s.header.cell(index))
+	return slices.IndexFunc(s.header.cells, func(h string) bool { return number != nil && lab.Words(h) == "question "+number[1] })
+}
+
+// addQuestionTexts joins what Moodle asked to the answer's heading, and drops its column.
+// A quiz may draw each student's questions anew, and then no heading holds for all.
+func (s sheet) addQuestionTexts(l *lab.Lab) {
+	for i, heading := range s.header.cells {
+		texts := slices.CompactFunc(s.asked(i), func(a, b string) bool { return slices.Equal(questionsIn(a, l), questionsIn(b, l)) })
+		if len(texts) == 1 && (namesQuestionOf(l)(texts[0]) || namesSeed(texts[0])) {
+			s.header.cells[s.askedAt(i)] = ""
+			s.header.cells[i] = heading + ": " + texts[0]
+		}
 	}
-	_, err := col.question.Parse(cell, "")
-	return err == nil
 }
 
 // meantQuestion finds the id that a heading misspells or shuffles. It is strict,

@@ -3,11 +3,7 @@ package class
 import (
 	"context"
 	_ "embed"
-	"fmt"
 	"html/template"
-	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -15,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/batch"
-	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
 	"github.com/ckptsim/ckptsim/internal/lab"
 )
 
@@ -77,45 +72,6 @@ func (h *handout) add(ctx context.Context, l *lab.Lab, hints bool, options lab.O
 	solution, err := e.Solve(ctx)
 	h.Sheets, h.Solutions = append(h.Sheets, sheet), append(h.Solutions, solution)
 	return err
-}
-
-// The names of what [Handouts.Write] makes. The key stays out of the folder that goes to the students.
-const (
-	EachFolder = "handouts"
-	AllFile    = "handouts.html"
-	KeyFile    = "key.html"
-	KeyCSVFile = "key.csv"
-)
-
-// Write makes a page for each student, one page with all of them for the printer, and the key.
-func (h *Handouts) Write(dir string) error {
-	if err := os.MkdirAll(filepath.Join(dir, EachFolder), 0o777); err != nil {
-		return err
-	}
-	page := func(path, name string, students []handout) error {
-		return atomicfile.Write(filepath.Join(dir, path), func(w io.Writer) error { return pages().ExecuteTemplate(w, name, students) })
-	}
-	for i, s := range h.students {
-		if err := page(filepath.Join(EachFolder, s.fileName(i+1, len(h.students))), "handouts", h.students[i:i+1]); err != nil {
-			return err
-		}
-	}
-	if err := page(AllFile, "handouts", h.students); err != nil {
-		return err
-	}
-	if err := atomicfile.Write(filepath.Join(dir, KeyCSVFile), func(w io.Writer) error { return writeRows(w, h.keyRows()) }); err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(dir, KeyFile), func(w io.Writer) error { return pages().ExecuteTemplate(w, "key", h.keyPage()) })
-}
-
-// fileName has only the letters and digits of a name, so that no name can steer the
-// path. Its number keeps the roster's order, and keeps like names apart.
-func (h handout) fileName(number, of int) string {
-	const mostLetters = 40
-	name := []rune(strings.ReplaceAll(lab.Words(h.Name()), " ", "-"))
-	stem := fmt.Sprintf("%0*d-%s", len(strconv.Itoa(of)), number, string(name[:min(len(name), mostLetters)]))
-	return strings.TrimRight(stem, "-") + ".html"
 }
 
 // keyRows is a file of answers that earns every mark.

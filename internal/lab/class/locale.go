@@ -45,20 +45,21 @@ func localeOf(s sheet, answers []column) locale {
 	return unsure
 }
 
-// settle rewrites a cell that could be read either way, so that it cannot.
-func (l locale) settle(cell string) (string, error) {
+// settle rewrites a cell that could be read either way, so that it cannot, and gives the
+// reading that it passed over. A student may well write otherwise than the rest of the file.
+func (l locale) settle(cell string) (settled, other string, err error) {
 	parts := eitherWay.FindStringSubmatch(cell)
 	if parts == nil {
-		return cell, nil
+		return cell, "", nil
 	}
 	whole, fraction := parts[1]+parts[3], parts[1]+"."+parts[3]
 	switch comma := parts[2] == ","; {
 	case l == doubtful && !comma:
-		return "", fmt.Errorf("%s is ambiguous in this file: the point may group thousands; write %s, or another number of decimals", units.Quote(cell), whole)
+		return "", "", fmt.Errorf("%s is ambiguous in this file: the point may group thousands; write %s, or another number of decimals", units.Quote(cell), whole)
 	case l == decimalPoint && comma, l == decimalComma && !comma:
-		return whole, nil
-	case l == decimalComma:
-		return fraction, nil
+		return whole, fraction, nil
+	case l == decimalComma, !comma:
+		return fraction, whole, nil
 	}
-	return cell, nil
+	return cell, "", nil
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/ckptsim/ckptsim/internal/lab"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/problem"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 // Marks is a marked class.
@@ -23,6 +25,8 @@ type Marks struct {
 	Details   []string   `json:"details"`
 	Questions []Question `json:"questions"`
 	Students  []Student  `json:"students"`
+	// Warnings tell of wrong answers that may have been misread.
+	Warnings []string `json:"-"`
 }
 
 // Question is how the class did on one question.
@@ -39,6 +43,8 @@ type Student struct {
 	Seed    uint64   `json:"seed"`
 	Right   int      `json:"right"`
 	Answers []Answer `json:"answers"` // one for each of the class's questions
+
+	doubts problem.List
 }
 
 // Answer is one cell, marked.
@@ -60,11 +66,11 @@ const (
 	Unreadable Outcome = "unreadable"
 )
 
-// Mark simulates each student's exercises, and tells progress of each that is done.
+// Mark simulates each student's exercise, and tells progress of each that is done.
 func (c *Class) Mark(ctx context.Context, options lab.Options, progress func(i, n int, share float64)) (*Marks, error) {
 	m := &Marks{Format: lab.Format, Details: headings(c.details)}
 	for _, col := range c.answers {
-		m.Questions = append(m.Questions, Question{Lab: col.lab.Name, ID: col.question.ID})
+		m.Questions = append(m.Questions, Question{Lab: c.lab.Name, ID: col.question.ID})
 	}
 	err := batch.Each(ctx, len(c.students), runtime.GOMAXPROCS(0),
 		func(ctx context.Context, i int) (Student, error) { return c.markStudent(ctx, c.students[i], options) },
@@ -75,7 +81,7 @@ func (c *Class) Mark(ctx context.Context, options lab.Options, progress func(i, 
 					m.Questions[j].Right++
 				}
 			}
-			m.Students = append(m.Students, s)
+			m.Students, m.Warnings = append(m.Students, s), append(m.Warnings, s.doubts.Warnings()...)
 			progress(i, len(c.students), 1)
 			return nil
 		})
@@ -91,23 +97,37 @@ func (c *Class) markStudent(ctx context.Context, s student, options lab.Options)
 		}
 		marked.Answers = append(marked.Answers, a)
 	}
-	for _, l := range c.labs {
-		e, err := l.Exercise(s.seed, options)
-		if err != nil {
-			return marked, err
+	e, err := c.lab.Exercise(s.seed, options)
+	if err != nil {
+		return marked, err
+	}
+	for i, given := range s.given {
+		if given.Question == nil {
+			continue
 		}
-		marking, err := e.Mark(ctx, s.given)
-		if err != nil {
-			return marked, err
-		}
-		for _, mark := range marking.Marks {
-			a := &marked.Answers[slices.IndexFunc(c.answers, func(col column) bool { return col.lab == l && col.question.ID == mark.ID })]
-			if a.Outcome = Right; !mark.Right {
-				a.Outcome, a.Feedback = Wrong, strings.Join(strings.Fields(mark.Verdict+". "+strings.Join(mark.Feedback, " ")), " ")
+		mark, err := markOne(ctx, e, given.Answer)
+		a := &marked.Answers[i]
+		if a.Outcome = Right; err == nil && !mark.Right {
+			a.Outcome, a.Feedback = Wrong, strings.Join(strings.Fields(mark.Verdict+". "+strings.Join(mark.Feedback, " ")), " ")
+			if mark, err = markOne(ctx, e, given.other); mark.Right {
+				marked.doubts.Warnf(s.at, "%s earns no mark, but %s is ambiguous: it is read as %s, and %s would be right; write the one that is meant",
+					a.ID, units.Quote(a.Given), given.Value.Exact(), given.other.Value.Exact())
 			}
+		}
+		if err != nil {
+			return marked, err
 		}
 	}
 	return marked, nil
+}
+
+// markOne gives the zero mark for no answer.
+func markOne(ctx context.Context, e *lab.Exercise, answer lab.Answer) (lab.Mark, error) {
+	marking, err := e.Mark(ctx, []lab.Answer{answer})
+	if err != nil || len(marking.Marks) == 0 {
+		return lab.Mark{}, err
+	}
+	return marking.Marks[0], nil
 }
 
 // Write prints each student's score, and how many got each question right.

@@ -8,7 +8,6 @@ package class
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,7 +26,7 @@ type Class struct {
 	// Warnings tell of answers that could not be read, and of doubtful columns.
 	Warnings []string
 
-	labs     []*lab.Lab // those that have a column
+	lab      *lab.Lab
 	seed     column
 	details  []column // name, email: whatever is neither seed nor answer
 	answers  []column
@@ -36,21 +35,37 @@ type Class struct {
 
 type student struct {
 	row
-	seed uint64
-	// given has an entry for each answer column. One that is empty or
-	// unreadable has no Question.
-	given []lab.Answer
+	seed  uint64
+	given []reading // one for each answer column
 }
 
-// Read reads a class's answers to some of the labs' questions. Its error lists
-// every problem, one a line. An unreadable answer is only a warning, so that one
-// student's typing does not hold up the rest.
+// reading is what a cell says. The answer of an empty or unreadable one has no Question.
+type reading struct {
+	lab.Answer
+	// other is what else a number such as 1,435 may mean, if anything.
+	other lab.Answer
+}
+
+// Read reads a class's answers to one of the labs: the one whose questions its headings name.
+// Its error lists every problem, one a line. An unreadable answer is only a warning, so that
+// one student's typing does not hold up the rest.
 func Read(file string, data []byte, labs []*lab.Lab, mappings []Mapping) (*Class, error) {
 	var problems problem.List
-	c, columns := &Class{}, newChooser(labs, mappings)
+	c := &Class{}
+	all := &lab.Lab{} // only to find the header
+	for _, l := range labs {
+		all.Questions = append(all.Questions, l.Questions...)
+	}
+	isHeading := func(cell string) bool {
+		return namesSeed(cell) || namesPerson(cell) || isMapped(cell, mappings) || numbered.MatchString(cell) ||
+			namesQuestionOf(all)(cell)
+	}
 	const noHeader = "no row has a column named seed; start with a header such as student,seed,QUESTION,QUESTION, or add --column seed=HEADING"
-	if s, ok := readSheet(file, data, columns.score, noHeader, &problems); ok {
-		if c.readHeader(s, columns, &problems); !problems.Failed() {
+	if s, ok := readSheet(file, data, isHeading, noHeader, &problems); ok {
+		if c.lab = labOf(labs, s, mappings, &problems); c.lab != nil {
+			c.readHeader(s, mappings, &problems)
+		}
+		if !problems.Failed() {
 			c.readStudents(s, &problems)
 		}
 	}
@@ -61,52 +76,58 @@ func Read(file string, data []byte, labs []*lab.Lab, mappings []Mapping) (*Class
 	return c, nil
 }
 
-func (c *Class) readHeader(s sheet, columns *chooser, problems *problem.List) {
-	at := s.header.at
-	if c.seed, c.answers = columns.choose(s, problems); len(c.answers) == 0 && !problems.Failed() {
-		if slices.ContainsFunc(s.header.cells, numbered.MatchString) {
-			problems.Errorf(at, "the answers are numbered, and do not fit just one lab; name the lab before --mark, or export the questions' texts too")
-		}
-		problems.Errorf(at, "no column is named after a question; put a question's id in its heading, or add --column ID=HEADING; the ids are %s", suggest.Or(columns.ids))
+func (c *Class) readHeader(s sheet, mappings []Mapping, problems *problem.List) {
+	at, picked := s.header.at, mapColumns(s.header, c.lab, mappings, problems)
+	s.addQuestionTexts(c.lab)
+	picked.takeQuestions(c.lab)
+	var found bool
+	if c.seed, found = picked.takeSeed(); !found && picked.free(idColumn(s.header)) { // as a roster's seeds are
+		picked.take(idColumn(s.header), nil)
+		c.seed, found = picked.find(nil)
+		problems.Warnf(at, "no column is named seed, so %s is taken for it; to choose another, add --column seed=HEADING", units.Quote(c.seed.heading))
 	}
+	if !found && !problems.Failed() {
+		problems.Errorf(at, "no column is named seed; say which it is with --column seed=HEADING")
+	}
+	lacking := c.lab.IDs()
 	for i, heading := range s.header.cells {
-		if heading == "" || slices.ContainsFunc(c.answers, func(col column) bool { return col.index == i }) || i == c.seed.index && !namesPerson(heading) {
-			continue
-		}
-		c.details = append(c.details, column{index: i, heading: heading})
-		if _, named := nameIn(heading, columns.names); named || aboutAnswer.MatchString(heading) {
-			continue
-		}
-		if near, ok := meantQuestion(heading, columns.ids); ok {
-			problems.Warnf(at, "column %s is no question, and is not marked; did you mean `%s`?", units.Quote(heading), near)
-		} else if likeAnswer.MatchString(heading) {
-			problems.Warnf(at, "column %s holds no question's id, and is not marked; to mark it, add --column ID=HEADING", units.Quote(heading))
+		switch j := slices.IndexFunc(picked.chosen, func(col column) bool { return col.index == i }); {
+		case j >= 0 && picked.chosen[j].question != nil:
+			col := picked.chosen[j]
+			if col.heading = heading; !col.question.HasChoices() {
+				col.readUnit(at, problems)
+			}
+			c.answers, lacking = append(c.answers, col), slices.DeleteFunc(lacking, func(id string) bool { return id == col.name() })
+		case heading != "" && (j < 0 || namesPerson(heading)):
+			c.details = append(c.details, column{index: i, heading: heading})
 		}
 	}
-	for _, l := range columns.labs {
-		var lacking []string
-		for _, q := range l.Questions {
-			if !slices.ContainsFunc(c.answers, func(col column) bool { return col.question == q }) {
-				lacking = append(lacking, q.ID)
-			}
+	if len(c.answers) == 0 && !problems.Failed() {
+		problems.Errorf(at, "no column is named after a question; put its id in the heading, as in \"%s: ...\", or add --column ID=HEADING; the ids are %s", lacking[0], suggest.Or(lacking))
+	}
+	c.warnOfUnmarked(lacking, picked)
+}
+
+// warnOfUnmarked tells of the questions that have no column, and of the columns that look like answers.
+func (c *Class) warnOfUnmarked(lacking []string, picked *columns) {
+	at, problems := picked.header.at, picked.problems
+	for _, col := range c.details {
+		switch near, misspelt := meantQuestion(col.heading, lacking); {
+		case !picked.free(col.index):
+		case misspelt:
+			problems.Warnf(at, "column %s is no question, and is not marked; did you mean `%s`?", units.Quote(col.heading), near)
+		case likeAnswer.MatchString(col.heading) && !namesQuestionOf(c.lab)(col.heading):
+			problems.Warnf(at, "column %s holds no question's id, and is not marked; to mark it, add --column ID=HEADING", units.Quote(col.heading))
 		}
-		if len(lacking) == len(l.Questions) {
-			continue
-		}
-		if c.labs = append(c.labs, l); len(lacking) > 0 {
-			problems.Warnf(at, "lab %s is marked without %s, for which there is no column; if there is, add --column %s=HEADING", l.Name, suggest.Or(lacking), lacking[0])
-		}
+	}
+	if len(lacking) > 0 {
+		problems.Warnf(at, "lab %s is marked without %s, for which there is no column; if there is, add --column %s=HEADING", c.lab.Name, suggest.Or(lacking), lacking[0])
 	}
 }
 
 func (c *Class) readStudents(s sheet, problems *problem.List) {
 	numbers := localeOf(s, c.answers)
-	// Every row may end in a delimiter. If only one is longer, its cells have shifted.
-	width := math.MaxInt
-	for _, r := range s.rows {
-		width = min(width, max(len(r.cells), len(s.header.cells)))
-	}
-	for _, r := range s.students(problems) {
+	for _, r := range s.students(append(c.people(), c.seed), problems) {
 		seed, err := seedIn(r.cell(c.seed.index), namesPerson(c.seed.heading))
 		answered := slices.ContainsFunc(r.pick(c.answers), func(cell string) bool { return !isBlank(cell) })
 		switch {
@@ -114,15 +135,29 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 			problems.Warnf(r.at, "this row has neither a seed nor an answer, and is left out")
 		case err != nil:
 			problems.Errorf(r.at, "%v", err)
-		case len(r.cells) > width || strings.Join(r.cells[min(len(r.cells), len(s.header.cells)):], "") != "":
-			problems.Errorf(r.at, "this row has more cells than the header; put a cell that holds %q in quotes, write 2.5 for 2,5, or remove the delimiter at its end", s.delimiter)
 		default:
 			c.students = append(c.students, student{r, seed, c.readAnswers(r, numbers, problems)})
 		}
 	}
 	warnOfRepeats(c.students, c.people(), problems)
+	c.warnOfOddSeeds(problems)
 	if len(c.students) == 0 && !problems.Failed() {
 		problems.Errorf(s.header.at, "there is no student under this header; add a row for each, with their seed")
+	}
+}
+
+// usualSeed is a number, an id with a digit, or an email address.
+var usualSeed = regexp.MustCompile(`^(?i:seed\b[ :=]+)?(?:[\d ]+|\S*[\d@]\S*)$`)
+
+// warnOfOddSeeds is for "forgot" or "see above". Any text is a seed, so such a
+// student would be marked against a problem that they never had.
+func (c *Class) warnOfOddSeeds(problems *problem.List) {
+	odd := slices.DeleteFunc(slices.Clone(c.students), func(s student) bool { return usualSeed.MatchString(s.cell(c.seed.index)) })
+	if 2*len(odd) > len(c.students) { // the class has ids such as jsmith
+		return
+	}
+	for _, s := range odd {
+		problems.Warnf(s.at, "the seed %s is unlike the others, and is read as a student's id; check that it is what the student used", units.Quote(s.cell(c.seed.index)))
 	}
 }
 
@@ -152,23 +187,28 @@ func warnOfRepeats(students []student, people []column, problems *problem.List) 
 // isBlank also knows the dash that Moodle writes for no answer.
 func isBlank(cell string) bool { return strings.Trim(cell, "-–—") == "" }
 
-func (c *Class) readAnswers(r row, numbers locale, problems *problem.List) []lab.Answer {
-	given := make([]lab.Answer, len(c.answers))
+func (c *Class) readAnswers(r row, numbers locale, problems *problem.List) []reading {
+	given := make([]reading, len(c.answers))
 	for i, col := range c.answers {
 		if isBlank(r.cell(col.index)) {
 			continue
 		}
+		q := col.question
 		var answer lab.Answer
-		cell, err := numbers.settle(col.question.Unlabelled(r.cell(col.index)))
+		cell, other, err := numbers.settle(q.Unlabelled(r.cell(col.index)))
 		if err == nil {
-			answer, err = col.question.Parse(cell, col.unit)
+			answer, err = q.Parse(cell, col.unit)
 		}
 		if err != nil {
-			problems.Warnf(r.at, "%s earns no mark: %v", col.question.ID, err)
+			problems.Warnf(r.at, "%s earns no mark: %v", q.ID, err)
 			continue
 		}
-		if given[i] = answer; col.question.HasChoices() && !col.reads(cell) {
-			problems.Warnf(r.at, "%s earns no mark: %s is none of its choices", col.question.ID, units.Quote(cell))
+		given[i].Answer = answer
+		if answer, err := q.Parse(other, col.unit); err == nil {
+			given[i].other = answer
+		}
+		if _, ok := q.Choice(cell); q.HasChoices() && !ok {
+			problems.Warnf(r.at, "%s earns no mark: %s is none of its choices", q.ID, units.Quote(cell))
 		}
 	}
 	return given

@@ -44,7 +44,7 @@ story: |
   A log pipeline ends in a slow search index. The steps before it are quick, but backpressure has
   filled all ${hops} queues on the way.
 
-      logs ==[][][]==> step-1 ${choose(hops >= 3, "==[][][]==> step-2 ", "")}${choose(hops >= 4, "==[][][]==> step-3 ", "")}==[][][]==> index
+      logs =[]=> step-1 ${choose(hops >= 3, "=[]=> step-2 ", "")}${choose(hops >= 4, "=[]=> step-3 ", "")}=[]=> index
 
   There is another cure than jumping the queue: keep it short. With buffer debloating, each subtask
   measures how fast it reads, and asks its sender for smaller buffers. It aims for its queue to

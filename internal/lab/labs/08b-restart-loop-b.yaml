@@ -61,7 +61,8 @@ story: |
   It is three in the morning. The billing job was down for a while, and is back with a backlog. It
   has always had time to spare, yet it keeps restarting, and the backlog grows.
 
-      rides x1  ==[][][][][][][][][]==>  bill x1      (a ${edge} edge)
+      rides x1  ==[][][][][][][][][]==>  bill x1
+                (a ${edge} edge)
 
   - ${round(backlog)} rides are waiting, and ${rate} more arrive each second. `bill` takes ${cost} ms for each.
   - While there is a backlog the queue is full: 8.5 buffers of 32768 bytes, at ${record} bytes a ride.

@@ -83,7 +83,8 @@ story: |
   The pager goes. Last week this job's aligned checkpoints took a fraction of a second, and now they
   do not. One thing has changed, and nobody will own up to it.
 
-      trades x1  ==>  enrich x3  ==>  score x3  ==>  store x3      (hash edges)
+      trades x1 => enrich x3 => score x3 => store x3
+      (hash edges)
 
   You have what you would have at work, which is Flink's web UI. Two columns are new to you. In the
   sync phase a subtask stops to take its snapshot. In the async phase it uploads that, and works on.
