@@ -12,7 +12,8 @@ import (
 	"github.com/ckptsim/ckptsim/internal/workbench"
 )
 
-const loopback = "127.0.0.1"
+// The usual port stays the same, since a browser keeps a student's answers for one address, and a link names it.
+const loopback, usualPort = "127.0.0.1", "8471"
 
 var serveCommand = command{
 	name:    "serve",
@@ -23,7 +24,7 @@ the job with controls or as YAML, and see the figures, the replay and the advice
 run there too. It reads and writes no file, and fetches nothing. Ctrl-C stops it.`,
 	examples: []string{"ckptsim serve", "ckptsim serve --listen 127.0.0.1:8080"},
 	setup: func(flags *pflag.FlagSet) action {
-		address := flags.String("listen", "", "listen on `ADDRESS`, as HOST:PORT or PORT (default a free port on "+loopback+")")
+		address := flags.String("listen", "", "listen on `ADDRESS`, as HOST:PORT or PORT (default "+loopback+":"+usualPort+", or else a free port)")
 		detail := detailFlag(flags)
 		return func(ctx context.Context, env *env, _ string) error {
 			return serve(ctx, env, *address, &workbench.Bench{Policies: env.policies, Detail: *detail})
@@ -37,6 +38,10 @@ func serve(ctx context.Context, env *env, address string, bench *workbench.Bench
 		return err
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
+	if err != nil && address == "" {
+		env.note("Port %s is taken. The browser keeps answers to labs for each port, so those given there are not shown here.", usualPort)
+		listener, err = new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, "0"))
+	}
 	if err != nil {
 		return usagef("--listen: %w; choose another address, or leave the flag out for a free port", err)
 	}
@@ -60,7 +65,7 @@ func serve(ctx context.Context, env *env, address string, bench *workbench.Bench
 // splitAddress takes a bare port to be on loopback. An address such as :8080 is on every interface, as is usual.
 func splitAddress(address string) (host, port string, err error) {
 	if address == "" {
-		return loopback, "0", nil
+		return loopback, usualPort, nil
 	}
 	if _, err := strconv.Atoi(address); err == nil {
 		return loopback, address, nil
