@@ -1,7 +1,7 @@
 //go:build js && wasm
 
 // Ckptsim-wasm runs the workbench's engine in a browser's worker. It gives worker.js
-// one function, answer(path, body), which returns {failed, body}.
+// one function, answer(path, body, onProgress), which returns {failed, body}.
 //
 // A request keeps the worker's only thread until it is answered, so the page
 // cancels one by ending the worker.
@@ -17,7 +17,6 @@ import (
 )
 
 func main() {
-	bench := &workbench.Bench{Detail: model.Auto}
 	js.Global().Set("answer", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		target, err := url.Parse(args[0].String())
 		if err != nil {
@@ -25,6 +24,7 @@ func main() {
 		}
 		body := make([]byte, args[1].Length())
 		js.CopyBytesToGo(body, args[1])
+		bench := &workbench.Bench{Detail: model.Auto, Progress: func(text string) { args[2].Invoke(text) }}
 		reply, failed := bench.Answer(context.Background(), target, body)
 		out := js.Global().Get("Uint8Array").New(len(reply))
 		js.CopyBytesToJS(out, reply)

@@ -3,7 +3,7 @@ package workbench_test
 import (
 	"bytes"
 	"compress/gzip"
-	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"image/png"
@@ -18,41 +18,56 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/ckptsim/ckptsim/internal/dev/browser"
-	"github.com/ckptsim/ckptsim/internal/lab"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/workbench"
 )
 
-// TestInChromium drives both forms. Every tab also checks that the console stays
-// clean, and that nothing is asked of another origin.
-func TestInChromium(t *testing.T) {
-	in := browser.Chromium(t)
+// browserTests each get a tab of their own. Every tab also checks that the console stays clean,
+// and that nothing is asked of another origin.
+var browserTests = []struct {
+	name string
+	run  func(tab)
+}{
+	{"the first view", testFirstView},
+	{"a change, reloaded and undone", testChange},
+	{"a failure is added and removed", testFailure},
+	{"an error in the YAML", testError},
+	{"a newer change cancels the run", testCancel},
+	{"advice is applied", testAdvice},
+	{"a dropped file", testDrop},
+	{"a lab", testLab},
+	{"files are saved", testSaving},
+	{"a link's scenario stays text", testLinkStaysText},
+	{"an imported job has ranges", testRanges},
+	{"phone", testPhone},
+	{"print", testPrint},
+	{"typed answers stay", testTypedAnswersStay},
+	{"each lab keeps its work", testEachLabKeepsItsWork},
+	{"a student's ID is used", testStudentID},
+	{"a late mark spares the field in use", testLateMark},
+	{"a late reply spares the field in use", testLateReply},
+	{"a reload keeps what was just typed", testReloadWhileTyping},
+	{"a double click counts once", testDoubleClick},
+	{"links hold what was meant", testLinks},
+}
+
+func TestInBrowsers(t *testing.T) {
 	for _, form := range forms {
 		t.Run(form.name, func(t *testing.T) {
 			if form.name == "static" {
 				browser.OnlyInCI(t, "the static form")
 			}
 			address := form.start(t)
-			for _, test := range []struct {
-				name string
-				run  func(tab)
-			}{
-				{"the first view", testFirstView},
-				{"a change, reloaded and undone", testChange},
-				{"a failure is added and removed", testFailure},
-				{"an error in the YAML", testError},
-				{"a newer change cancels the run", testCancel},
-				{"advice is applied", testAdvice},
-				{"a dropped file", testDrop},
-				{"a lab", testLab},
-				{"files are saved", testSaving},
-				{"a link's scenario stays text", testLinkStaysText},
-				{"an imported job has ranges", testRanges},
-				{"phone", testPhone},
-				{"print", testPrint},
-			} {
-				t.Run(test.name, func(t *testing.T) { test.run(openWorkbench(in, t, address)) })
+			runAll := func(t *testing.T, in *browser.Browser) {
+				for _, test := range browserTests {
+					t.Run(test.name, func(t *testing.T) { test.run(openWorkbench(in, t, address)) })
+				}
 			}
+			t.Run("Chromium", func(t *testing.T) { runAll(t, browser.Chromium(t)) })
+			t.Run("Firefox", func(t *testing.T) {
+				browser.OnlyInCI(t, "Firefox")
+				runAll(t, browser.Firefox(t))
+			})
 		})
 	}
 }
@@ -100,6 +115,7 @@ type tab struct{ *browser.Tab }
 func openWorkbench(in *browser.Browser, t testing.TB, address string) tab {
 	b := tab{in.NewTab(t, browser.Desktop)}
 	b.Open(address)
+	b.Do("localStorage.clear()") // all tabs share it
 	b.settle()
 	return b
 }
@@ -131,9 +147,7 @@ func (b tab) view(name string) {
 // enter types a text over what a field holds.
 func (b tab) enter(selector, text string) {
 	b.Helper()
-	b.Focus(selector)
-	b.Do(`document.activeElement.select()`)
-	b.Press(text + kb.Enter)
+	b.typeOver(selector, text+kb.Enter)
 }
 
 // retype types over the first place where the YAML has a text.
@@ -194,7 +208,7 @@ func testFailure(b tab) {
 	b.Click("#debloat") // so that the removal leads back to a scenario whose replies the page remembers
 	b.waitForMedian(false, before)
 	b.enter("#add-failure input", "20s")
-	b.WaitForText("#events", "The job fails at 20 s")
+	b.WaitForText("#events", "The job fails at 20s")
 	b.WaitForText(restarts, "Job restarts01")
 	b.WaitForText("#figures", "Task failed at 20 s: restart")
 	b.WaitForText("#figures", "Useful work")
@@ -259,14 +273,21 @@ func testAdvice(b tab) {
 	b.WaitForText("#headline", "none fails")
 	b.settle()
 	b.WantText("#figures .better", "▼")
+	b.enter("#interval", "9s")
+	b.WaitForText("#changes", "interval")
+	b.settle()
+	if lines := b.Copied("#changes button"); !strings.HasSuffix(lines, "\nexecution.checkpointing.unaligned.enabled: true\nexecution.checkpointing.interval: 9s\n") {
+		b.Errorf("the lines for both changes are %q", lines)
+	}
 }
 
-func (b tab) drop(name, text string) {
-	b.Do(`(() => {
-		const dataTransfer = new DataTransfer();
-		dataTransfer.items.add(new File([%q], %q));
-		dispatchEvent(new DragEvent("drop", {dataTransfer}));
-	})()`, text, name)
+// drop takes the name and the content of each file, in turn.
+func (b tab) drop(files ...string) {
+	b.Do(`window.dataTransfer = new DataTransfer()`)
+	for file := range slices.Chunk(files, 2) {
+		b.Do(`dataTransfer.items.add(new File([Uint8Array.from(atob(%q), (c) => c.charCodeAt(0))], %q))`, base64.StdEncoding.EncodeToString([]byte(file[1])), file[0])
+	}
+	b.Do(`dispatchEvent(new DragEvent("drop", {dataTransfer}))`)
 }
 
 func testDrop(b tab) {
@@ -287,59 +308,15 @@ func testDrop(b tab) {
 		edge.isPointInStroke(new DOMPoint(box.offsetLeft + box.offsetWidth / 2, box.offsetTop + box.offsetHeight / 2))))`) {
 		b.Error("an edge runs behind a vertex")
 	}
-	b.drop("broken.yaml", "vertices: 3\n")
+	b.drop("config.yaml", "execution.checkpointing.interval: 1s", "chain.yaml", b.Value("#yaml"))
+	b.WaitForText("#changes", "interval: 1s")
+	b.settle()
+	b.drop("chain.yaml", "vertices: 3\n")
 	if b.WaitFor("#job[data-outcome=wrong]"); b.Count("#figures tbody tr, .vertex, #view > *") > 0 {
 		b.Error("another file's results are still shown")
 	}
 	b.drop("notes.txt", "shopping: milk\n")
 	b.WaitForText("#message.wrong", "notes.txt")
-}
-
-func testLab(b tab) {
-	first := lab.Course()[0]
-	exercise, err := first.Exercise(7, lab.Options{})
-	if err != nil {
-		b.Fatal(err)
-	}
-	solution, err := exercise.Solve(context.Background())
-	if err != nil {
-		b.Fatal(err)
-	}
-	b.Click("[data-page=labs]")
-	b.Click("#course button")
-	b.WaitFor("#seed")
-	b.enter("#seed input", "seven")
-	b.WaitForText("#message.wrong", "is not a seed")
-	b.enter("#lab:not([hidden]) #seed input", "7")
-	b.WaitFor(`#seed input[value="7"]`)
-	b.WaitFor("#message[hidden]")
-	answer := func(id, text string) {
-		field := fmt.Sprintf(`#answers [name=%q]`, id)
-		if choice := fmt.Sprintf(`%s[type=radio][value=%q]`, field, text); b.Count(choice) > 0 {
-			b.Click(choice)
-		} else {
-			b.Do(`document.querySelector(%q).value = %q`, field, text)
-		}
-	}
-	answer(solution.Working[0].ID, "0.001")
-	b.Click("#answers [type=submit]")
-	b.WaitForText(".question.wrong", "too low")
-	b.WaitFor("#views[hidden]")
-
-	for _, w := range solution.Working {
-		answer(w.ID, w.Simulated.Exact())
-	}
-	b.Click("#answers [type=submit]")
-	score := fmt.Sprintf("%d of %[1]d right", len(solution.Working))
-	b.WaitForText("#score", score)
-	b.Until(`location.hash.includes("answer.%s=")`, solution.Working[len(solution.Working)-1].ID)
-	b.Reload()
-	b.WaitForText("#score", score)
-	b.WaitFor("#views:not([hidden]) #player[data-checkpoint]")
-	b.Click("#to-workbench")
-	if b.settle(); b.Value("#yaml") != exercise.Scenario {
-		b.Errorf("the replay is of another job than the student's:\n%s", b.Value("#yaml"))
-	}
 }
 
 func testSaving(b tab) {

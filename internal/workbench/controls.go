@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -19,10 +18,11 @@ import (
 type move struct {
 	Control string `json:"control"`
 	Vertex  string `json:"vertex"`
-	// Value is as the user typed it. For a removal it is a position in the list, from 0.
+	// Value is as the user typed it. For a removal it is the event's text.
 	Value string `json:"value"`
-	// Length is of a new stall.
-	Length string `json:"length"`
+	// Length is of a new stall, or the time until a killed TaskManager is replaced.
+	Length      string `json:"length"`
+	TaskManager string `json:"taskmanager"`
 }
 
 // timeControls each set one time of the job. Least and most are the ends of the slider.
@@ -50,17 +50,20 @@ func (m move) overrides(job model.Job) ([]string, error) {
 	case "debloat":
 		on, err := units.ParseBool(m.Value)
 		return []string{flinkconf.KeyDebloat + "=" + strconv.FormatBool(on)}, err
-	case "add-failure":
-		at, err := momentOf(job, m.Value)
-		return failureOverrides(append(slices.Clone(job.Failures), model.Failure{At: at})), err
-	case "remove-failure":
-		return failureOverrides(without(job.Failures, m.Value)), nil
 	}
-	i := slices.IndexFunc(job.Vertices, func(v model.Vertex) bool { return v.Name == m.Vertex })
+	v, err := vertexNamed(job, m.Vertex)
+	if err != nil {
+		return nil, err
+	}
+	return m.vertexOverrides(job, v)
+}
+
+func vertexNamed(job model.Job, name string) (model.Vertex, error) {
+	i := slices.IndexFunc(job.Vertices, func(v model.Vertex) bool { return v.Name == name })
 	if i < 0 {
-		return nil, fmt.Errorf("there is no vertex %s", units.Quote(m.Vertex))
+		return model.Vertex{}, fmt.Errorf("there is no vertex %s", units.Quote(name))
 	}
-	return m.vertexOverrides(job, job.Vertices[i])
+	return job.Vertices[i], nil
 }
 
 func (m move) vertexOverrides(job model.Job, v model.Vertex) ([]string, error) {
@@ -73,15 +76,11 @@ func (m move) vertexOverrides(job model.Job, v model.Vertex) ([]string, error) {
 		return []string{pathOf(v) + "cost=" + scaledCosts(v.Cost, cost)}, err
 	case "skew":
 		return skewOverrides(v, m.Value)
-	case "add-stall":
-		at, atErr := momentOf(job, m.Value)
-		length, err := units.ParseDuration(m.Length)
-		return stallOverrides(v, append(slices.Clone(v.Stalls), model.Stall{At: at, For: length})), errors.Join(atErr, err)
-	case "remove-stall":
-		return stallOverrides(v, without(v.Stalls, m.Value)), nil
 	}
 	return nil, fmt.Errorf("there is no control %s", units.Quote(m.Control))
 }
+
+func durationOverride(d time.Duration) string { return "duration=" + units.ExactDuration(d) }
 
 func pathOf(v model.Vertex) string { return "vertices." + v.Name + "." }
 
@@ -163,27 +162,6 @@ func skewOverrides(v model.Vertex, text string) (overrides []string, err error) 
 	return overrides, nil
 }
 
-func momentOf(job model.Job, text string) (time.Duration, error) {
-	at, err := units.ParseDuration(text)
-	if err == nil && at >= job.Duration {
-		err = fmt.Errorf("the run ends at %s; choose an earlier moment, or simulate for longer", units.Duration(job.Duration))
-	}
-	return at, err
-}
-
-func stallOverrides(v model.Vertex, stalls []model.Stall) []string {
-	return []string{pathOf(v) + "stalls=" + listOf(stalls, func(s model.Stall) string {
-		text := fmt.Sprintf("{at: %s, for: %s", units.ExactDuration(s.At), units.ExactDuration(s.For))
-		if s.Every > 0 {
-			text += ", every: " + units.ExactDuration(s.Every)
-		}
-		if s.Subtask != nil {
-			text += fmt.Sprintf(", subtask: %d", *s.Subtask)
-		}
-		return text + "}"
-	})}
-}
-
 // listOf writes a YAML list on one line.
 func listOf[T any](items []T, spell func(T) string) string {
 	texts := make([]string, len(items))
@@ -191,13 +169,4 @@ func listOf[T any](items []T, spell func(T) string) string {
 		texts[i] = spell(item)
 	}
 	return "[" + strings.Join(texts, ", ") + "]"
-}
-
-func without[T any](items []T, position string) (rest []T) {
-	for i, item := range items {
-		if strconv.Itoa(i) != position {
-			rest = append(rest, item)
-		}
-	}
-	return rest
 }

@@ -36,6 +36,8 @@ func (b *Bench) load(d draft) (loaded, error) {
 	return loaded{source, scenario, scenario.Variants[max(0, i)]}, nil
 }
 
+func (l loaded) draft() draft { return draft{l.source.Name, string(l.source.Data), l.declared()} }
+
 // alone is the source of the chosen variant only.
 func (l loaded) alone() runs.Source {
 	l.source.Options.Variant = l.declared()

@@ -9,7 +9,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -24,11 +28,12 @@ const (
 	asIs   = "as-is" // the variant that a scenario with none gets beside it
 )
 
-// editRequest has a move or overrides.
+// editRequest has a move, or overrides, or a real job's history to put into the scenario.
 type editRequest struct {
-	Draft     draft    `json:"draft"`
-	Move      *move    `json:"move"`
-	Overrides []string `json:"overrides"`
+	Draft     draft             `json:"draft"`
+	Move      *move             `json:"move"`
+	Overrides []string          `json:"overrides"`
+	Real      *observed.History `json:"real"`
 }
 
 // mostOverrides bounds one edit, which loads the scenario once for each.
@@ -36,15 +41,17 @@ const mostOverrides = 200
 
 func (b *Bench) edit(ctx context.Context, r editRequest) ([]byte, error) {
 	l, err := b.load(r.Draft)
-	if err == nil && r.Move != nil {
-		r.Overrides, err = r.Move.overrides(l.chosen.Job)
-	}
 	if err != nil {
 		return nil, err
 	}
-	edited, err := b.apply(ctx, l, editedName(l), r.Overrides)
-	if err == nil {
-		edited, err = b.lengthened(ctx, edited, l.chosen.Job)
+	var edited draft
+	switch {
+	case r.Real != nil:
+		edited, err = b.withHistory(l, r.Real)
+	case r.Move != nil && slices.Contains(eventControls, r.Move.Control):
+		edited, err = b.editEvents(ctx, l, *r.Move)
+	default:
+		edited, err = b.editSettings(ctx, l, r)
 	}
 	if err != nil {
 		return nil, err
@@ -52,16 +59,29 @@ func (b *Bench) edit(ctx context.Context, r editRequest) ([]byte, error) {
 	return json.Marshal(edited)
 }
 
-// lengthened gives a job whose interval has grown the time for some checkpoints, as far as
-// the slider goes. A real config's interval is often longer than a whole built-in run.
+func (b *Bench) editSettings(ctx context.Context, l loaded, r editRequest) (_ draft, err error) {
+	if r.Move != nil {
+		if r.Overrides, err = r.Move.overrides(l.chosen.Job); err != nil {
+			return draft{}, err
+		}
+	}
+	edited, err := b.apply(ctx, l, editedName(l), r.Overrides)
+	if err != nil {
+		return draft{}, err
+	}
+	return b.lengthened(ctx, edited, l.chosen.Job)
+}
+
+// lengthened gives a job whose interval has grown the time for some checkpoints.
+// A real config's interval is often longer than a whole built-in run.
 func (b *Bench) lengthened(ctx context.Context, d draft, was model.Job) (draft, error) {
-	const intervals = 4
+	const intervals, longest = 4, 12 * time.Hour // a longer run of a busy job is past the limit on work
 	l, err := b.load(d)
 	interval := spacing(l.chosen.Job)
-	if err != nil || interval <= spacing(was) || interval > timeControls["duration"].most/intervals || intervals*interval <= l.chosen.Job.Duration {
+	if err != nil || interval <= spacing(was) || interval > longest/intervals || intervals*interval <= l.chosen.Job.Duration {
 		return d, err
 	}
-	return b.apply(ctx, l, l.chosen.Name, []string{"duration=" + units.ExactDuration(intervals*interval)})
+	return b.apply(ctx, l, l.chosen.Name, []string{durationOverride(intervals * interval)})
 }
 
 // setFlag starts the loader's messages about an override.
@@ -77,9 +97,9 @@ func (b *Bench) apply(ctx context.Context, l loaded, name string, overrides []st
 	if err != nil {
 		return draft{}, errors.New(setFlag.ReplaceAllString(err.Error(), ""))
 	}
-	want := changed.Variants[0].Job
-	if sameJob(want, l.chosen.Job) {
-		return draft{source.Name, string(source.Data), l.declared()}, nil
+	want := changed.Variants[0]
+	if same(want, l.chosen) {
+		return l.draft(), nil
 	}
 
 	file, err := parseFile(source.File)
@@ -87,7 +107,7 @@ func (b *Bench) apply(ctx context.Context, l loaded, name string, overrides []st
 		return draft{}, err
 	}
 	variant := file.copyOfVariant(l.declared())
-	for _, override := range slices.Concat(overrides, resizedLists(variant, want, overrides)) {
+	for _, override := range slices.Concat(overrides, resizedLists(variant, want.Job, overrides)) {
 		key, value, _ := strings.Cut(override, "=")
 		if variant, err = variant.with(strings.TrimSpace(key), value); err != nil {
 			return draft{}, err
@@ -96,7 +116,7 @@ func (b *Bench) apply(ctx context.Context, l loaded, name string, overrides []st
 	gives := func(v overrideList) (draft, bool) {
 		d := draft{source.Name, file.withVariant(name, v), name}
 		got, err := b.load(d)
-		return d, err == nil && got.chosen.Name == name && sameJob(got.chosen.Job, want)
+		return d, err == nil && got.chosen.Name == name && same(got.chosen, want)
 	}
 	edited, ok := gives(variant)
 	if !ok {
@@ -153,7 +173,16 @@ func resizedLists(variant overrideList, want model.Job, overrides []string) (mor
 	return more
 }
 
-func sameJob(a, b model.Job) bool {
-	a.Policy, b.Policy = barrier.Spec{Name: a.Policy.Name}, barrier.Spec{Name: b.Policy.Name} // functions never compare equal
-	return reflect.DeepEqual(a, b)
+// same also looks at the version and the options that are not simulated, since they bear on the verdict.
+func same(a, b loader.Variant) bool {
+	a.Job.Policy, b.Job.Policy = barrier.Spec{Name: a.Job.Policy.Name}, barrier.Spec{Name: b.Job.Policy.Name} // functions never compare equal
+	return reflect.DeepEqual(a.Job, b.Job) && a.Version == b.Version && slices.Equal(notSimulated(a), notSimulated(b))
+}
+
+func notSimulated(v loader.Variant) []string {
+	return slices.DeleteFunc(v.Config.Overrides(), func(override string) bool {
+		key, _, _ := strings.Cut(override, "=")
+		o, _ := flinkconf.Lookup(key)
+		return o.Modelled()
+	})
 }

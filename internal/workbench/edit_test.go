@@ -24,7 +24,7 @@ func TestEachControlShowsWhatItSet(t *testing.T) {
 		move{Control: "interval", Value: "10 s"}, move{Control: "timeout", Value: "2min"}, move{Control: "debloat", Value: "true"},
 		move{Control: "cost", Vertex: count, Value: "1ms"}, move{Control: "skew", Vertex: count, Value: "70%"},
 		move{Control: "parallelism", Vertex: count, Value: "4"}, move{Control: "skew", Vertex: count, Value: "40"},
-		move{Control: "add-failure", Value: "20s"}, move{Control: "add-failure", Value: "30s"}, move{Control: "remove-failure", Value: "0"},
+		move{Control: "add-failure", Value: "20s"}, move{Control: "add-failure", Value: "30s"}, move{Control: "remove-failure", Value: "The job fails at 20s"},
 		move{Control: "add-stall", Vertex: count, Value: "15s", Length: "2s"},
 	))
 	v := f.Vertices[1]
@@ -32,7 +32,7 @@ func TestEachControlShowsWhatItSet(t *testing.T) {
 		f.Variant, f.Policy, f.Dials["aligned-timeout"].Text, f.Dials["interval"].Text, f.Dials["timeout"].Text,
 		v.Dials["cost"].Text, v.Dials["parallelism"].Text, v.Dials["skew"].Text, strings.Join(f.Failures, "+"), strings.Join(v.Stalls, "+"),
 	}, ", ")
-	if want := "what-if, timeout, 250ms, 10s, 2min, 1ms, 4, 40%, The job fails at 30 s, at 15 s for 2 s"; got != want || !f.Debloat {
+	if want := "what-if, timeout, 250ms, 10s, 2min, 1ms, 4, 40%, The job fails at 30s, at 15s for 2s"; got != want || !f.Debloat {
 		t.Errorf("the controls show\n%s, want\n%s; debloating: %v", got, want, f.Debloat)
 	}
 }
@@ -56,8 +56,64 @@ vertices: [{name: "true", parallelism: 2, rate: 10}]
 	if err != nil || !reflect.DeepEqual(after.chosen.Job.Failures[:3], before.chosen.Job.Failures) {
 		t.Errorf("the failures have changed in\n%s\n%v", d.Text, err)
 	}
-	wantAll(t, askText(t, "form", d), "TaskManager 1 is killed at 10 s", "TaskManager 0 falls silent for 3 s at 20 s",
-		"true[1] fails at the worst moment after 30 s", "The job fails at 50 s")
+	wantAll(t, askText(t, "form", d), "TaskManager 1 is killed at 10s, replaced after 0s", "TaskManager 0 falls silent for 3s at 20s",
+		"true[1] fails at the worst moment after 30s", "The job fails at 50s")
+}
+
+func TestEveryVariantGetsTheSameEvents(t *testing.T) {
+	const job = "duration: 9s\nconfig: {execution.checkpointing.interval: 2s}\nvertices: [{name: a, rate: 5}]\n"
+	for _, text := range []string{job, job + "variants:\n  one: &one {seed: 2}\n  two: *one\n", builtin("slow-keyed").replaced("datagen", "a", "60s", "9s").Text} {
+		failure, stall := move{Control: "add-failure", Value: "20s"}, move{Control: "add-stall", Vertex: "a", Value: "3s", Length: "1s"}
+		d := moved(t, draft{Text: text}, move{Control: "duration", Value: "30s"}, failure, failure, stall, stall,
+			move{Control: "kill-taskmanager", TaskManager: "0", Value: "5s", Length: "2s"}, move{Control: "add-failure", Value: "6s"})
+		removal := move{Control: "remove-failure", Value: "The job fails at 6s"}
+		d = moved(t, d, removal, removal)
+		for _, d.Variant = range ask[form](t, "form", d).Variants {
+			f := ask[form](t, "form", d)
+			if got := strings.Join(append(f.Failures, f.Vertices[0].Stalls...), "; "); got != "The job fails at 20s; TaskManager 0 is killed at 5s, replaced after 2s; at 3s for 1s" {
+				t.Errorf("variant %s has the events %q, in:\n%s", d.Variant, got, d.Text)
+			}
+		}
+	}
+}
+
+func TestARemovedEventLeavesNoLine(t *testing.T) {
+	d := builtin("slow-keyed")
+	if got := moved(t, d, move{Control: "add-failure", Value: "20s"}, move{Control: "remove-failure", Value: "The job fails at 20s"}); got.Text != d.Text {
+		t.Errorf("got\n%s", got.Text)
+	}
+}
+
+func TestTheLinesHaveAllChangesSoFar(t *testing.T) {
+	d := builtin("slow-keyed").replaced("duration:", "flink-version: \"1.18\"\nduration:")
+	if lines := ask[form](t, "form", d).Changes.Lines; lines != "" {
+		t.Errorf("with no change, the lines are %q", lines)
+	}
+	d = moved(t, d, move{Control: "interval", Value: "1.5 s"}, move{Control: "add-failure", Value: "20s"}, move{Control: "parallelism", Vertex: "count-per-key", Value: "200"})
+	d = ask[draft](t, "edit", editRequest{Draft: d, Overrides: []string{"taskmanager.network.memory.buffer-debloat.enabled=true", "execution.checkpointing.dir=file:///somewhere"}})
+	got := ask[form](t, "form", d).Changes
+	const want = `# Set when you submit the job: in its config, by -D or by a SQL SET. The job's code wins over these.
+execution.checkpointing.interval: 1500ms
+# Set in the cluster's config, and restart the cluster. A session job or a SQL SET cannot set these.
+taskmanager.network.memory.buffer-debloat.enabled: true
+# Not in a config file, but in the job or its cluster: make vertices.count-per-key.parallelism 200.
+# Set state.checkpoints.dir to a durable directory of your own.
+`
+	if got.Lines != want {
+		t.Errorf("got\n%s", got.Lines)
+	}
+	wantAll(t, strings.Join(got.Warnings, " "), "128 key groups")
+}
+
+func TestALineThatAVariantOverrulesIsNamed(t *testing.T) {
+	d := moved(t, builtin("slow-keyed"), move{Control: "cost", Vertex: "count-per-key", Value: "1ms"}, move{Control: "interval", Value: "7s"}, move{Control: "timeout", Value: "1min"})
+	var got []string
+	for _, p := range ask[form](t, "form", d).Changes.Overruled {
+		got = append(got, strings.TrimSpace(strings.Split(d.Text, "\n")[p.Line-1]))
+	}
+	if want := "cost: 250us, execution.checkpointing.interval: 5s"; strings.Join(got, ", ") != want {
+		t.Errorf("the lines are %q", got)
+	}
 }
 
 func TestAChangeAddsOnlyItsOwnLine(t *testing.T) {
@@ -127,8 +183,8 @@ func FuzzEdit(f *testing.F) {
 	f.Add("duration: 9s\nvertices: [{name: datagen}]\nvariants: {}", "parallelism", "3")
 	f.Fuzz(func(t *testing.T, text, control, value string) {
 		request := editRequest{Draft: draft{Text: text}, Move: &move{Control: control, Vertex: "datagen", Value: value, Length: "1s"}}
-		if reply := post(t.Context(), newHandler(&Bench{}), "edit", request); reply.Header().Get(failedHeader) == "" {
-			ask[form](t, "form", reply.Body.Bytes())
+		if edited, failed := resultOf(post(t.Context(), newHandler(&Bench{}), "edit", request)); !failed {
+			ask[form](t, "form", []byte(edited))
 		}
 	})
 }

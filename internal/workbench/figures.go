@@ -3,6 +3,7 @@ package workbench
 import (
 	"context"
 	"encoding/json"
+	"html/template"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/render/report"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -36,6 +38,8 @@ type outcome struct {
 	Trust string `json:"trust"`
 	// Reduced says so if the run was, and how far to trust it.
 	Reduced string `json:"reduced"`
+	// Forecast is a table, for a job whose state grows.
+	Forecast template.HTML `json:"forecast"`
 	// WasDown says that the job failed, so that its loads understate the backpressure.
 	WasDown bool `json:"wasDown"`
 }
@@ -45,6 +49,8 @@ type figure struct {
 	Text   string   `json:"text"`
 	Value  *float64 `json:"value"` // nil if the run has no such figure
 	Better better   `json:"better"`
+	// Enough says that more would be no better, so that a fall is no loss.
+	Enough bool `json:"enough"`
 	// Note says what the figure is made of.
 	Note string `json:"note"`
 	// Added says that it is of an added failure, and so no measure for one of the job's own.
@@ -80,7 +86,7 @@ var shownFigures = []struct {
 	{"Checkpoint size", summary.Size, lower},
 	{"Job restarts", summary.Restarts, lower},
 	{"Time to recover", summary.RecoveryTime, lower},
-	{"Records read", summary.Throughput, higher},
+	{"Throughput", summary.Throughput, higher},
 	{"Useful work", summary.Useful, higher},
 	{"Records lost", summary.Lost, lower},
 	{"Records behind", summary.Lag, lower},
@@ -141,7 +147,12 @@ func (b *Bench) outcome(ctx context.Context, d draft, hurried bool) ([]byte, err
 			o.Reasons = append(o.Reasons, why.Notes...)
 		}
 	}
-	o.Figures = append(rangesOf(v), figuresOf(figures)...)
+	o.Figures = append(rangesOf(v), figuresOf(figures, v.Run.Figures.Paced && v.Run.Figures.Behind == 0)...)
+	if t := v.Run.Figures.Ahead.Table(); t != nil {
+		if o.Forecast, err = report.TableHTML(t); err != nil {
+			return nil, err
+		}
+	}
 	return json.Marshal(o)
 }
 
@@ -164,7 +175,7 @@ func rangesOf(v *verdict.Verdict) (all []figure) {
 	return all
 }
 
-func figuresOf(s summary.Summary) (all []figure) {
+func figuresOf(s summary.Summary, keepsUp bool) (all []figure) {
 	for _, shown := range shownFigures {
 		f := figure{Name: shown.name, Text: layout.None, Better: shown.better}
 		if value, ok := shown.Of(s); ok {
@@ -177,12 +188,13 @@ func figuresOf(s summary.Summary) (all []figure) {
 				f.Better = neither
 			}
 		case summary.Throughput.Name:
+			f.Enough = keepsUp
 			// A job that keeps starting again reads more, and is none the better for it.
 			if summary.Restarted(s) && s.Recovery.Redone > 0 {
-				f.Text, f.Better = f.Text+", some twice", neither
+				f.Note, f.Better = "That counts some records twice, as a restart does them again.", neither
 			}
 		case summary.Useful.Name:
-			f.Needless = !summary.Restarted(s)
+			f.Needless, f.Enough = !summary.Restarted(s), keepsUp
 		case summary.Lost.Name:
 			f.Needless = s.LostRecords == 0
 		}

@@ -34,6 +34,11 @@ type form struct {
 	Vertices []vertexForm    `json:"vertices"`
 	Failures []string        `json:"failures"` // in words
 	Midway   string          `json:"midway"`   // a time to offer for a new failure or stall
+	// TaskManagers is how many the job runs on.
+	TaskManagers int     `json:"taskManagers"`
+	Changes      changes `json:"changes"`
+	// Real says that the scenario has a real job's history.
+	Real bool `json:"real"`
 }
 
 type vertexForm struct {
@@ -69,6 +74,10 @@ func (b *Bench) form(_ context.Context, d draft) ([]byte, error) {
 		Warnings: atLines(l.source.Name, l.chosen.WithoutTrust(l.scenario.Warnings)),
 		Policy:   runs.PolicyOf(job), OwnPolicies: []string{}, Debloat: job.Debloat.Enabled,
 		Dials: map[string]dial{}, Failures: []string{}, Midway: units.ExactDuration(midway(job.Duration)),
+		TaskManagers: job.TaskManagersUsed(), Real: l.chosen.Observed != nil || l.chosen.Fit != nil,
+	}
+	if f.Changes, err = b.changesOf(l); err != nil {
+		return nil, err
 	}
 	for _, v := range l.scenario.Variants {
 		if l.scenario.HasVariants {
@@ -107,14 +116,7 @@ func vertexFormOf(v model.Vertex) vertexForm {
 		f.Inputs = append(f.Inputs, edge{in.From, in.Partition})
 	}
 	for _, s := range v.Stalls {
-		text := fmt.Sprintf("at %s for %s", units.Duration(s.At), units.Duration(s.For))
-		if s.Every > 0 {
-			text += ", every " + units.Duration(s.Every)
-		}
-		if s.Subtask != nil {
-			text += fmt.Sprintf(", subtask %d", *s.Subtask)
-		}
-		f.Stalls = append(f.Stalls, text)
+		f.Stalls = append(f.Stalls, stallText(s))
 	}
 	return f
 }

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"runtime"
 	"runtime/metrics"
+	"sync"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -28,8 +29,9 @@ const (
 	mostHeap                  = 1 << 30 // bytes, of all requests together
 )
 
-// failedHeader marks a reply that lists problems in place of a result.
-const failedHeader = "Ckptsim-Failed"
+// A reply may start with lines of progress, which are sent at once. So no header can say that it
+// lists problems in place of a result. Two control characters, which no reply starts with, mark both.
+const progressMark, failureMark = "\x11", "\x15"
 
 var (
 	errBusy     = errors.New("the workbench is busy with other requests; try again in a moment")
@@ -55,11 +57,23 @@ func newHandler(bench *Bench) *handler {
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// HTML goes out as plain text too, so that no browser would ever show it as a page of this origin.
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	reply, err := h.answer(w, r)
+	bench, told := *h.bench, ""
+	var telling sync.Mutex
+	bench.Progress = func(text string) {
+		telling.Lock()
+		defer telling.Unlock()
+		if text != told {
+			told = text
+			_, _ = io.WriteString(w, progressMark+text+"\n") // as below
+			_ = http.NewResponseController(w).Flush()
+		}
+	}
+	reply, err := h.answer(w, r, &bench)
 	if err != nil {
-		reply = failureOf(err)
-		w.Header().Set(failedHeader, "true")
-		w.WriteHeader(statusOf(err))
+		reply = append([]byte(failureMark), failureOf(err)...)
+		if told == "" {
+			w.WriteHeader(statusOf(err))
+		}
 	}
 	_, _ = w.Write(reply) // the page may have gone on to a newer change
 }
@@ -78,7 +92,7 @@ func statusOf(err error) int {
 	return http.StatusOK
 }
 
-func (h *handler) answer(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+func (h *handler) answer(w http.ResponseWriter, r *http.Request, bench *Bench) ([]byte, error) {
 	select {
 	case h.admitted <- struct{}{}:
 		defer func() { <-h.admitted }()
@@ -101,7 +115,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) ([]byte, error)
 		return nil, errBusy
 	}
 	go guardMemory(ctx, h.mostHeap, stop)
-	reply, err := h.bench.answer(ctx, r.URL, body)
+	reply, err := bench.answer(ctx, r.URL, body)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}

@@ -17,7 +17,7 @@ const (
 	mostEvents   = 200_000_000 // of one run
 	runsAtATime  = 4           // of one request
 	mostVariants = 24          // that one request runs
-	mostRows     = 500_000     // of subtasks, in all the checkpoints that one request asks for
+	mostRows     = 2_500_000   // of subtasks, in all the checkpoints that one request asks for; a million take about 200 MB
 )
 
 var errTooLarge = errors.New("past the limit")

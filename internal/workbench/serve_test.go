@@ -64,7 +64,7 @@ func TestTooMuchIsRefused(t *testing.T) {
 	z := gzip.NewWriter(&packed)
 	_, _ = z.Write(append([]byte("{"), bytes.Repeat([]byte(" "), mostUnpacked)...))
 	_ = z.Close()
-	wantFailure(t, post(t.Context(), h, "open", packed.Bytes()), http.StatusRequestEntityTooLarge, "unpacked")
+	wantFailure(t, drop(t, "job.json.gz", packed.String()), http.StatusRequestEntityTooLarge, "unpacked")
 }
 
 func TestAFloodIsTurnedAway(t *testing.T) {

@@ -100,6 +100,17 @@ func (f *scenarioFile) withVariant(name string, overrides overrideList) string {
 	return strings.Join(slices.Concat(f.lines[:from], added, f.lines[to:]), "\n") + "\n"
 }
 
+// withField is the file's text with a top-level field replaced, or added at the end. The block has its lines.
+func (f *scenarioFile) withField(key, block string) string {
+	to := f.lastLineBefore(len(f.lines))
+	from := to
+	if at, old := entry(f.top, key); old != nil {
+		from, to = f.lastLineBefore(f.top.Content[at].Line-1), f.endOfEntry(f.top, at, len(f.lines))
+	}
+	added := indented(strings.Split(strings.TrimSuffix(block, "\n"), "\n"), f.top.Content[0].Column-1)
+	return strings.Join(slices.Concat(f.lines[:from], added, f.lines[to:]), "\n") + "\n"
+}
+
 // endOfEntry is the number of the last line of a mapping's entry. The mapping itself ends at line end.
 func (f *scenarioFile) endOfEntry(mapping *yaml.Node, at, end int) int {
 	if at+2 < len(mapping.Content) {

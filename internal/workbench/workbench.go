@@ -23,6 +23,14 @@ type Bench struct {
 	// Policies are those that a scenario can name, beside the built-in ones.
 	Policies []barrier.Spec
 	Detail   model.Detail
+	// Progress, if set, hears in a few words how far a long request is. It is called from several goroutines.
+	Progress func(text string)
+}
+
+func (b *Bench) tell(progress string) {
+	if b.Progress != nil {
+		b.Progress(progress)
+	}
 }
 
 // Answer carries a request out. Its target is a path with any query, such as
@@ -41,6 +49,8 @@ func (b *Bench) answer(ctx context.Context, target *url.URL, body []byte) ([]byt
 	switch target.Path {
 	case "/api/catalogue":
 		return builtins()
+	case "/api/primer":
+		return primerHTML()
 	case openPath:
 		return b.open(ctx, target.Query(), body)
 	case "/api/edit":

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -42,10 +43,17 @@ func post[R any](ctx context.Context, h http.Handler, endpoint string, request R
 func askText[R any](t testing.TB, endpoint string, request R) string {
 	t.Helper()
 	reply := post(t.Context(), newHandler(&Bench{}), endpoint, request)
-	if reply.Header().Get(failedHeader) != "" {
-		t.Fatalf("%s failed: %s", endpoint, reply.Body)
+	text, failed := resultOf(reply)
+	if failed {
+		t.Fatalf("%s failed: %s", endpoint, text)
 	}
-	return reply.Body.String()
+	return text
+}
+
+var progressLines = regexp.MustCompile("^(" + progressMark + ".*\n)*")
+
+func resultOf(reply *httptest.ResponseRecorder) (text string, failed bool) {
+	return strings.CutPrefix(progressLines.ReplaceAllString(reply.Body.String(), ""), failureMark)
 }
 
 func ask[T, R any](t testing.TB, endpoint string, request R) (answer T) {
@@ -60,9 +68,10 @@ func ask[T, R any](t testing.TB, endpoint string, request R) (answer T) {
 func wantFailure(t *testing.T, reply *httptest.ResponseRecorder, status int, want string) lineProblem {
 	t.Helper()
 	var f failure
-	_ = json.Unmarshal(reply.Body.Bytes(), &f)
+	text, failed := resultOf(reply)
+	_ = json.Unmarshal([]byte(text), &f)
 	i := slices.IndexFunc(f.Problems, func(p lineProblem) bool { return strings.Contains(p.Text, want) })
-	if i < 0 || reply.Code != status || reply.Header().Get(failedHeader) == "" {
+	if i < 0 || reply.Code != status || !failed {
 		t.Fatalf("got status %d and %.400s; want %d and a problem with %q", reply.Code, reply.Body, status, want)
 	}
 	return f.Problems[i]
@@ -186,12 +195,20 @@ func TestAnOutcomeWarnsOfItsOwnVariantOnly(t *testing.T) {
 }
 
 func TestRecordsThatAreReadTwiceAreNoGain(t *testing.T) {
-	wantAll(t, askText(t, "figures", builtin("restart-loop")), `/s, some twice"`)
+	if f := figureNamed(t, builtin("restart-loop"), "Throughput"); f.Better != neither || !strings.Contains(f.Note, "twice") {
+		t.Errorf("%+v", f)
+	}
+}
+
+func TestLessThroughputIsNoLossForAJobThatKeepsUp(t *testing.T) {
+	if !figureNamed(t, builtin("catch-up"), "Throughput").Enough || figureNamed(t, builtin("slow-keyed"), "Throughput").Enough {
+		t.Error("it is enough for a job that has caught up, and never for one that reads all it can")
+	}
 }
 
 func TestALongIntervalGetsALongerRun(t *testing.T) {
-	d := ask[draft](t, "edit", editRequest{Draft: builtin("slow-keyed"), Overrides: []string{"execution.checkpointing.interval=5min"}})
-	wantAll(t, d.Text, "duration: 20min")
+	d := ask[draft](t, "edit", editRequest{Draft: builtin("slow-keyed"), Overrides: []string{"execution.checkpointing.interval=20min"}})
+	wantAll(t, d.Text, "duration: 80min")
 	wantAll(t, ask[outcome](t, "figures", d).Headline, "Checkpoints take about")
 	if got := ask[form](t, "form", moved(t, d, move{Control: "duration", Value: "1min"})).Dials["duration"].Text; got != "1min" {
 		t.Errorf("the user's own duration became %s", got)

@@ -34,7 +34,7 @@ type page interface {
 	navigate(ctx context.Context, address string) error
 	reload(ctx context.Context) error
 	resize(ctx context.Context, screen Screen) error
-	click(ctx context.Context, x, y float64) error
+	click(ctx context.Context, x, y float64, times int) error
 	// press takes letters, and the constants of chromedp's package kb.
 	press(ctx context.Context, keys string) error
 	print(ctx context.Context) (pdf []byte, err error)

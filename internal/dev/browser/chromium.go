@@ -90,8 +90,11 @@ func (chromiumPage) resize(ctx context.Context, s Screen) error {
 	return chromedp.Do(ctx, chromedp.EmulateViewport(s.Width, s.Height, options...))
 }
 
-func (chromiumPage) click(ctx context.Context, x, y float64) error {
-	return chromedp.Do(ctx, chromedp.MouseClickXY(x, y))
+func (chromiumPage) click(ctx context.Context, x, y float64, times int) (err error) {
+	for n := 1; n <= times && err == nil; n++ {
+		err = chromedp.Do(ctx, chromedp.MouseClickXY(x, y, chromedp.ClickCount(n)))
+	}
+	return err
 }
 
 func (chromiumPage) press(ctx context.Context, keys string) error {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -180,10 +181,10 @@ func (p firefoxPage) perform(ctx context.Context, device string, actions []objec
 	return p.do(ctx, "input.performActions", object{"actions": []object{{"type": device, "id": device, "actions": actions}}}, nil)
 }
 
-func (p firefoxPage) click(ctx context.Context, x, y float64) error {
-	return p.perform(ctx, "pointer", []object{
-		{"type": "pointerMove", "x": int(x), "y": int(y)}, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0},
-	})
+func (p firefoxPage) click(ctx context.Context, x, y float64, times int) error {
+	presses := slices.Repeat([]object{{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}}, times)
+	err := p.perform(ctx, "pointer", append([]object{{"type": "pointerMove", "x": int(x), "y": int(y)}}, presses...))
+	return errors.Join(err, p.do(ctx, "input.releaseActions", object{}, nil)) // or the next click would count on from these
 }
 
 // webDriverKeys are the code points that WebDriver has for keys without a letter.

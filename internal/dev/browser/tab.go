@@ -150,7 +150,12 @@ func (b *Tab) WantText(selector, want string) {
 }
 
 // ClickAt presses the mouse on an element, at a share of its width.
-func (b *Tab) ClickAt(selector string, share float64) {
+func (b *Tab) ClickAt(selector string, share float64) { b.Helper(); b.click(selector, share, 1) }
+
+// DoubleClick presses it twice on the middle of an element, or of whatever has taken its place by then.
+func (b *Tab) DoubleClick(selector string) { b.Helper(); b.click(selector, 0.5, 2) }
+
+func (b *Tab) click(selector string, share float64, times int) {
 	b.Helper()
 	at := Eval[[2]float64](b, `(() => {
 		const element = document.querySelector(%q);
@@ -158,7 +163,7 @@ func (b *Tab) ClickAt(selector string, share float64) {
 		const box = element.getBoundingClientRect();
 		return [box.left + box.width * %v, box.top + box.height / 2];
 	})()`, selector, share)
-	b.must(b.page.click(b.ctx, at[0], at[1]))
+	b.must(b.page.click(b.ctx, at[0], at[1], times))
 }
 
 // Click presses the mouse on the middle of an element.

@@ -18,9 +18,10 @@ interface Catalogue {
 
 interface Opened {
   draft?: Draft;
-  lab?: string;
+  lab?: Draft;
   overrides?: string[];
-  notes: string;
+  jobs?: object[];
+  notes: string[];
 }
 
 interface Move {
@@ -28,6 +29,7 @@ interface Move {
   value: string;
   vertex?: string;
   length?: string;
+  taskmanager?: string;
 }
 
 interface Dial {
@@ -50,6 +52,15 @@ interface Form {
   vertices: VertexForm[];
   failures: string[];
   midway: string;
+  taskManagers: number;
+  changes: Changes;
+  real: boolean;
+}
+
+interface Changes {
+  lines: string;
+  warnings: string[];
+  overruled: Problem[];
 }
 
 interface VertexForm {
@@ -74,6 +85,7 @@ interface Outcome {
   loads: Record<string, Load>;
   reduced: string;
   trust: string;
+  forecast: string;
   wasDown: boolean;
 }
 
@@ -83,6 +95,7 @@ interface Figure {
   value: number | null;
   better: -1 | 0 | 1;
   note: string;
+  enough: boolean;
   added: boolean;
   needless: boolean;
 }
@@ -96,12 +109,17 @@ interface Load {
 interface LabReply {
   html: string;
   draft: Draft | null;
+  title: string;
+  questions: number;
+  answered: number;
+  right: number;
+  checkpoint: number;
 }
 
 // What the scripts pass among themselves.
 
-/** All that the page shows follows from this, and the address holds all of it. */
-interface State extends Place {
+/** All that the page shows follows from this and, for a lab, from the notebook. */
+interface State extends Place, LabName {
   page: string;
   draft: Draft;
   /** The draft as it was before the last change. */
@@ -111,13 +129,45 @@ interface State extends Place {
   view: string;
   against: string;
   goal: string;
+  /** With "", it is the one that the notebook has. */
+  seed: string;
+  /** The histories of real jobs, as the engine gave them. */
+  jobs: object[];
+}
+
+interface LabName {
   /** A built-in lab's name, or that of the file whose text is labText. Empty shows the course. */
   lab: string;
   labText: string;
-  seed: string;
+}
+
+/** What a link gives to a lab. */
+interface Given {
   answers: Record<string, string>;
   solve: boolean;
 }
+
+/** All that a student has done in one lab. Browsers store it, so a name here never changes its meaning. */
+interface LabWork extends LabName {
+  title: string;
+  /** That of the sheet that was last worked on. */
+  seed: string;
+  /** What the seed's field has, until that is drawn. */
+  typedSeed?: string;
+  sheets: LabSheet[];
+}
+
+interface LabSheet {
+  seed: string;
+  /** The answers by question: as they stand in the fields, and as they were last marked. */
+  typed: Record<string, string>;
+  marked: Record<string, string>;
+  solve: boolean;
+  right: number;
+  questions: number;
+}
+
+type OnProgress = (text: string) => void;
 
 /** Changes the state, and shows it. With replace, Back does not stop at the state before. */
 type Go = (changes: Partial<State>, replace?: boolean) => void;
@@ -126,6 +176,6 @@ type Go = (changes: Partial<State>, replace?: boolean) => void;
 interface EngineScope {
   importScripts(name: string): void;
   Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
-  answer(path: string, body: Uint8Array): { failed: boolean; body: Uint8Array };
+  answer(path: string, body: Uint8Array, onProgress: OnProgress): { failed: boolean; body: Uint8Array };
   postMessage(message: unknown): void;
 }

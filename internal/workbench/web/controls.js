@@ -1,6 +1,7 @@
 // The controls. They only show what the engine reads in the YAML, and tell it what the user did.
 
 import { addElement, find, setText } from "./dom.js";
+import { accept, isEdited, offer, revert, textFields } from "./fields.js";
 import { addButton, element, elements, onSubmit, setOptions } from "./ui.js";
 
 /** The vertex to show if none is chosen: the first that is no source. @param {Form} form @param {string} name */
@@ -18,6 +19,7 @@ export class Controls {
   #dials = {};
   /** Puts the list and the tick back as the YAML has them. */
   #resetChoices = () => {};
+  #shownEvents = "";
   #onMove;
 
   /** @param {(move: Move) => Promise<void>} onMove rejects with the reason if the move is refused @param {Go} go */
@@ -29,11 +31,14 @@ export class Controls {
     this.#debloat.addEventListener("change", () =>
       this.#move(this.#debloat, { control: "debloat", value: String(this.#debloat.checked) }),
     );
-    this.#vertex.addEventListener("change", () => go({ vertex: this.#vertex.value }, true));
+    this.#vertex.addEventListener("change", () => {
+      this.revert(element("#of-vertex"));
+      go({ vertex: this.#vertex.value }, true);
+    });
     for (const dial of elements(this.#root, ".dial")) this.#wireDial(dial);
-    for (const control of ["add-failure", "add-stall"]) {
+    for (const control of ["add-failure", "kill-taskmanager", "add-stall"]) {
       const form = element(`#${control}`);
-      onSubmit(form, ({ at, length }) => this.#move(form, { control, value: at, length }));
+      onSubmit(form, ({ at, ...rest }) => this.#move(form, { control, value: at, ...rest }));
     }
   }
 
@@ -50,9 +55,11 @@ export class Controls {
 
   /** @param {HTMLElement} source @param {Move} move */
   async #move(source, move) {
-    this.clearRefusal();
+    this.#refusal.hidden = true;
+    source.ariaInvalid = null;
     try {
       await this.#onMove({ vertex: this.#vertex.value, ...move });
+      if (source instanceof HTMLInputElement) accept(source, move.value);
     } catch (error) {
       if (source instanceof HTMLInputElement) source.ariaInvalid = "true";
       this.#resetChoices();
@@ -71,6 +78,7 @@ export class Controls {
   /** @param {Form} form @param {string} vertexName */
   show(form, vertexName) {
     const vertex = chosenVertex(form, vertexName);
+    if (vertex.name !== this.#vertex.value) this.revert(element("#of-vertex"));
     for (const name of form.ownPolicies) {
       if (![...this.#policy.options].some(({ value }) => value === name)) this.#policy.add(new Option(name, name));
     }
@@ -91,7 +99,8 @@ export class Controls {
     if (form.policy !== "timeout") delete this.#dials["aligned-timeout"];
     if (!form.debloat) delete this.#dials["debloat-target"];
     for (const dial of elements(this.#root, ".dial")) this.#showDial(dial);
-    for (const field of this.#root.querySelectorAll("input[name=at]")) field.setAttribute("value", form.midway);
+    for (const field of textFields(this.#root)) if (field.name === "at") offer(field, form.midway);
+    setText(element("#taskmanager-help span"), String(form.taskManagers));
     this.#showEvents(form);
   }
 
@@ -101,33 +110,43 @@ export class Controls {
     if (control) control.hidden = !dial;
     if (!dial) return;
     const [slider, field] = root.querySelectorAll("input");
-    Object.assign(slider, { max: dial.steps.length - 1, value: dial.at, ariaValueText: dial.text });
-    // A refused text stays, beside its message, for the user to mend.
-    if (!field.ariaInvalid) field.value = dial.text;
+    slider.max = String(dial.steps.length - 1);
+    // A text that is being typed stays. So does a refused one, beside its message, for the user to mend.
+    if (!isEdited(field)) Object.assign(slider, { value: dial.at, ariaValueText: dial.text });
+    offer(field, dial.text);
     const note = control?.querySelector(".note span");
     if (note) setText(note, dial.note);
   }
 
-  /** Takes away the message about a refused move. */
-  clearRefusal() {
-    this.#refusal.hidden = true;
-    for (const field of this.#root.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
+  /** Takes away what the engine has refused or not heard of, since it is about another job or vertex. */
+  revert(root = this.#root) {
+    if (root.contains(this.#refusal)) this.#refusal.hidden = true;
+    for (const field of textFields(root)) {
+      field.ariaInvalid = null;
+      revert(field);
+    }
   }
 
   /** @param {Form} form */
   #showEvents({ failures, vertices }) {
+    const events = [
+      ...failures.map((value) => ({ text: value, removal: { control: "remove-failure", value } })),
+      ...vertices.flatMap(({ name, stalls }) =>
+        stalls.map((value) => ({
+          text: `${name} stalls ${value}`,
+          removal: { control: "remove-stall", vertex: name, value },
+        })),
+      ),
+    ];
+    if (JSON.stringify(events) === this.#shownEvents) return; // a new button would miss a click that is under way
+    this.#shownEvents = JSON.stringify(events);
     const list = element("#events");
     if (list.contains(document.activeElement)) element("#add-failure button").focus();
     list.replaceChildren();
-    /** @param {string} text @param {Move} removal */
-    const add = (text, removal) => {
-      const item = addElement(list, "li", "", text);
-      addButton(item, "small", "✕", () => this.#move(list, removal)).ariaLabel = `Remove: ${text}`;
-    };
-    for (const [i, failure] of failures.entries()) add(failure, { control: "remove-failure", value: `${i}` });
-    for (const { name, stalls } of vertices) {
-      for (const [i, stall] of stalls.entries())
-        add(`${name} stalls ${stall}`, { control: "remove-stall", vertex: name, value: `${i}` });
+    for (const { text, removal } of events) {
+      addButton(addElement(list, "li", "", text), "small", "✕", () =>
+        this.#move(list, removal),
+      ).ariaLabel = `Remove: ${text}`;
     }
   }
 }

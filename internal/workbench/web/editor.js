@@ -14,32 +14,42 @@ export class Editor {
   #changedLine = 0;
   /** @type {Map<number, string>} the class of each line that has a problem */
   #marked = new Map();
+  #onEdit;
   #reveal;
 
   /** @param {(text: string) => void} onEdit @param {() => void} reveal brings the editor into view */
   constructor(onEdit, reveal) {
     this.#reveal = reveal;
-    const flush = () => {
-      if (!this.#timer) return;
-      clearTimeout(this.#timer);
-      this.#timer = 0;
-      onEdit(this.#text.value);
-    };
+    this.#onEdit = onEdit;
     this.#text.addEventListener("input", () => {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(flush, TYPING_PAUSE_MS);
+      this.#timer = setTimeout(() => this.flush(), TYPING_PAUSE_MS);
       this.#number();
     });
-    this.#text.addEventListener("blur", flush);
+    this.#text.addEventListener("blur", () => this.flush());
     this.#text.addEventListener("scroll", () => this.#gutter.scrollTo(0, this.#text.scrollTop));
+  }
+
+  /** Tells the page of what has been typed, without waiting for a pause. */
+  flush() {
+    if (!this.#timer) return;
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    this.#onEdit(this.#text.value);
   }
 
   /** It leaves alone what the user has typed and the page has not yet heard of. @param {string} text */
   show(text) {
     if (!this.#timer && this.#text.value !== text) {
-      const old = this.#text.value.split("\n");
-      this.#changedLine = 1 + text.split("\n").findIndex((line, i) => line !== old[i]);
+      const { value, selectionStart, selectionEnd, scrollTop } = this.#text;
+      const old = value.split("\n");
       this.#text.value = text;
+      if (this.#text === document.activeElement) {
+        // The user is at work here, so the caret stays with the text around it.
+        const shift = text.startsWith(value.slice(0, selectionStart)) ? 0 : text.length - value.length;
+        this.#text.setSelectionRange(selectionStart + shift, selectionEnd + shift);
+        this.#text.scrollTop = scrollTop;
+      } else this.#changedLine = 1 + text.split("\n").findIndex((line, i) => line !== old[i]);
       this.#marked.clear();
       this.#number();
     }
@@ -55,9 +65,10 @@ export class Editor {
     this.#text.scrollTo(0, height * (line - 1) - this.#text.clientHeight / 2);
   }
 
-  /** @param {Problem[]} problems @param {"error" | "warning"} kind */
-  showProblems(problems, kind) {
-    this.#marked = new Map(problems.map(({ line }) => [line, kind]));
+  /** @param {Problem[]} problems @param {"error" | "warning"} kind @param {Problem[]} overruled lines that have no effect */
+  showProblems(problems, kind, overruled = []) {
+    const all = [...overruled.map((p) => ({ ...p, kind: "overruled" })), ...problems.map((p) => ({ ...p, kind }))];
+    this.#marked = new Map(all.map(({ line, kind }) => [line, kind]));
     this.#number();
     this.#text.ariaInvalid = String(kind === "error");
     const count = element("#problem-count");
@@ -65,7 +76,7 @@ export class Editor {
     count.className = kind;
     const list = element("#problems");
     list.replaceChildren();
-    for (const { line, text } of problems) {
+    for (const { line, text, kind } of all) {
       const item = addElement(list, "li", kind);
       if (line) addButton(item, "small", `Line ${line}`, () => this.#goTo(line));
       item.append(kind === "warning" ? ` Warning: ${text}` : ` ${text}`);

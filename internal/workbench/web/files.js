@@ -1,8 +1,7 @@
 // Files that come in, picked or dropped, and files that go out.
 
-import { find } from "./dom.js";
+import { find, setText } from "./dom.js";
 import { askText, Failure, messageOf, send } from "./engine.js";
-import { UNANSWERED } from "./labs.js";
 import { saveFile } from "./save.js";
 import { element, elements, onSubmit, say } from "./ui.js";
 
@@ -11,54 +10,74 @@ const MOST_MIB = 32;
 
 /** @typedef {import("./workbench.js").App} App */
 
-/** @param {App} app @param {File} file @param {string} job of a dump that has several */
-async function openFile(app, file, job = "") {
-  say(`Reading ${file.name}…`, "busy");
+/** @param {App} app @param {Opened} opened */
+async function take(app, { draft, lab, overrides, jobs = [] }) {
+  if (draft) app.openDraft(draft);
+  if (draft?.text.includes("\nobserved:")) app.go({ view: "real" }, true);
+  if (lab) app.labs.open({ lab: lab.name, labText: lab.text });
+  if (draft && jobs.length === 1) await app.putBeside(jobs[0]);
+  if (overrides) {
+    app.go({ page: "job" }, true);
+    await app.job.edit({ overrides });
+  }
+  if (jobs.length > (draft ? 1 : 0)) app.go({ page: "history", jobs });
+}
+
+/** Files that come later take the place of those that are still being read. */
+let reading = new AbortController();
+
+/** @param {App} app @param {File[]} files @param {string} job of a dump that has several */
+async function openFiles(app, files, job = "") {
+  reading.abort();
+  reading = new AbortController();
+  const { signal } = reading;
+  const names = files.map(({ name }) => name).join(", ");
+  say(`Reading ${names}…`, "busy");
   try {
-    if (file.size > MOST_MIB * 2 ** 20) {
-      throw new Error(`${file.name} is past the limit of ${MOST_MIB} MiB; \`ckptsim import\` reads larger dumps.`);
+    const all = new Blob(files);
+    if (all.size > MOST_MIB * 2 ** 20) {
+      throw new Error(`${names} is past the limit of ${MOST_MIB} MiB; \`ckptsim import\` and \`history\` read more.`);
     }
-    const query = new URLSearchParams({ name: file.name, job });
+    const query = new URLSearchParams({ job });
+    for (const { name, size } of files) {
+      query.append("name", name);
+      query.append("size", String(size));
+    }
+    const showProgress = (/** @type {string} */ text) => setText(element("#message pre"), `Reading ${names}: ${text}`);
     /** @type {Opened} */
-    const { draft, lab, overrides, notes } = JSON.parse(
-      await send(`open?${query}`, new Uint8Array(await file.arrayBuffer())),
+    const opened = JSON.parse(
+      await send(`open?${query}`, new Uint8Array(await all.arrayBuffer()), signal, showProgress),
     );
-    if (draft) app.openDraft(draft);
-    if (lab) app.go({ page: "labs", lab: file.name, labText: lab, ...UNANSWERED });
-    if (overrides) {
-      app.go({ page: "job" }, true);
-      await app.job.edit({ overrides });
-    }
-    say(notes);
+    await take(app, opened);
+    say(opened.notes.join("\n\n"));
   } catch (error) {
-    say(messageOf(error), "wrong");
-    element("#which-job").hidden = !(error instanceof Failure && error.needsJob);
+    if (!signal.aborted) say(messageOf(error), "wrong", error instanceof Failure && error.needsJob ? "#which-job" : "");
   }
 }
 
 /** @param {App} app */
 export function wireOpening(app) {
   const picker = find(document, "#file", HTMLInputElement);
-  /** @type {File | undefined} */
-  let last;
-  /** @param {FileList | null | undefined} files */
-  const openFirst = (files) => {
-    last = files?.[0];
-    if (last) openFile(app, last);
+  /** @type {File[]} */
+  let last = [];
+  /** @param {FileList | null} files */
+  const openAll = (files) => {
+    last = [...(files ?? [])];
+    if (last.length > 0) openFiles(app, last);
   };
   element("#pick").addEventListener("click", () => picker.click());
   picker.addEventListener("change", () => {
-    openFirst(picker.files);
+    openAll(picker.files);
     picker.value = ""; // so that the same file can be picked again
   });
-  onSubmit(element("#which-job"), ({ job }) => last && openFile(app, last, job));
+  onSubmit(element("#which-job"), ({ job }) => openFiles(app, last, job));
 
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       document.body.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") openFirst(event.dataTransfer.files);
+      if (type === "drop") openAll(event.dataTransfer.files);
     });
   }
 }
@@ -87,6 +106,7 @@ export function wireSaving(app) {
   for (const button of elements(menu, "[data-download]")) {
     button.addEventListener("click", () => {
       close();
+      app.job.editor.flush();
       download(app.state.draft, button.dataset.download ?? "");
     });
   }

@@ -1,11 +1,12 @@
 // The workbench's main page: the draft, the ways to change it, and what it does.
 
 import { Controls, chosenVertex } from "./controls.js";
-import { find, setText } from "./dom.js";
+import { addElement, find, setText } from "./dom.js";
 import { Editor } from "./editor.js";
 import { ask, Failure, messageOf } from "./engine.js";
 import { Graph } from "./graph.js";
 import { clearOutcome, showFinding, showOutcome } from "./outcome.js";
+import { copyText } from "./save.js";
 import { markTerms } from "./terms.js";
 import { element, setOptions, showTab, wireTabs } from "./ui.js";
 
@@ -24,6 +25,14 @@ export class JobPage {
   #edits = Promise.resolve();
   /** The edits that the engine has still to answer. Until then the controls keep what the user has set. */
   #pending = 0;
+  /** Counts the times that the user has gone on to another scenario. */
+  #openings = 0;
+  /** @type {(done?: undefined) => void} */
+  #formIsShown = () => {};
+  /** Resolves once the controls have their first values. */
+  formShown = new Promise((resolve) => {
+    this.#formIsShown = resolve;
+  });
   #app;
 
   /** @param {import("./workbench.js").App} app */
@@ -36,21 +45,23 @@ export class JobPage {
     );
     this.graph = new Graph((vertex) => app.go({ vertex, editor: "controls" }, true));
     wireTabs("editor", app.go);
+    const copy = element("#changes button");
+    copy.addEventListener("click", () => copyText(copy, element("#changes pre").textContent ?? ""));
     markTerms([element("#first-terms")]);
     this.#variant.addEventListener("change", () => this.#change({ ...app.state.draft, variant: this.#variant.value }));
   }
 
   /** Comes before a draft that is no change of the last one. */
   forget() {
+    this.#openings++;
     this.#lastRun = null;
     this.#typedAt = -Infinity;
-    this.controls.clearRefusal();
+    this.controls.revert();
   }
 
   /** @param {Draft} draft */
   #change(draft, replace = false) {
     const before = replace ? this.#app.state.before : this.#lastRun;
-    this.controls.clearRefusal();
     this.#app.go({ draft, before, checkpoint: "", step: 0 }, replace);
   }
 
@@ -61,20 +72,34 @@ export class JobPage {
     if (text !== this.#app.state.draft.text) this.#change({ ...this.#app.state.draft, text }, goesOn);
   }
 
-  /** Has the engine write a change into the YAML. @param {{move: Move} | {overrides: string[]}} change */
+  /**
+   * Has the engine write a change into the YAML.
+   * @param {{move: Move} | {overrides: string[]} | {real: object}} change
+   */
   edit(change) {
     this.#pending++;
+    const opening = this.#openings;
     const edited = this.#edits.then(async () => {
-      const { draft } = this.#app.state;
+      const changed = await this.#askForEdit(change, opening).finally(() => this.#pending--);
       this.#typedAt = -Infinity;
-      /** @type {Draft} */
-      const changed = await ask("edit", { draft, ...change }).finally(() => this.#pending--);
-      if (draft !== this.#app.state.draft) return; // the user has gone on to another scenario
-      if (changed.text !== draft.text) this.#change(changed);
+      if (changed && changed.text !== this.#app.state.draft.text) this.#change(changed);
       else this.#app.go({}, true);
     });
     this.#edits = edited.catch(() => {}); // the caller hears of it
     return edited;
+  }
+
+  /**
+   * It asks again if the user has typed into the YAML meanwhile, so that both changes stay.
+   * @param {object} change @param {number} opening @returns {Promise<Draft | undefined>} nothing if another scenario is open by now
+   */
+  async #askForEdit(change, opening) {
+    while (opening === this.#openings) {
+      const { draft } = this.#app.state;
+      const changed = await ask("edit", { draft, ...change });
+      this.editor.flush();
+      if (draft === this.#app.state.draft) return changed;
+    }
   }
 
   /** @param {string} text @param {"busy" | "wrong" | ""} kind */
@@ -87,7 +112,7 @@ export class JobPage {
   /** @param {State} state @param {AbortSignal} signal */
   async show(state, signal) {
     const { draft, before } = state;
-    if (draft.name !== this.#shownName) this.#clear(draft.name);
+    if (draft.name !== this.#shownName) this.clear(draft.name);
     showTab("editor", state.editor);
     element("#controls").hidden = state.editor !== "controls";
     element("#editor").hidden = state.editor !== "yaml";
@@ -119,11 +144,12 @@ export class JobPage {
   }
 
   /** The results from before a change stay, dimmed, but those of another file go. @param {string} name */
-  #clear(name) {
+  clear(name) {
     this.#shownName = name;
     setText(element("#name"), name);
     setText(element("#description"), "");
     clearOutcome();
+    element("#changes").hidden = element("#no-effect").hidden = element("[data-view=real]").hidden = true;
     this.graph.show([], "");
     this.#app.views.clear();
   }
@@ -135,10 +161,29 @@ export class JobPage {
     setText(element("#description"), form.description);
     element("#variant-choice").hidden = form.variants.length === 0;
     setOptions(this.#variant, form.variants, form.variant);
-    this.editor.showProblems(form.warnings, "warning");
+    this.editor.showProblems(form.warnings, "warning", form.changes.overruled);
+    this.#showChanges(form.changes, state);
+    element("[data-view=real]").hidden = !form.real;
     this.controls.enable(true);
     if (this.#pending === 0) this.controls.show(form, state.vertex);
     this.graph.show(form.vertices, chosenVertex(form, state.vertex).name);
+    this.#formIsShown();
+  }
+
+  /** @param {Changes} changes @param {State} state */
+  #showChanges({ lines, warnings, overruled }, { draft, before }) {
+    element("#changes").hidden = lines === "";
+    setText(element("#changes code"), lines);
+    element("#change-warnings").replaceChildren();
+    for (const warning of warnings) addElement(element("#change-warnings"), "p", "notice", `Warning: ${warning}`);
+    // The figures would stay the same without a word.
+    const [now, was] = [draft.text.split("\n"), (before ?? draft).text.split("\n")];
+    const inVain = overruled.find(({ line }) => !was.includes(now[line - 1]));
+    element("#no-effect").hidden = !inVain;
+    setText(
+      element("#no-effect"),
+      inVain ? `Line ${inVain.line}: ${inVain.text} Change it there, or delete that line.` : "",
+    );
   }
 
   /** @param {unknown} error @param {boolean} loads the YAML has no errors, and it is the run that failed */
@@ -148,6 +193,7 @@ export class JobPage {
     if (inYAML) {
       this.editor.showProblems(error.problems, "error");
       this.controls.enable(false);
+      element("#changes").hidden = true; // its lines are from before
     }
     const lines = messageOf(error).split("\n");
     showFinding(headline, lines.slice(0, 3), "error");

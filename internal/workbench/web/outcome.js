@@ -16,7 +16,8 @@ function changeOf(before, now) {
   const [arrow, factor] = ratio > 1 ? ["▲", ratio] : ["▼", 1 / ratio];
   let amount = `${Math.round(Math.abs(100 * (ratio - 1))) || "<1"}%`;
   if (factor >= 2) amount = factor === Infinity ? "" : `${formatCount(Number(factor.toPrecision(2)))}×`;
-  const gain = factor < 1 + NOTABLE || !before.better ? 0 : now.better * Math.sign(ratio - 1);
+  const gain =
+    factor < 1 + NOTABLE || !before.better || (now.enough && ratio < 1) ? 0 : now.better * Math.sign(ratio - 1);
   return { text: `${arrow} ${amount}`, look: ["worse", "", "better"][gain + 1] };
 }
 
@@ -36,7 +37,7 @@ export function showFinding(headline, reasons, status) {
 /** Takes the outcome away, so that it is not read as that of another job. */
 export function clearOutcome() {
   showFinding("Simulating…", [], "pending");
-  for (const part of ["#cautions", "#figures tbody"]) element(part).replaceChildren();
+  for (const part of ["#cautions", "#figures tbody", "#forecast"]) element(part).replaceChildren();
   for (const part of ["#trust", "#reduced"]) element(part).hidden = true;
 }
 
@@ -45,7 +46,8 @@ export function showOutcome(now, before) {
   showFinding(now.headline, now.reasons, now.verdict);
   element("#cautions").replaceChildren();
   for (const { text } of now.warnings) addElement(element("#cautions"), "p", "notice", `Warning: ${text}`);
-  setText(element("#trust"), now.trust);
+  element("#forecast").innerHTML = now.forecast; // from the engine's templates
+  setText(element("#trust"), now.trust && `Of the job as it was imported, before any change: ${now.trust}`);
   element("#trust").hidden = !now.trust;
   // The figures from before may be those of a reduced run, though the new ones are not.
   const reduced = now.reduced || (before?.reduced ? `Before the change: ${before.reduced}` : "");

@@ -48,12 +48,15 @@ export function showTab(name, chosen) {
   for (const tab of elements(document, `button[data-${name}]`)) tab.ariaPressed = String(tab.dataset[name] === chosen);
 }
 
-/** Shows a text under the top bar, or for "" takes it away. @param {string} text @param {"wrong" | "busy" | ""} kind */
-export function say(text, kind = "") {
+/**
+ * Shows a text under the top bar, or for "" takes it away.
+ * @param {string} text @param {"wrong" | "busy" | ""} kind @param {string} form selects one that asks for a reply
+ */
+export function say(text, kind = "", form = "") {
   const box = element("#message");
   box.hidden = text === "";
   box.className = kind;
   setText(element("#message pre"), text.trim());
-  element("#which-job").hidden = true;
+  for (const one of elements(box, "form")) one.hidden = form === "" || !one.matches(form);
   if (text) box.scrollIntoView({ block: "nearest" });
 }

@@ -2,6 +2,7 @@
 
 import { find, setText } from "./dom.js";
 import { askText, messageOf } from "./engine.js";
+import { accept, offer } from "./fields.js";
 import { wireSections } from "./sections.js";
 import { element, onSubmit, showTab, wireTabs } from "./ui.js";
 
@@ -9,9 +10,10 @@ import { element, onSubmit, showTab, wireTabs } from "./ui.js";
 const WHILE_BUSY = {
   replay: "Filming the checkpoints…",
   why: "Following the barriers…",
-  advice: "Trying changes, one run each…",
+  advice: "Trying changes…",
   plots: "Drawing the plots…",
   tables: "Simulating…",
+  real: "Simulating the job as it was…",
 };
 
 export class Views {
@@ -34,7 +36,10 @@ export class Views {
     this.#moved = moved;
     wireTabs("view", go);
     this.#against.addEventListener("change", () => go({ against: this.#against.value, checkpoint: "", step: 0 }));
-    onSubmit(element("#goal"), ({ goal }) => go({ goal }));
+    onSubmit(element("#goal"), ({ goal }) => {
+      accept(this.#goal, goal);
+      go({ goal });
+    });
     this.#content.addEventListener("click", (event) => {
       const pressed = event.target instanceof Element ? event.target.closest("a, [data-apply]") : null;
       if (pressed instanceof HTMLAnchorElement) {
@@ -47,17 +52,18 @@ export class Views {
   /** Shows the tabs at once, and dims what is out of date. @param {State} state @param {Draft | null} draft */
   prepare(state, draft) {
     const inLab = state.page === "labs";
-    const view = inLab && state.view === "advice" ? "replay" : state.view;
+    const view = inLab && ["advice", "real"].includes(state.view) ? "replay" : state.view;
     this.#root.hidden = !draft;
     showTab("view", view);
     element("[data-view=advice]").hidden = inLab;
+    if (inLab) element("[data-view=real]").hidden = true;
     element("#to-workbench").hidden = !inLab;
-    element("#against-choice").hidden = inLab || !state.before || view === "advice";
+    element("#against-choice").hidden = inLab || !state.before || view === "advice" || view === "real";
     element("#goal").hidden = view !== "advice";
     this.#against.value = state.against;
-    if (document.activeElement !== this.#goal) this.#goal.value = state.goal;
+    offer(this.#goal, state.goal);
 
-    const before = inLab || state.against !== "before" ? null : state.before;
+    const before = inLab || state.against !== "before" || view === "real" ? null : state.before;
     const request = view === "advice" ? { draft, goal: state.goal } : { draft, before, section: view };
     const listed = [...(this.#player?.choice.options ?? [])].some(({ value }) => value === state.checkpoint);
     const fresh = JSON.stringify(request) === this.#shown && (view !== "replay" || listed || !state.checkpoint);
@@ -87,8 +93,12 @@ export class Views {
     if (!fresh) {
       const asked =
         view === "replay" && /^\d{1,15}$/.test(state.checkpoint) ? { checkpoint: Number(state.checkpoint) } : {};
+      /** @type {OnProgress} */
+      const showProgress = (text) => setText(this.#status, `${WHILE_BUSY[view]} ${text}`);
       try {
-        this.#mount(await askText(view === "advice" ? "advice" : "section", { ...request, ...asked }, signal));
+        this.#mount(
+          await askText(view === "advice" ? "advice" : "section", { ...request, ...asked }, signal, showProgress),
+        );
       } catch (error) {
         if (!signal.aborted) this.giveUp(messageOf(error));
         return;

@@ -18,7 +18,7 @@ addEventListener("message", async ({ data }) => {
   }
   try {
     await started;
-    scope.postMessage(scope.answer(data.path, data.body));
+    scope.postMessage(scope.answer(data.path, data.body, (progress) => scope.postMessage(progress)));
   } catch {
     scope.postMessage(undefined);
   }

@@ -52,8 +52,11 @@ function startWorker(compiled) {
   return worker;
 }
 
-/** @param {string} path @param {Uint8Array} body @param {AbortSignal} signal @returns {Promise<{failed: boolean, text: string}>} */
-export async function askWorker(path, body, signal) {
+/**
+ * @param {string} path @param {Uint8Array} body @param {AbortSignal} signal @param {OnProgress} onProgress
+ * @returns {Promise<{failed: boolean, text: string}>}
+ */
+export async function askWorker(path, body, signal, onProgress) {
   program ??= compile();
   const compiled = await program;
   signal.throwIfAborted();
@@ -68,7 +71,9 @@ export async function askWorker(path, body, signal) {
       const stopped = (why) =>
         reject(new Error(`${why} Shorten the duration, or save the scenario and use the command line.`));
       const crashed = () => stopped("The simulator stopped, perhaps for want of memory.");
-      worker.addEventListener("message", ({ data }) => (data ? resolve(data) : crashed()), until);
+      /** @param {MessageEvent} message a text tells of progress */
+      const heard = ({ data }) => (typeof data === "string" ? onProgress(data) : data ? resolve(data) : crashed());
+      worker.addEventListener("message", heard, until);
       worker.addEventListener("error", crashed, until);
       worker.addEventListener("overtime", () => stopped("The work was stopped after 2 minutes."), until);
       signal.addEventListener("abort", () => reject(signal.reason), until);

@@ -1,0 +1,176 @@
+package workbench_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/ckptsim/ckptsim/internal/dev/browser"
+	"github.com/ckptsim/ckptsim/internal/lab"
+)
+
+const (
+	firstAnswer  = "#answers [name=wait]"
+	secondAnswer = "#answers [name=end-to-end]"
+	markButton   = "#answers [type=submit]"
+)
+
+// solved is the first lab under a seed.
+func (b tab) solved(id string) (*lab.Exercise, []lab.Working) {
+	seed, err := lab.ParseSeed(id)
+	if err != nil {
+		b.Fatal(err)
+	}
+	exercise, err := lab.Course()[0].Exercise(seed, lab.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	solution, err := exercise.Solve(b.Context())
+	if err != nil {
+		b.Fatal(err)
+	}
+	return exercise, solution.Working
+}
+
+// openLab presses a card of the course, counted from 1.
+func (b tab) openLab(card int) {
+	b.Helper()
+	b.Click("[data-page=labs]")
+	if b.Count("#course[hidden]") > 0 {
+		b.settleLab()
+		b.Click("[data-course]")
+	}
+	b.Click(fmt.Sprintf("#course li:nth-child(%d) button", card))
+	b.settleLab()
+}
+
+func (b tab) settleLab() {
+	b.Helper()
+	b.WaitFor("#lab:not([hidden], [aria-busy]) #answers")
+}
+
+// press clicks a button of the lab, and waits for the reply.
+func (b tab) press(button string) {
+	b.Helper()
+	b.Click(button)
+	b.settleLab()
+}
+
+func (b tab) answerAll(working []lab.Working) {
+	for _, w := range working {
+		field, text := fmt.Sprintf(`#answers [name=%q]`, w.ID), w.Simulated.Exact()
+		if choice := fmt.Sprintf(`%s[type=radio][value=%q]`, field, text); b.Count(choice) > 0 {
+			b.Click(choice)
+		} else {
+			b.typeOver(field, text)
+		}
+	}
+}
+
+func testLab(b tab) {
+	exercise, working := b.solved("7")
+	b.openLab(1)
+	b.enter("#seed input", "-1")
+	b.WaitForText("#message.wrong", "seed")
+	b.enter("#lab:not([hidden]) #seed input", "7")
+	b.WaitFor(`#seed input[value="7"]`)
+	b.WaitFor("#message[hidden]")
+	b.enter(firstAnswer, "0.001")
+	b.WaitForText(".question.wrong", "too low")
+	b.WaitFor("#views[hidden]")
+
+	b.answerAll(working)
+	b.press(markButton)
+	b.Reload()
+	b.WaitForText("#score", "3 of 3 right")
+	b.WaitFor("#views:not([hidden]) #player[data-checkpoint]")
+
+	b.Click("[data-primer]")
+	b.WaitForText("#reading h2", "A primer")
+	b.Do("history.back()")
+	b.WaitFor("#views:not([hidden], .stale) #player[data-checkpoint]")
+	b.Click("#to-workbench")
+	b.settle()
+	if story, _, _ := strings.Cut(exercise.Scenario, "variants:"); !strings.HasPrefix(b.Value("#yaml"), story) {
+		b.Errorf("the replay is of another job than the student's:\n%s", b.Value("#yaml"))
+	}
+}
+
+func testTypedAnswersStay(b tab) {
+	b.openLab(1)
+	b.typeOver(firstAnswer, "123")
+	b.Click("#answers [type=radio]")
+	for _, step := range []struct {
+		name string
+		do   func()
+	}{
+		{"a reload", func() { b.Reload(); b.settleLab() }},
+		{"Draw", func() { b.press("#seed button") }},
+		{"the working", func() { b.press("[data-solve]"); b.WaitFor(".working") }},
+		{"another lab", func() { b.openLab(2); b.openLab(1) }},
+		{"another seed", func() { b.enter("#seed input", "9"); b.WaitFor(`#seed [value="9"]`) }},
+	} {
+		if step.do(); b.Value(firstAnswer) != "123" || b.Count("#answers :checked") != 1 {
+			b.Fatalf("%s has lost an answer", step.name)
+		}
+	}
+}
+
+func testEachLabKeepsItsWork(b tab) {
+	_, working := b.solved("1")
+	b.openLab(1)
+	b.answerAll(working)
+	b.press(markButton)
+	text, err := os.ReadFile("../lab/labs/02-two-inputs.yaml")
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.drop("mine.yaml", strings.Replace(string(text), "title: ", "title: My own ", 1))
+	b.WaitForText("#lab h2", "My own")
+	b.typeOver("#answers [type=text]", "42")
+
+	address, _, _ := strings.Cut(b.Address(), "#")
+	b.Open(address + "#page=labs") // as on another day
+	b.WaitForText("#course li:first-child .progress", "3 of 3 right")
+	b.WantText("#course li:last-child", "My own")
+	b.WantText("#finished", "1 of")
+	b.openLab(b.Count("#course li"))
+	b.wantValue("#answers [type=text]", "42")
+	b.openLab(1)
+	b.WantText("#score", "3 of 3 right")
+
+	b.Click("[data-course]")
+	b.Click("#erase summary")
+	b.Click("#erase button")
+	if b.WaitForText("#finished", "0 of"); browser.Eval[int](b.Tab, "localStorage.length") > 0 {
+		b.Error("something is left in the browser")
+	}
+}
+
+func testStudentID(b tab) {
+	b.openLab(1)
+	for _, id := range []string{"jsmith", "12-345"} {
+		_, working := b.solved(id)
+		b.typeOver("#seed input", id)
+		b.answerAll(working)
+		b.press(markButton)
+		b.WantText("#score", "3 of 3 right")
+		b.wantValue("#seed input", id)
+	}
+	b.openLab(2)
+	b.wantValue("#seed input", "12-345")
+}
+
+func testLateMark(b tab) {
+	b.openLab(1)
+	b.holdReplies()
+	b.enter(firstAnswer, "1")
+	b.typeOver(secondAnswer, "45")
+	b.Press(kb.ArrowLeft)
+	b.releaseReplies()
+	b.WaitFor(".question.wrong")
+	b.Press("0")
+	b.wantValue(secondAnswer, "405")
+}
