@@ -15,16 +15,18 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/batch"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 
 const defaultSeeds = 5
 
-// Evaluation is a valid job for each scenario and policy.
+// Evaluation is a valid job for each scenario, point and policy.
 type Evaluation struct {
 	// Warnings are lines for the user, each once.
 	Warnings []string
@@ -32,7 +34,8 @@ type Evaluation struct {
 	Notes []string
 
 	scenarios, policies []string
-	jobs                [][]model.Job // by scenario, then by policy
+	grid                sweep.Grid
+	jobs                []model.Job // by scenario, then point, then policy
 	fits                map[string]string
 }
 
@@ -47,24 +50,42 @@ type Options struct {
 	Progress func(i, n int, share float64)
 }
 
+// point spells a point of the grid as "KEY=VALUE, KEY=VALUE".
+func (e *Evaluation) point(i int) string {
+	return strings.Join(e.grid.Overrides(e.grid.Point(i)), ", ")
+}
+
+// where begins a message about a scenario at a point.
+func (e *Evaluation) where(scenario string, point int) string {
+	if len(e.grid) == 0 {
+		return "scenario " + units.Quote(scenario)
+	}
+	return "scenario " + units.Quote(scenario) + " at " + e.point(point)
+}
+
 // Run simulates every job under every seed.
 func (e *Evaluation) Run(ctx context.Context, options Options) (*Result, error) {
-	seeds, pairs := cmp.Or(options.Seeds, defaultSeeds), len(e.scenarios)*len(e.policies)
+	seeds, pairs := cmp.Or(options.Seeds, defaultSeeds), len(e.jobs)
 	if seeds < 2 || seeds > runs.MaxRuns/pairs {
-		return nil, fmt.Errorf("%w: an evaluation takes at least 2 seeds and at most %s runs, and this is %d scenarios × %d policies × %d seeds",
-			model.ErrLimit, units.Count(runs.MaxRuns), len(e.scenarios), len(e.policies), seeds)
+		points := ""
+		if len(e.grid) > 0 {
+			points = fmt.Sprintf(" × %d points", e.grid.Points())
+		}
+		return nil, fmt.Errorf("%w: an evaluation takes at least 2 seeds and at most %s runs, and this is %d scenarios%s × %d policies × %d seeds",
+			model.ErrLimit, units.Count(runs.MaxRuns), len(e.scenarios), points, len(e.policies), seeds)
 	}
 	each := runs.Options{Detail: options.Detail, Jobs: options.Jobs, MaxEvents: options.MaxEvents, Progress: options.Progress}
 	n := pairs * seeds
 	samples := make([]sample, 0, n)
 	err := batch.Each(ctx, n, each.Workers(),
 		func(ctx context.Context, i int) (sample, error) {
-			scenario, policy := i/seeds/len(e.policies), i/seeds%len(e.policies)
-			job := e.jobs[scenario][policy]
+			job := e.jobs[i/seeds]
 			job.Seed += uint64(i % seeds)
 			result, figures, err := each.Measure(ctx, job, i, n, false)
 			if err != nil {
-				return sample{}, fmt.Errorf("scenario %s, policy %s, seed %d: %w", units.Quote(e.scenarios[scenario]), units.Quote(e.policies[policy]), job.Seed, err)
+				n, policy := i/seeds/len(e.policies), i/seeds%len(e.policies)
+				where := e.where(e.scenarios[n/e.grid.Points()], n%e.grid.Points())
+				return sample{}, fmt.Errorf("%s, policy %s, seed %d: %w", where, units.Quote(e.policies[policy]), job.Seed, err)
 			}
 			return sampleOf(job, result, figures), nil
 		},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -94,6 +95,43 @@ func TestFailedCheckpointsAreCountedAndTimed(t *testing.T) {
 	// Only healthy has persisted data under both policies.
 	if r.Overall[0].Persisted.Mean != r.Rows[2].Persisted.Mean {
 		t.Errorf("over all, got %+v", r.Overall[0].Persisted)
+	}
+}
+
+func TestEachPointIsAnEvaluationOfItsOwn(t *testing.T) {
+	const timeout, deadline = "execution.checkpointing.aligned-checkpoint-timeout", "policy-options.deadline"
+	files, short := builtin("slow-keyed", "healthy"), scenarios.Options{Set: []string{"duration=15s"}}
+	e, err := evaluate.LoadVaried(files, []string{"fixed: timeout " + timeout + "=2s", "timeout", "deadline"},
+		[]evaluate.Axis{{Key: timeout, Values: []string{"0s", "500ms"}}, {Key: deadline, Values: []string{"300ms"}}}, short)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := e.Run(t.Context(), evaluate.Options{Seeds: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for point, value := range []string{"0s", "500ms"} {
+		alone := run(t, files, []string{
+			"fixed: timeout " + timeout + "=2s", "timeout: timeout " + timeout + "=" + value, "deadline: deadline deadline=300ms " + timeout + "=" + value,
+		}, short.Set...)
+		got := slices.Concat(r.Rows[3*point:][:3], r.Rows[6+3*point:][:3], r.Overall[3*point:][:3])
+		for i, want := range slices.Concat(alone.Rows, alone.Overall) {
+			if want.Point = timeout + "=" + value + ", " + deadline + "=300ms"; got[i] != want {
+				t.Errorf("got %+v\nwant %+v", got[i], want)
+			}
+		}
+	}
+}
+
+func TestARatioIsThatOfTheMeans(t *testing.T) {
+	rows := run(t, builtin("slow-keyed"), []string{"aligned", "unaligned", "again: aligned"}).Rows
+	// The interval of the difference is far wider than unaligned's whole duration, but the ratio is well known.
+	got, want := rows[1].Duration.Ratio, rows[1].Duration.Mean/rows[0].Duration.Mean
+	if math.Abs(got.Value/want-1) > 1e-4 || got.Low >= want || got.High <= want || got.High > 1.1*got.Low {
+		t.Errorf("got %+v, want about %v", got, want)
+	}
+	if same := rows[2].Duration.Ratio; same != (evaluate.Ratio{Pairs: 3, Value: 1, Low: 1, High: 1}) || rows[1].Persisted.Ratio.Pairs != 0 {
+		t.Errorf("to itself the ratio is %+v, and to 0 it is %+v", same, rows[1].Persisted.Ratio)
 	}
 }
 

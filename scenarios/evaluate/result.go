@@ -2,15 +2,12 @@ package evaluate
 
 import (
 	"cmp"
-	"encoding/csv"
-	"io"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
-	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -18,9 +15,11 @@ import (
 type Result struct {
 	Policies []string `json:"policies"` // their labels; the first is the baseline
 	Seeds    int      `json:"seeds"`
-	// Rows are by scenario, and then by policy.
+	// Vary are the axes of [LoadVaried]. Its points are in order, with the last key changing fastest.
+	Vary []Axis `json:"vary,omitempty"`
+	// Rows are by scenario, then by point, and then by policy.
 	Rows []Row `json:"rows"`
-	// Overall has a row for each policy, with no scenario. Each figure is the mean over the
+	// Overall has a row for each point and policy, with no scenario. Each figure is the mean over the
 	// scenarios in which every run has it. Its interval is of the seeds, for these very scenarios.
 	Overall []Row `json:"overall"`
 	// Reduced says that some runs were reduced, and how far to trust them. It is empty if none was.
@@ -33,6 +32,8 @@ type Result struct {
 type Row struct {
 	Scenario string `json:"scenario"`
 	Policy   string `json:"policy"`
+	// Point has the values of the varied keys, as "KEY=VALUE, KEY=VALUE".
+	Point string `json:"point,omitempty"`
 	// Detail is reduced if any of the row's runs was, and else full.
 	Detail model.Detail `json:"detail"`
 	// Completed and Failed count the checkpoints of all seeds, with those of the warm-up.
@@ -63,8 +64,6 @@ func (r *Row) figures() [figureCount]*Figure {
 	return [...]*Figure{duration: &r.Duration, persisted: &r.Persisted, throughput: &r.Throughput, failed: &r.Failures, useful: &r.Useful}
 }
 
-var figureColumns = [figureCount]string{"duration_p90_ms", "persisted_mean_bytes", "throughput", "failed_per_run", "useful_throughput"}
-
 // Figure is a mean over seeds, and how it differs from the baseline's.
 type Figure struct {
 	Seeds int     `json:"seeds"` // that have the figure; with none, Mean says nothing
@@ -76,39 +75,81 @@ type Figure struct {
 	// Low and High are the difference's 95% confidence interval, by Student's t. It takes two pairs.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
+	// Ratio is the zero Ratio for the baseline itself, and where the baseline's figure is 0.
+	Ratio Ratio `json:"ratio,omitzero"`
+}
+
+// Ratio is a figure's mean over the baseline's mean, under the seeds in which both have it.
+type Ratio struct {
+	Pairs int     `json:"pairs"`
+	Value float64 `json:"value"`
+	// Low and High are its 95% confidence interval, by the delta method. It takes two pairs.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// ratioOf takes paired values. It is a ratio of means, since a single seed's baseline may be 0.
+func ratioOf(values, baseline []float64) Ratio {
+	var sum, baselineSum float64
+	for i := range values {
+		sum, baselineSum = sum+values[i], baselineSum+baseline[i]
+	}
+	if baselineSum == 0 {
+		return Ratio{}
+	}
+	// Each pair gives the ratio, moved by how far that pair is from it. The mean of these is the ratio again.
+	ratio, baselineMean := sum/baselineSum, baselineSum/float64(len(values))
+	moved := make([]float64, len(values))
+	for i := range values {
+		moved[i] = units.Round(ratio+(values[i]-float64(ratio*baseline[i]))/baselineMean, 12)
+	}
+	band := summary.BandOf(moved)
+	return Ratio{Pairs: band.N, Value: units.Round(ratio, 6), Low: units.Round(band.Low, 6), High: units.Round(band.High, 6)}
 }
 
 // figureOf takes a value for each seed. The baseline is nil for the baseline itself.
 func figureOf(values, baseline []float64) Figure {
-	var differences []float64
+	var differences, pairedValues, pairedBaseline []float64
 	for seed := range baseline {
-		differences = append(differences, values[seed]-baseline[seed])
+		if difference := values[seed] - baseline[seed]; !math.IsNaN(difference) {
+			differences = append(differences, difference)
+			pairedValues, pairedBaseline = append(pairedValues, values[seed]), append(pairedBaseline, baseline[seed])
+		}
 	}
 	own := summary.SignedBandOf(slices.DeleteFunc(slices.Clone(values), math.IsNaN))
-	paired := summary.SignedBandOf(slices.DeleteFunc(differences, math.IsNaN))
-	return Figure{Seeds: own.N, Mean: own.Mean, Pairs: paired.N, Difference: paired.Mean, Low: paired.Low, High: paired.High}
+	paired := summary.SignedBandOf(differences)
+	return Figure{
+		Seeds: own.N, Mean: own.Mean, Pairs: paired.N, Difference: paired.Mean, Low: paired.Low, High: paired.High,
+		Ratio: ratioOf(pairedValues, pairedBaseline),
+	}
 }
 
-// result takes the samples by scenario, then policy, then seed.
+// result takes the samples by scenario, then point, then policy, then seed.
 func (e *Evaluation) result(samples []sample, seeds int) *Result {
 	var reductions []*model.Reduction
 	for _, s := range samples {
 		reductions = append(reductions, s.reduction)
 	}
 	r := &Result{Policies: e.policies, Seeds: seeds, Reduced: runs.ReductionNote(reductions...)}
-	scenarios := slices.Collect(slices.Chunk(samples, len(e.policies)*seeds))
-	for i, scenario := range scenarios {
-		r.Rows = append(r.Rows, e.rows(e.scenarios[i], scenario)...)
+	for _, axis := range e.grid {
+		r.Vary = append(r.Vary, Axis(axis))
 	}
-	r.Overall = e.rows("", meanOf(scenarios))
+	points := make([][][]sample, e.grid.Points()) // each has the samples of each scenario
+	for i, group := range slices.Collect(slices.Chunk(samples, len(e.policies)*seeds)) {
+		scenario, point := i/len(points), i%len(points)
+		r.Rows, points[point] = append(r.Rows, e.rows(e.scenarios[scenario], point, group)...), append(points[point], group)
+	}
+	for point, scenarios := range points {
+		r.Overall = append(r.Overall, e.rows("", point, meanOf(scenarios))...)
+	}
 	return r
 }
 
-// rows takes one scenario's samples, by policy and then by seed.
-func (e *Evaluation) rows(scenario string, samples []sample) (rows []Row) {
+// rows takes one scenario's samples at one point, by policy and then by seed.
+func (e *Evaluation) rows(scenario string, point int, samples []sample) (rows []Row) {
 	var baseline [figureCount][]float64
 	for ofPolicy := range slices.Chunk(samples, len(samples)/len(e.policies)) {
-		row := Row{Scenario: scenario, Policy: e.policies[len(rows)], Detail: model.Full}
+		row := Row{Scenario: scenario, Point: e.point(point), Policy: e.policies[len(rows)], Detail: model.Full}
 		var values [figureCount][]float64
 		for _, s := range ofPolicy {
 			if s.reduction != nil {
@@ -161,32 +202,4 @@ func meanOf(scenarios [][]sample) []sample {
 		}
 	}
 	return mean
-}
-
-// WriteCSV writes the rows, and then the overall ones. What a row lacks is empty.
-func (r *Result) WriteCSV(w io.Writer) error {
-	heading := []string{"scenario", "policy", "baseline", "seeds", "completed", "failed", "duration_at_least"}
-	for _, name := range figureColumns {
-		heading = append(heading, name, name+"_pairs", name+"_difference", name+"_low", name+"_high")
-	}
-	number := func(v float64, known bool) string {
-		if !known {
-			return ""
-		}
-		return plain.Number(v)
-	}
-	detailAt := slices.Index(heading, figureColumns[useful]) // released columns keep their places
-	table := [][]string{slices.Insert(heading, detailAt, "detail")}
-	for _, row := range slices.Concat(r.Rows, r.Overall) {
-		cells := []string{
-			plain.Cell(row.Scenario), plain.Cell(row.Policy), plain.Cell(r.Policies[0]), strconv.Itoa(r.Seeds),
-			strconv.Itoa(row.Completed), strconv.Itoa(row.Failed), strconv.FormatBool(row.DurationAtLeast),
-		}
-		for _, f := range row.figures() {
-			cells = append(cells, number(f.Mean, f.Seeds > 0), strconv.Itoa(f.Pairs),
-				number(f.Difference, f.Pairs > 0), number(f.Low, f.Pairs > 1), number(f.High, f.Pairs > 1))
-		}
-		table = append(table, slices.Insert(cells, detailAt, string(row.Detail)))
-	}
-	return csv.NewWriter(w).WriteAll(table)
 }

@@ -48,3 +48,28 @@ func FuzzParseAxis(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAxisHasWordsAndAUnit(t *testing.T) {
+	for _, c := range []struct {
+		vary, label string
+		kind        Kind
+		last        float64
+	}{
+		{"vertices.datagen.rate=2000,4k/s", "Input rate of datagen", Rate, 4000},
+		{"execution.checkpointing.interval=500,1m", "Checkpoint interval", Duration, 60e3},
+		{"config.execution.checkpointing.alignment-timeout=0s,1s", "Aligned checkpoint timeout", Duration, 1000},
+		{"taskmanager.memory.segment-size=32k,1m", "Segment size", Size, 1 << 20},
+		{"vertices.*.cost=1ms,250us", "Cost per record of every vertex", Duration, 0.25},
+		{"vertices.sink.state=0,1gb", "State size of sink", Size, 1 << 30},
+		{"vertices.sink.stalls[0].for=1s,2s", "Stall duration of sink", Duration, 2000},
+		{"vertices.b.inputs.a.keys.zipf=0.5,1.1", "Zipf exponent from a to b", Number, 1.1},
+		{"vertices.b.inputs.a.weights=[1,1],[1,9]", "Key weights from a to b", Names, 1},
+		{"cluster.storage.total-bandwidth=1mb/s,2mb/s", "Storage total bandwidth", Bandwidth, 2 << 20},
+		{"policy-options.look-ahead=1s,null", "Look ahead", Names, 1},
+	} {
+		axis, _ := ParseAxis(c.vary)
+		if positions, _ := axis.Positions(); axis.Label() != c.label || axis.Kind() != c.kind || positions[1] != c.last {
+			t.Errorf("%s is %q, of kind %d, at %v", c.vary, axis.Label(), axis.Kind(), positions)
+		}
+	}
+}

@@ -57,7 +57,7 @@ func (s *Sweep) judgedKey() int {
 }
 
 func (a Axis) isInterval() bool {
-	option, ok := flinkconf.Lookup(strings.TrimPrefix(a.Key, "config."))
+	option, ok := a.option()
 	return ok && option.Key == flinkconf.KeyInterval
 }
 
@@ -79,7 +79,7 @@ func (s *Sweep) seriesOf(rows Rows, key int) (all []*series) {
 		if len(s.Variants) > 1 {
 			name = s.Variants[row.Variant] + ": "
 		}
-		for n, set := range s.overrides(row.Point) {
+		for n, set := range s.Axes.Overrides(row.Point) {
 			if n != key && len(s.Axes[n].Values) > 1 {
 				name += set + ": "
 			}

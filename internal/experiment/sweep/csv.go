@@ -17,22 +17,33 @@ func (a Axis) Column() string {
 	return plain.Cell(a.Key)
 }
 
+// Columns are the headings of the keys in a CSV file.
+func (g Grid) Columns() (columns []string) {
+	for _, axis := range g {
+		columns = append(columns, axis.Column())
+	}
+	return columns
+}
+
+// Cells are a point's values under [Grid.Columns].
+func (g Grid) Cells(point []int) (cells []string) {
+	for n, axis := range g {
+		cells = append(cells, plain.Cell(axis.Values[point[n]]))
+	}
+	return cells
+}
+
+// Columns are those of the sweep's CSV.
+func (s *Sweep) Columns() []string { return append(s.Axes.Columns(), runs.SummaryColumns()...) }
+
 // WriteHeading writes the first line of the sweep's CSV.
 func (s *Sweep) WriteHeading(w io.Writer) error {
-	var cells []string
-	for _, axis := range s.Axes {
-		cells = append(cells, axis.Column())
-	}
-	return csv.NewWriter(w).WriteAll([][]string{append(cells, runs.SummaryColumns()...)})
+	return csv.NewWriter(w).WriteAll([][]string{s.Columns()})
 }
 
 // WriteRow writes one further line.
 func (s *Sweep) WriteRow(w io.Writer, row Row) error {
-	var cells []string
-	for n, axis := range s.Axes {
-		cells = append(cells, plain.Cell(axis.Values[row.Point[n]]))
-	}
-	return csv.NewWriter(w).WriteAll([][]string{append(cells, runs.SummaryCells(s.Variants[row.Variant], row.Summary)...)})
+	return csv.NewWriter(w).WriteAll([][]string{append(s.Axes.Cells(row.Point), runs.SummaryCells(s.Variants[row.Variant], row.Summary)...)})
 }
 
 // WriteCSV writes the heading and the rows.

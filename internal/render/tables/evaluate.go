@@ -21,11 +21,13 @@ func WriteEvaluation(w io.Writer, r *evaluate.Result) {
 	t := layout.New(layout.Left("Policy"), layout.Right("p90\nDuration"), layout.Right("Difference"), layout.Right("Mean\nPersisted"),
 		layout.Right("Difference"), layout.Right("Throughput"), layout.Right("Failed"))
 	for rows := range slices.Chunk(r.Rows, len(r.Policies)) {
-		evaluated(t, rows[0].Scenario, rows)
+		evaluated(t, at(rows[0].Scenario, rows), rows)
 	}
-	scenarios := len(r.Rows) / len(r.Policies)
+	scenarios := len(r.Rows) / len(r.Overall)
 	if scenarios > 1 {
-		evaluated(t, fmt.Sprintf("Mean over the %d scenarios", scenarios), r.Overall)
+		for rows := range slices.Chunk(r.Overall, len(r.Policies)) {
+			evaluated(t, at(fmt.Sprintf("Mean over the %d scenarios", scenarios), rows), rows)
+		}
 	}
 	t.Notes = []string{"Failed counts the checkpoints of all seeds, out of those that ended."}
 	if slices.ContainsFunc(r.Rows, func(row evaluate.Row) bool { return row.DurationAtLeast }) {
@@ -41,6 +43,14 @@ func WriteEvaluation(w io.Writer, r *evaluate.Result) {
 	if scenarios > 1 {
 		fmt.Fprint(w, "\n", tally(r))
 	}
+}
+
+// at adds the point of some rows to their heading, if keys were varied.
+func at(heading string, rows []evaluate.Row) string {
+	if rows[0].Point == "" {
+		return heading
+	}
+	return heading + ", at " + rows[0].Point
 }
 
 func evaluated(t *layout.Table, heading string, rows []evaluate.Row) {
@@ -61,7 +71,7 @@ func usefulWork(r *evaluate.Result) *layout.Table {
 		if !slices.ContainsFunc(rows, func(row evaluate.Row) bool { return row.Restarted }) {
 			continue
 		}
-		t.Section(rows[0].Scenario)
+		t.Section(at(rows[0].Scenario, rows))
 		for _, row := range rows {
 			t.Row(" "+row.Policy, rateCell(row.Throughput, rows[0].Throughput), rateCell(row.Useful, rows[0].Useful))
 		}
@@ -119,6 +129,9 @@ func tally(r *evaluate.Result) *layout.Table {
 	}
 	t.Title = "Scenarios in which a figure is lower / no different / higher than under " + r.Policies[0]
 	t.Notes = []string{"A difference counts if its interval leaves out 0, and it is over 1%."}
+	if len(r.Vary) > 0 {
+		t.Notes = append(t.Notes, "Each scenario counts once at each point.")
+	}
 	for _, policy := range r.Policies[1:] {
 		var counts [4][3]int
 		for _, row := range r.Rows {
