@@ -9,6 +9,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
 )
 
@@ -25,11 +26,12 @@ checkpoint completes. Ctrl-C prints the variants and seeds that are finished.`,
 	examples: []string{
 		"ckptsim compare slow-keyed",
 		"ckptsim compare slow-keyed --out plots --size slide --title 'Three barriers'",
+		"ckptsim compare slow-keyed --plot duration-cdf --size 3.5in --bare --out cdf.pdf",
 		"ckptsim compare my-job.yaml --seeds 10",
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		c := &compareFlags{
-			out:      plotFlags(flags, "also write the plots to `DIR`, as SVG and PNG with their data as CSV"),
+			out:      plotFlags(flags, "also write the plots and their data to `DIR`").choosing(charts.ComparisonNames),
 			seeds:    countFlag(flags, "seeds", "run `N` seeds, and give each figure's 95% confidence interval"),
 			jobs:     jobsFlag(flags),
 			format:   formatFlag(flags, formatTable, formatJSON, formatCSV),
@@ -56,7 +58,7 @@ func (c *compareFlags) compare(ctx context.Context, env *env, operand string) er
 		return err
 	}
 	source.NameTruly(scenario)
-	if err := c.out.make(); err != nil {
+	if err := c.out.make(runs.SummaryColumns()...); err != nil {
 		return err
 	}
 	options := c.scenario.runOptions(env)
@@ -115,7 +117,7 @@ func (c *compareFlags) printPart(ctx context.Context, env *env, part *runs.Compa
 	err := c.print(env, part, nil)
 	env.note("this is what was finished: %d of %d variants, with %d of %d seeds",
 		len(part.Runs), len(part.Scenario.Variants), len(part.Seeds[0]), max(1, *c.seeds))
-	if err != nil || !c.out.given() {
+	if err != nil || !c.out.isFolder() {
 		return err
 	}
 	return c.out.write(ctx, env, "summary-partial.csv", part.WriteCSV, nil)

@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
+	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
 	"github.com/ckptsim/ckptsim/scenarios"
 	"github.com/ckptsim/ckptsim/scenarios/evaluate"
@@ -19,17 +21,20 @@ var evaluateCommand = command{
 Runs each policy on each scenario, or on all the built-in ones, under the same seeds. It gives each
 policy's paired difference from the first one, with a confidence interval. A checkpoint that fails
 is counted, and stays in the duration. Of a scenario with variants, the first is taken.
-A policy may have a label, its own options, and anything that --set takes.`,
+A policy may have a label, its own options, and anything that --set takes.
+With --vary it does so at each value. The plots show each figure's ratio to the first policy's.`,
 	examples: []string{
 		"ckptsim evaluate slow-keyed join --policy timeout --policy 'deadline deadline=1s'",
 		"ckptsim evaluate --seeds 10 --out plots --policy aligned \\",
 		"  --policy 'debloated: aligned taskmanager.network.memory.buffer-debloat.enabled=true'",
+		"ckptsim evaluate slow-keyed --vary vertices.count-per-key.cost=100us,250us,1ms --out ratios.pdf",
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		e := &evaluateFlags{flags: flags}
 		flags.StringArrayVar(&e.policies, "policy", nil, "add a `POLICY`, as '[LABEL:] NAME [KEY=VALUE ...]' (default Flink's three)")
+		varyFlag(flags, &e.axes)
 		e.seeds = countFlag(flags, "seeds", "run `N` seeds (default 5)")
-		e.out = plotFlags(flags, "also write the rows and a plot to `DIR`")
+		e.out = plotFlags(flags, "also write the rows and the plots to `DIR`").choosing(charts.EvaluationNames)
 		e.jobs = jobsFlag(flags)
 		e.format = formatFlag(flags, formatTable, formatJSON, formatCSV)
 		e.scenario = addScenarioFlags(flags)
@@ -40,6 +45,7 @@ A policy may have a label, its own options, and anything that --set takes.`,
 type evaluateFlags struct {
 	flags       *pflag.FlagSet
 	policies    []string
+	axes        []sweep.Axis
 	seeds, jobs *int64
 	out         *plotDir
 	format      *string
@@ -52,7 +58,7 @@ func (e *evaluateFlags) evaluate(ctx context.Context, env *env, _ string) error 
 		return badInput(err)
 	}
 	env.warnOrNote(evaluation.Warnings, evaluation.Notes)
-	if err := e.out.make(); err != nil {
+	if err := e.out.make(evaluation.Columns()...); err != nil {
 		return err
 	}
 	each := e.scenario.runOptions(env)
@@ -101,5 +107,9 @@ func (e *evaluateFlags) load(env *env) (*evaluate.Evaluation, error) {
 		}
 		files = append(files, file)
 	}
-	return evaluate.Load(files, policies, first.Options)
+	var vary []evaluate.Axis
+	for _, axis := range e.axes {
+		vary = append(vary, evaluate.Axis(axis))
+	}
+	return evaluate.LoadVaried(files, policies, vary, first.Options)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -57,6 +58,15 @@ func pathFlag(flags *pflag.FlagSet, name, usage string) *string {
 		return nil
 	})
 	return &path
+}
+
+// varyFlag declares --vary, which adds to axes.
+func varyFlag(flags *pflag.FlagSet, axes *[]sweep.Axis) {
+	flags.Func("vary", "give a key each of some values, as `KEY=V1,V2,...`; repeatable", func(text string) error {
+		axis, err := sweep.ParseAxis(text)
+		*axes = append(*axes, axis)
+		return err
+	})
 }
 
 // detailFlag declares --detail, for [model.Options.Detail].

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
+	"github.com/ckptsim/ckptsim/internal/render/charts"
 )
 
 var sweepCommand = command{
@@ -24,16 +25,14 @@ Where runs have failures, a note on standard error names the value that gives th
 		"  --vary execution.checkpointing.aligned-checkpoint-timeout=0s,500ms,1s,2s,4s",
 		"ckptsim sweep slow-keyed --vary vertices.count-per-key.cost=100us,250us,1ms \\",
 		"  --vary 'vertices.count-per-key.inputs.datagen.weights=[1,1],[2,3],[1,9]'",
+		"ckptsim sweep slow-keyed --vary vertices.datagen.rate=2000,4000,6000,7000 \\",
+		"  --x throughput --y latency_p99_ms --size 3.5in --bare --out latency.pdf",
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		s := &sweepFlags{}
-		flags.Func("vary", "give a key each of some values, as `KEY=V1,V2,...`; repeatable", func(text string) error {
-			axis, err := sweep.ParseAxis(text)
-			s.axes = append(s.axes, axis)
-			return err
-		})
+		varyFlag(flags, &s.axes)
 		s.seeds = countFlag(flags, "seeds", "run each point with `N` seeds (default 1)")
-		s.out = plotFlags(flags, "also write the rows and the plots to `DIR`")
+		s.out = plotFlags(flags, "also write the rows and the plots to `DIR`").choosing(charts.SweepNames)
 		s.recovery = flags.Bool("recovery", false, "measure an added failure where a run has no restart, as compare does")
 		s.jobs = jobsFlag(flags)
 		s.scenario = addScenarioFlags(flags)
@@ -62,7 +61,7 @@ func (s *sweepFlags) sweep(ctx context.Context, env *env, operand string) error 
 		return badInput(err)
 	}
 	env.warnOrNote(grid.Warnings, grid.Notes)
-	if err := s.out.make(); err != nil {
+	if err := s.out.make(grid.Columns()...); err != nil {
 		return err
 	}
 
@@ -75,7 +74,7 @@ func (s *sweepFlags) sweep(ctx context.Context, env *env, operand string) error 
 			env.note("%s", line)
 		}
 	}
-	if !s.out.given() || len(rows) == 0 {
+	if !s.out.given() || len(rows) == 0 || err != nil && !s.out.isFolder() {
 		return err
 	}
 	table := func(w io.Writer) error { return grid.WriteCSV(w, rows) }

@@ -36,7 +36,7 @@ var (
 // Agreement plots simulated against measured figures, a panel for each, side by side.
 func Agreement(subtitle string, figures ...Pairs) Chart {
 	const gap vg.Length = 14
-	panelWidth := (width-2*margin+gap)/vg.Length(len(figures)) - gap
+	panelWidth := (width-2*Chart{}.margin(width)+gap)/vg.Length(len(figures)) - gap
 	return Chart{
 		Name:     "accuracy",
 		Title:    "Simulated against measured on real Flink",
@@ -69,7 +69,7 @@ func (f Pairs) draw(area draw.Canvas) {
 	for _, p := range f.Pairs {
 		values = append(values, max(p.Simulated, f.Floor), max(p.Measured, f.Floor))
 	}
-	x := Auto.axis("", f.Unit, values)
+	x := Auto.axis("", unitOf(f.Unit), values)
 	y := x
 	x.label, y.label = "Measured", "Simulated"
 	area.FillText(centred(headingStyle), vg.Point{X: area.Center().X + 18, Y: area.Max.Y - lineHeight/2}, f.Figure)

@@ -1,55 +1,54 @@
-// Package charts draws comparisons and sweeps, as SVG and PNG, with their data as CSV.
+// Package charts draws comparisons and sweeps, as SVG, PNG and PDF, with their data as CSV.
 //
 // A variant has one colour, one marker and one dash in every chart, so that the
-// charts also read in greyscale.
+// charts also read in greyscale. A mark always stands at its value: only labels move.
 package charts
 
 import (
-	"context"
 	"encoding/csv"
-	"image"
-	"image/png"
 	"io"
-	"path/filepath"
-	"runtime"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
 
-	"github.com/ckptsim/ckptsim/internal/experiment/batch"
-	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
+	"github.com/ckptsim/ckptsim/internal/text/words"
 )
 
-// Sizes are in points. A chart is as wide as a page's text.
+// Sizes are in points, before a [Layout] enlarges or shrinks the drawing.
 const (
-	width      vg.Length = 520
-	plotHeight vg.Length = 240
-	margin     vg.Length = 12
-	dpi                  = 200
+	width       vg.Length = 520 // that of a page's text
+	plotHeight  vg.Length = 240
+	titleHeight vg.Length = 16 // of one line
+	lineHeight  vg.Length = 12
+	headGap     vg.Length = 8
 )
 
 // Chart is one figure.
 type Chart struct {
-	// Name is the stem of its files. It is fixed, and never comes from a scenario.
+	// Name is the stem of its files. In a folder it is fixed, and never comes from a scenario.
 	Name     string
 	Title    string
 	Subtitle string
+	// AllZero says that every figure in it is 0, so that it is not worth drawing.
+	AllZero bool
 
 	legend []key
 	height vg.Length // of the body
-	wider  vg.Length // than a page's text
-	size   Size
-	body   func(draw.Canvas)
-	data   func(row func(cells ...string)) // the heading first
+	// elastic is true for a body that may be lower than its height. Rows of text may not.
+	elastic bool
+	wider   vg.Length // than a page's text
+	layout  Layout
+	body    func(draw.Canvas)
+	data    func(row func(cells ...string)) // the heading first
 }
 
-// WritePNG writes the chart as a picture.
-func (c Chart) WritePNG(w io.Writer) error {
-	p := c.page()
-	canvas := vgimg.NewWith(vgimg.UseImage(image.NewRGBA(image.Rect(0, 0, p.width, p.height))), vgimg.UseDPI(p.dpi))
-	c.draw(draw.New(raster{canvas}))
-	return png.Encode(w, canvas.Image())
+// Caption is the heading as one text, to print under a bare chart.
+func (c Chart) Caption() string {
+	if c.Title == "" {
+		return c.Subtitle
+	}
+	return strings.Join(strings.Fields(words.Stop(c.Title)+" "+c.Subtitle), " ")
 }
 
 // WriteCSV writes the chart's data, with any that it had no room to draw.
@@ -60,70 +59,64 @@ func (c Chart) WriteCSV(w io.Writer) error {
 	return out.Error()
 }
 
-// Write puts each chart's three files in dir.
-func Write(ctx context.Context, dir string, charts []Chart) error {
-	return batch.Each(ctx, len(charts), runtime.GOMAXPROCS(0),
-		func(_ context.Context, i int) (struct{}, error) {
-			return struct{}{}, charts[i].write(filepath.Join(dir, charts[i].Name))
-		},
-		func(int, struct{}) error { return nil })
-}
-
-func (c Chart) write(stem string) error {
-	if err := atomicfile.WriteBytes(stem+".svg", c.SVG()); err != nil {
-		return err
+// margin is around a drawing that is so wide. A narrow one has no room to spare, and a paper adds its own.
+func (c Chart) margin(room vg.Length) vg.Length {
+	if c.layout.Bare || room < 0.75*width {
+		return 4
 	}
-	if err := atomicfile.Write(stem+".png", c.WritePNG); err != nil {
-		return err
+	return 12
+}
+
+// heading is the lines above the legend, in a drawing that is so wide.
+func (c Chart) heading(room vg.Length) (title, subtitle []string) {
+	if c.layout.Bare {
+		return nil, nil
 	}
-	return atomicfile.Write(stem+".csv", c.WriteCSV)
+	room -= 2 * c.margin(room)
+	return wrap(titleStyle, c.Title, room), wrap(noteStyle, c.Subtitle, room)
 }
 
-const (
-	titleHeight vg.Length = 18
-	lineHeight  vg.Length = 13
-	headGap     vg.Length = 8
-)
-
-func (c Chart) textWidth() vg.Length { return width + c.wider - 2*margin }
-
-func (c Chart) titleHeight() vg.Length {
-	if c.Title == "" {
-		return 0
+// frameHeight is all the height but the body's, in a drawing that is so wide.
+func (c Chart) frameHeight(room vg.Length) vg.Length {
+	title, subtitle := c.heading(room)
+	head := titleHeight*vg.Length(len(title)) + lineHeight*vg.Length(len(subtitle)) + legendHeight(c.legend, room-2*c.margin(room))
+	if head > 0 {
+		head += headGap
 	}
-	return titleHeight
-}
-
-func (c Chart) subtitleLines() []string { return wrap(noteStyle, c.Subtitle, c.textWidth()) }
-
-func (c Chart) headHeight() vg.Length {
-	return c.titleHeight() + lineHeight*vg.Length(len(c.subtitleLines())) + legendHeight(c.legend, c.textWidth()) + headGap
-}
-
-func (c Chart) page() page {
-	return c.size.pageFor(vg.Point{X: width + c.wider, Y: c.headHeight() + c.height + 2*margin})
+	return head + 2*c.margin(room)
 }
 
 func (c Chart) draw(page draw.Canvas) {
 	fill(page, white, page.Min, page.Max)
-	page = draw.Crop(page, margin, -margin, margin, -margin)
-	at := vg.Point{X: page.Min.X, Y: page.Max.Y - titleHeight/2 + 2}
-	page.FillText(titleStyle, at, fit(titleStyle, c.Title, page.Size().X))
-	at.Y = page.Max.Y - c.titleHeight()
-	for _, line := range c.subtitleLines() {
+	room := page.Size().X
+	margin := c.margin(room)
+	at := vg.Point{X: page.Min.X + margin, Y: page.Max.Y - margin}
+	title, subtitle := c.heading(room)
+	for _, line := range title {
+		page.FillText(titleStyle, vg.Point{X: at.X, Y: at.Y - titleHeight/2 + 1}, line)
+		at.Y -= titleHeight
+	}
+	for _, line := range subtitle {
 		page.FillText(noteStyle, vg.Point{X: at.X, Y: at.Y - lineHeight/2}, line)
 		at.Y -= lineHeight
 	}
-	drawLegend(page, at, c.legend, c.textWidth())
-	c.body(draw.Crop(page, 0, 0, 0, -c.headHeight()))
+	drawLegend(page, at, c.legend, room-2*margin)
+	c.body(draw.Crop(page, margin, -margin, margin, margin-c.frameHeight(room)))
+}
+
+// plot gives the chart a body of one pair of axes.
+func (c Chart) plot(x, y axis, content func(panel)) Chart {
+	c.height, c.elastic = plotHeight, true
+	c.body = func(area draw.Canvas) { drawPanel(area, x, y, content) }
+	return c
 }
 
 // empty gives the chart a message in place of a plot.
 func (c Chart) empty(message string) Chart {
-	c.legend, c.Subtitle, c.height = nil, "", 50
+	c.legend, c.Subtitle, c.height, c.elastic = nil, "", 50, false
 	c.body = func(area draw.Canvas) {
 		fill(area, faint, area.Min, area.Max)
-		area.FillText(centred(labelStyle), area.Center(), message)
+		drawLines(area, area.Center(), wrap(labelStyle, message, area.Size().X-8))
 	}
 	return c
 }

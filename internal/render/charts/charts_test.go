@@ -104,6 +104,7 @@ func TestAwkwardComparisons(t *testing.T) {
 		{"growing state", source(job, "vertices.count.state={total: 1mb, grows: 1mb/s}"), "size", "aligned (from "},
 		{"not recovered", source(job, "failures=[{at: 11s}]"), "recovery", "≥ 1 s"},
 		{"gives up", source(job, "restart-strategy.type=none"), "recovery", "aligned †"},
+		{"not completed", source(job, "execution.checkpointing.timeout=50ms"), "duration-cdf", "did not complete)"},
 		{"savepoint", source(job, "savepoints=[{at: 5s}]"), "duration", "savepoint"},
 		{"wide", source(job, "vertices.count.parallelism=30"), "timeline", "12 of 32 subtasks"},
 		{"many variants", source(many), "duration", "and 6 more"},
@@ -151,11 +152,11 @@ func swept(t *testing.T, source runs.Source, axes ...sweep.Axis) (s *sweep.Sweep
 
 func TestSweeps(t *testing.T) {
 	for vary, says := range map[string]string{
-		"vertices.count.cost=1ms":            "vertices.count.cost 1ms",
+		"vertices.count.cost=1ms":            "Cost per record of count (ms)",
 		"vertices.count.cost=1ms,1ms":        "1ms 1ms",
-		"vertices.count.cost=10ms,100us,1us": "1us 10ms",
+		"vertices.count.cost=10ms,100us,1us": "8 10 0",
 		// A figure in proportion to its key is straight on two log axes.
-		"vertices.count.sync=100ms,300ms,1s,5s duration=60s vertices.events.backlog=0 vertices.events.rate=1": "(log scale) 100ms 300ms 1s 5s",
+		"vertices.count.sync=100ms,300ms,1s,5s duration=60s vertices.events.backlog=0 vertices.events.rate=1": "100 ms 300 ms 1 s 5 s",
 		"vertices.count.inputs.events.partition=hash,shuffle":                                                 "hash shuffle",
 		"duration=1ms,2ms":                                   "No checkpoint completed",
 		"duration=1ms,8s vertices.count.state=0,1mb":         "nothing to measure",
@@ -192,7 +193,7 @@ func TestEveryAxisHoldsItsValuesAndHasLabels(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		unit := rapid.SampledFrom([]summary.Unit{summary.Count, summary.Millis, summary.Bytes, summary.PerSecond}).Draw(t, "unit")
 		values := rapid.SliceOfN(rapid.Map(rapid.Int64Range(0, 2e9), func(n int64) float64 { return float64(n) }), 1, 3).Draw(t, "values")
-		a := rapid.SampledFrom([]Scale{Auto, Linear, Log}).Draw(t, "scale").axis("x", unit, values).padded()
+		a := rapid.SampledFrom([]Scale{Auto, Linear, Log}).Draw(t, "scale").axis("x", unitOf(unit), values).padded()
 		for _, v := range values {
 			if share := a.share(v); math.IsNaN(share) || share < 0 || share == 0 && v > 0 || share >= 1 {
 				t.Fatalf("%v lies at %v of %+v", v, share, a)
@@ -211,7 +212,7 @@ func TestEveryAxisHoldsItsValuesAndHasLabels(t *testing.T) {
 }
 
 func TestALongTimeHasLabels(t *testing.T) {
-	a := Auto.axis("x", summary.Millis, []float64{5.7600001e7, 2e9})
+	a := Auto.axis("x", millis, []float64{5.7600001e7, 2e9})
 	if labels := slices.DeleteFunc(a.ticks, func(t tick) bool { return t.label == "" }); len(labels) < 3 || a.max > 4e9 {
 		t.Errorf("the axis to %v has the labels %v", a.max, labels)
 	}
@@ -257,7 +258,7 @@ func TestALayoutGivesSizeTitleAndScale(t *testing.T) {
 		if !strings.HasPrefix(text, "<Week 3> <Week 3> job: ") || !bytes.HasPrefix(chart.SVG(), []byte(`<svg width="480pt" height="270pt" viewBox=`)) {
 			t.Errorf("%s is %.60q, and says %s", chart.Name, chart.SVG(), text)
 		}
-		if logs, want := strings.Count(text, "log scale"), map[string]int{"duration": 1, "size": 1, "lag": 1, "trade-off": 2}[chart.Name]; logs != want {
+		if logs, want := strings.Count(text, "log scale"), map[string]int{"duration": 1, "size": 1, "lag": 1, "trade-off": 2, "duration-cdf": 1}[chart.Name]; logs != want {
 			t.Errorf("%s has %d log axes, want %d", chart.Name, logs, want)
 		}
 	}
@@ -277,6 +278,7 @@ func TestALayoutGivesSizeTitleAndScale(t *testing.T) {
 func TestSizesAsTyped(t *testing.T) {
 	for text, want := range map[string]Size{
 		"Slide": {1920, 1080, 96}, "800×600px": {800, 600, 96}, "10x5in": {2000, 1000, 200}, "25,4cm x 12.7cm": {2000, 1000, 200},
+		"3.5in": {1400, 0, 400}, "column": {1400, 0, 400}, "252 pt": {1400, 0, 400}, "1280px": {1280, 0, 96}, "3.5x2in": {1400, 800, 400}, "3.5": {},
 		"16x9": {}, "9000x300": {}, "10cmx4in": {}, "big": {}, "": {},
 	} {
 		if got, err := ParseSize(text); got != want || (err != nil) != (want == Size{}) {
@@ -330,7 +332,7 @@ func (f fenced) FillString(face font.Face, at vg.Point, s string) {
 }
 
 func TestLabelsAtTheEndsOfAnAxisStayInside(t *testing.T) {
-	ends := axis{min: 0, max: 1, ticks: []tick{{0, "the first label"}, {1, "the last label"}}}
+	ends := axis{min: 0, max: 1, ticks: []tick{{value: 0, label: "the first label"}, {value: 1, label: "the last label"}}}
 	for _, up := range []axis{{}, ends} {
 		drawPanel(draw.New(fenced{vgsvg.New(300, 200), t}), ends, up, func(panel) {})
 	}

@@ -2,7 +2,9 @@ package charts
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 
@@ -19,14 +21,46 @@ type comparison struct {
 	layout   Layout
 }
 
-// Comparison returns the charts of a comparison, for a page: duration, size,
-// trade-off, timeline, persisted, recovery and, if a source has a rate, lag.
-func Comparison(compared *runs.Comparison) []Chart { return Layout{}.compare(compared).charts() }
+// Comparison returns the charts of a comparison for a page, but for those that are all zero. A browser
+// saves all pages' files in one folder, so each chart's name starts with the scenario's.
+func Comparison(compared *runs.Comparison) []Chart {
+	c := Layout{}.compare(compared)
+	all := slices.DeleteFunc(c.charts(), func(chart Chart) bool { return chart.AllZero })
+	for i := range all {
+		all[i].Name = fileStem(c.Scenario.Name) + all[i].Name
+	}
+	return c.finish(all)
+}
 
-// Comparison returns those of [Comparison] in this layout, and the timeline in landscape.
+var notInFileName = regexp.MustCompile(`[^\pL\pM\pN_]+`)
+
+// fileStem is a scenario's name as the start of a file's, in the characters that every system allows.
+func fileStem(scenario string) string {
+	const mostRunes = 40
+	runes := []rune(notInFileName.ReplaceAllString(scenario, "-"))
+	return strings.TrimLeft(strings.TrimRight(string(runes[:min(len(runes), mostRunes)]), "-")+"-", "-")
+}
+
+// ComparisonNames are those of the charts that [Layout.Comparison] may return.
+var ComparisonNames = []string{"duration", "size", "trade-off", "timeline", "persisted", "recovery", "lag", "duration-cdf", "timeline-landscape"}
+
+// Comparison returns the charts of a comparison in this layout. There is one of the lag only if a source has a rate.
 func (l Layout) Comparison(compared *runs.Comparison) []Chart {
 	c := l.compare(compared)
-	return l.finish(simulated(compared.Runs[0].Origin.Imported, append(c.charts(), c.landscape())), c.ReductionNote())
+	t := table{subject: c.Scenario.Name, write: c.WriteCSV, series: "variant", x: "variant", y: summary.DurationP50.Name, seeds: len(c.Seeds[0])}
+	return c.finish(slices.Concat(l.columns(t), c.charts(), []Chart{c.landscape()}))
+}
+
+func (c comparison) finish(all []Chart) []Chart {
+	return c.layout.finish(simulated(c.Runs[0].Origin.Imported, all), c.ReductionNote())
+}
+
+// ofFirstSeed follows the name of what a chart draws of single checkpoints.
+func (c comparison) ofFirstSeed() string {
+	if len(c.Seeds[0]) == 1 {
+		return ""
+	}
+	return " of the first seed"
 }
 
 func (l Layout) compare(compared *runs.Comparison) comparison {
@@ -43,10 +77,12 @@ func (c comparison) charts() []Chart {
 	if slices.ContainsFunc(c.Runs, func(run runs.Run) bool { return len(run.Lag) > 0 }) {
 		all = append(all, c.lag())
 	}
-	return all
+	return append(all, c.cdf())
 }
 
-func title(scenario, subject string) string { return short(scenario) + ": " + subject }
+func title(scenario, subject string) string {
+	return fit(labelStyle, scenario, 0.6*width) + ": " + subject
+}
 
 // bandCells gives a band's mean, low and high for a CSV row.
 func bandCells(b summary.Band) []string {

@@ -2,113 +2,215 @@ package charts
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
-	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/scenarios/evaluate"
 )
 
-// mostScenarios bounds the height of an evaluation's chart.
-const mostScenarios = 60
+const countedAsRun = " A checkpoint that did not complete counts with the time that it ran."
 
+// evaluatedFigure is one of those that an evaluation compares.
 type evaluatedFigure struct {
-	label, column string
-	of            func(evaluate.Row) evaluate.Figure
+	name, heading, column string
+	of                    func(evaluate.Row) evaluate.Figure
 }
 
-var usefulWork = evaluatedFigure{"Useful work", "useful_throughput", func(r evaluate.Row) evaluate.Figure { return r.Useful }}
-
-var evaluated = []evaluatedFigure{
-	{"p90 duration", "duration_p90", func(r evaluate.Row) evaluate.Figure { return r.Duration }},
-	{"Persisted data", "persisted_mean", func(r evaluate.Row) evaluate.Figure { return r.Persisted }},
-	{"Throughput", "throughput", func(r evaluate.Row) evaluate.Figure { return r.Throughput }},
-	{"Failed checkpoints", "failed", func(r evaluate.Row) evaluate.Figure { return r.Failures }},
-}
-
-// relative gives a difference and its interval in percent of the larger of the two
-// figures. Jobs of any size then fit one scale, also where the baseline's figure is 0.
-func relative(f evaluate.Figure) (difference, low, high float64) {
-	larger := max(f.Mean, f.Mean-f.Difference)
-	if larger <= 0 {
-		return 0, 0, 0
-	}
-	return 100 * f.Difference / larger, 100 * f.Low / larger, 100 * f.High / larger
-}
-
-// Evaluation plots each policy's differences from the baseline, with a row for each scenario.
-func (l Layout) Evaluation(r *evaluate.Result) []Chart {
-	scenarios := slices.Collect(slices.Chunk(r.Rows, len(r.Policies)))
-	chart := Chart{
-		Name:  "differences",
-		Title: "Differences from " + short(r.Policies[0]),
-		Subtitle: fmt.Sprintf("In percent of the larger of the two figures, so -50 is half and +50 is double. "+
-			"Paired over %d seeds; lines are 95%% confidence intervals. A checkpoint that failed counts with the time that it ran.", r.Seeds),
-		legend: variantKeys(r.Policies, false)[1:],
-		data:   func(row func(...string)) { relativeRows(r, row) },
-	}
-	if len(scenarios) > mostScenarios {
-		chart.Subtitle += fmt.Sprintf(" The CSV file has %d more scenarios.", len(scenarios)-mostScenarios)
-		scenarios = scenarios[:mostScenarios]
-	}
-	var names []string
-	for _, rows := range scenarios {
-		names = append(names, rows[0].Scenario)
-	}
-	looks, gutter := looksOf(r.Policies), gutterFor(names)
-	chart.height = axisHeight + vg.Length(len(names))*(7+4*vg.Length(min(len(r.Policies)-1, mostBlocks)))
-	drawn := slices.Clone(evaluated)
+func evaluatedFigures(r *evaluate.Result) []evaluatedFigure {
+	work := evaluatedFigure{"throughput", "Throughput", summary.Throughput.Name, func(r evaluate.Row) evaluate.Figure { return r.Throughput }}
 	if r.Restarted() { // throughput would reward the work that is done again
-		drawn[slices.IndexFunc(drawn, func(f evaluatedFigure) bool { return f.column == "throughput" })] = usefulWork
+		work = evaluatedFigure{"throughput", "Useful work", summary.Useful.Name, func(r evaluate.Row) evaluate.Figure { return r.Useful }}
 	}
-	chart.body = func(area draw.Canvas) {
-		tiles := draw.Tiles{Rows: 1, Cols: len(drawn), PadLeft: gutter, PadX: 12}
-		for n, figure := range drawn {
-			x := axis{label: figure.label, min: -112, max: 112, ticks: []tick{
-				{value: -100, label: "-100"}, {value: -50}, {label: "0"}, {value: 50}, {value: 100, label: "+100"},
-			}}
-			drawPanel(tiles.At(area, n, 0), x, axis{}, func(p panel) {
-				for i, rows := range scenarios {
-					y, height := rowMiddle(p, i, len(names)), p.Size().Y/vg.Length(len(names))
-					if n == 0 {
-						p.FillText(flushRight(tickStyle), vg.Point{X: area.Min.X + gutter - 3, Y: y}, fit(tickStyle, names[i], gutter-4))
-					}
-					p.StrokeLine2(draw.LineStyle{Color: rule, Width: 0.5}, p.Min.X, y+height/2, p.Max.X, y+height/2)
-					for policy := 1; policy < len(rows); policy++ {
-						drawDifference(p, figure.of(rows[policy]), looks[policy], y+height/2-height*vg.Length(policy)/vg.Length(len(rows)))
-					}
-				}
-			})
+	return []evaluatedFigure{
+		{"duration", "p90 duration", summary.DurationP90.Name, func(r evaluate.Row) evaluate.Figure { return r.Duration }},
+		{"persisted", "Persisted data", "persisted_mean_bytes", func(r evaluate.Row) evaluate.Figure { return r.Persisted }},
+		work,
+		{"failed", "Failed checkpoints", "failed_per_run", func(r evaluate.Row) evaluate.Figure { return r.Failures }},
+	}
+}
+
+// measure is one figure of some cases. A case is a scenario at a point, and has a row for each policy.
+type measure struct {
+	evaluatedFigure
+	// absolute is true if the baseline's figure is 0 in every case. No ratio says anything then, so the figure itself is shown.
+	absolute bool
+	bands    [][]summary.Band // by case, then by policy
+}
+
+func (f evaluatedFigure) in(cases [][]evaluate.Row) measure {
+	m := measure{evaluatedFigure: f, absolute: !slices.ContainsFunc(cases, func(rows []evaluate.Row) bool { return f.of(rows[0]).Mean > 0 })}
+	for _, rows := range cases {
+		bands := make([]summary.Band, len(rows))
+		for policy, row := range rows {
+			bands[policy] = m.band(f.of(row))
+		}
+		m.bands = append(m.bands, bands)
+	}
+	return m
+}
+
+func (m measure) band(f evaluate.Figure) summary.Band {
+	switch {
+	case m.absolute && f.Pairs > 0 && f.Pairs == f.Seeds: // its difference from 0 is the figure itself
+		return summary.Band{N: f.Pairs, Mean: f.Mean, Low: max(0, f.Low), High: f.High}
+	case m.absolute && f.Seeds > 0:
+		return exactly(f.Mean)
+	case f.Ratio.Pairs > 0:
+		return summary.Band{N: f.Ratio.Pairs, Mean: f.Ratio.Value, Low: f.Ratio.Low, High: f.Ratio.High}
+	case f.Pairs > 0 && f.Difference > 0:
+		return exactly(math.Inf(1))
+	}
+	return summary.Band{}
+}
+
+func (m measure) values() (values []float64) {
+	for _, b := range slices.Concat(m.bands...) {
+		if b.N > 0 {
+			values = append(values, reach(b)...)
 		}
 	}
-	return l.finish([]Chart{chart}, r.Reduced)
+	return values
 }
 
-func drawDifference(p panel, f evaluate.Figure, l look, y vg.Length) {
-	if f.Pairs == 0 {
-		return
+// isZero reports whether no policy has anything but 0.
+func (m measure) isZero() bool { return m.absolute && len(positive(m.values())) == 0 }
+
+func (m measure) axis(scale Scale, absolute, ratio string) axis {
+	if m.absolute {
+		return scale.axis(absolute, unitOfColumn(m.column), m.values()).padded()
 	}
-	difference, low, high := relative(f)
-	x := func(v float64) vg.Length { return p.x(min(max(v, p.across.min), p.across.max)) }
-	p.StrokeLine2(draw.LineStyle{Color: l.colour, Width: 0.8}, x(low), y, x(high), y)
-	l.marker(p.Canvas, vg.Point{X: x(difference), Y: y}, 2.4)
+	return scale.ratios(ratio, m.values())
 }
 
-func relativeRows(r *evaluate.Result, row func(...string)) {
-	row("scenario", "policy", "figure", "difference_percent", "low_percent", "high_percent")
-	figures := evaluated
-	if r.Restarted() {
-		figures = append(slices.Clone(evaluated), usefulWork)
+// evaluation is an evaluate.Result with what its charts share.
+type evaluation struct {
+	*evaluate.Result
+	layout   Layout
+	keys     sweep.Grid
+	subject  string // starts each title
+	baseline string
+}
+
+// EvaluationNames are those of the charts that [Layout.Evaluation] may return.
+var EvaluationNames = []string{"vary-duration", "vary-persisted", "vary-throughput", "vary-failed", "differences"}
+
+// Evaluation plots each policy's ratios to the baseline: against the first key that is
+// varied, if one is, and with a row for each scenario and point.
+func (l Layout) Evaluation(r *evaluate.Result) []Chart {
+	e := evaluation{Result: r, layout: l, subject: r.Rows[0].Scenario, baseline: short(r.Policies[0])}
+	if n := e.scenarios(); n > 1 {
+		e.subject = fmt.Sprintf("%d scenarios", n)
 	}
-	for _, each := range r.Rows {
-		for _, figure := range figures {
-			if f := figure.of(each); f.Pairs > 0 {
-				difference, low, high := relative(f)
-				row(plain.Cell(each.Scenario), plain.Cell(each.Policy), figure.column,
-					plain.Number(units.Round(difference, 4)), plain.Number(units.Round(low, 4)), plain.Number(units.Round(high, 4)))
+	for _, axis := range r.Vary {
+		e.keys = append(e.keys, sweep.Axis(axis))
+	}
+	t := table{subject: e.subject, write: r.WriteCSV, keys: e.keys, series: "policy", x: scenarioColumn, y: summary.DurationP90.Name}
+	var lines []Chart
+	if along := slices.IndexFunc(e.keys, func(key sweep.Axis) bool { return len(key.Values) > 1 }); along >= 0 {
+		t.x = e.keys[along].Column()
+		for _, figure := range evaluatedFigures(r) {
+			if m := figure.in(e.cases(r.Overall)); !m.isZero() {
+				lines = append(lines, e.lines(m, along))
+			}
+		}
+	}
+	return l.finish(slices.Concat(l.columns(t), lines, []Chart{e.differences()}), r.Reduced)
+}
+
+func (e evaluation) scenarios() int { return len(e.Rows) / len(e.Overall) }
+
+func (e evaluation) cases(rows []evaluate.Row) [][]evaluate.Row {
+	return slices.Collect(slices.Chunk(rows, len(e.Policies)))
+}
+
+// valuesAt lists the values of the varied keys at a point, but for one key.
+func (e evaluation) valuesAt(point, except int) (values []string) {
+	for n, i := range e.keys.Point(point % e.keys.Points()) {
+		if n != except && len(e.keys[n].Values) > 1 {
+			values = append(values, e.keys[n].Values[i])
+		}
+	}
+	return values
+}
+
+// keyLabels names those keys.
+func (e evaluation) keyLabels(except int) (labels []string) {
+	for n, key := range e.keys {
+		if n != except && len(key.Values) > 1 {
+			labels = append(labels, typedLabel(key))
+		}
+	}
+	return labels
+}
+
+// terms is the small print of a chart of some measures.
+func (e evaluation) terms(intervals string, measures ...measure) string {
+	terms := fmt.Sprintf("Paired over %d seeds; %s show 95%% confidence intervals.", e.Seeds, intervals)
+	if measures[0].column == summary.DurationP90.Name && slices.ContainsFunc(e.Rows, func(r evaluate.Row) bool { return r.DurationAtLeast }) {
+		terms += countedAsRun
+	}
+	for _, m := range measures {
+		if m.absolute {
+			terms += fmt.Sprintf(" %s: %s has none, so there is no ratio.", m.heading, e.baseline)
+		}
+	}
+	if slices.ContainsFunc(measures, func(m measure) bool { return slices.Contains(m.values(), math.Inf(1)) }) {
+		terms += " At ∞, " + e.baseline + " has none."
+	}
+	return terms
+}
+
+// lines plots a measure against one key, with a line for each policy and each value of the other keys.
+func (e evaluation) lines(m measure, along int) Chart {
+	varied, how := e.keys[along], jointAlong(e.keys[along])
+	positions, order := varied.Positions()
+	var names, policies []string
+	spots := map[string][]spot{}
+	for _, value := range order {
+		for point, bands := range m.bands {
+			if e.keys.Point(point)[along] != value {
+				continue
+			}
+			for policy, band := range bands {
+				name := strings.Join(append([]string{e.Policies[policy]}, e.valuesAt(point, along)...), "; ")
+				if spots[name] == nil && (policy > 0 || m.absolute) {
+					names, policies = append(names, name), append(policies, e.Policies[policy])
+				}
+				spots[name] = append(spots[name], spot{x: exactly(positions[value]), y: band})
+			}
+		}
+	}
+	chart := Chart{
+		Name: "vary-" + m.name, Title: title(e.subject, against(m.heading, varied.Label())), Subtitle: e.terms(how.intervals(), m),
+		data: e.data(e.Overall, m),
+	}
+	if e.scenarios() > 1 {
+		chart.Subtitle = "Of the mean over the scenarios. " + chart.Subtitle
+	}
+	looks, parts := seriesLooks(e.Policies, policies), append([]string{"Policy"}, e.keyLabels(along)...)
+	chart.legend = append(partsKey(parts), seriesKeys(names, looks, how != unjoined)...)
+	var curves []curve
+	for i, l := range looks {
+		curves = append(curves, curve{l, spots[names[i]]})
+	}
+	y := m.axis(e.layout.Y, labelOf(m.column), m.heading+", ratio to "+e.baseline)
+	return chart.plot(e.layout.X.or(bunched(varied)).key(varied), y, func(p panel) { drawCurves(p, curves, how) })
+}
+
+// data has a row for each policy of each case, in each measure.
+func (e evaluation) data(rows []evaluate.Row, measures ...measure) func(func(...string)) {
+	return func(row func(...string)) {
+		row("scenario", "point", "policy", "figure", "mean", "ratio", "ratio_low", "ratio_high")
+		for _, each := range rows {
+			for _, m := range measures {
+				if f := m.of(each); f.Seeds > 0 {
+					ratio := summary.Band{N: f.Ratio.Pairs, Mean: f.Ratio.Value, Low: f.Ratio.Low, High: f.Ratio.High}
+					row(append([]string{plain.Cell(each.Scenario), plain.Cell(each.Point), plain.Cell(each.Policy), m.column, plain.Number(f.Mean)}, bandCells(ratio)...)...)
+				}
 			}
 		}
 	}

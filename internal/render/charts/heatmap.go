@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot/palette/moreland"
 	"gonum.org/v1/plot/vg"
@@ -12,12 +11,15 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
+	"github.com/ckptsim/ckptsim/internal/text/plain"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
 const (
-	cellHeight     vg.Length = 20
-	tallestMap     vg.Length = 240
-	colourBarSpace vg.Length = 44
+	cellHeight      vg.Length = 20
+	tallestMap      vg.Length = 240
+	lowestMaps      vg.Length = 110 // all together
+	colourBarHeight vg.Length = 11
 )
 
 // shades run from light to dark, evenly in lightness, so they hold in greyscale.
@@ -32,42 +34,51 @@ var shades = func() []color.Color {
 	return all
 }()
 
-// heatMap plots a quantity against two keys, in a map for each variant, on one colour scale.
-func (g grid) heatMap(chart Chart, q quantity) Chart {
-	// Spelt out here, the keys need no room beside a map that is only a few rows tall.
-	chart.Subtitle = strings.TrimSpace(fmt.Sprintf("Rows: %s. Columns: %s. %s", g.up.Key, g.across.Key, chart.Subtitle))
+// heatMap plots a figure against two keys, in a map for each variant, on one colour scale.
+func (g grid) heatMap(chart Chart, m sweep.Metric) Chart {
 	if g.Seeds > 1 {
 		chart.Subtitle += fmt.Sprintf(" Mean over %d seeds.", g.Seeds)
 	}
-	chart.Subtitle += g.pooled + g.caveat(q.Metric)
+	chart.Subtitle += g.pooled + g.caveat(m)
 	variants := min(len(g.Variants), mostBlocks)
 	chart.Subtitle += leftOut(len(g.Variants) - variants)
 
+	u := unitOf(m.Unit)
 	var means []float64
 	var widest vg.Length // of the cells' figures, which are all shown or none
-	for _, band := range g.bands(q.Metric) {
-		means, widest = append(means, band.Mean), max(widest, tickStyle.Width(q.Unit.Format(band.Mean)))
+	for _, band := range g.bands(m) {
+		means, widest = append(means, band.Mean), max(widest, wide(u.format(band.Mean)))
 	}
 	if len(means) < len(g.cells) {
 		chart.Subtitle += " A dash marks a run with nothing to measure."
 	}
 	// Figures that fill their range evenly need no log scale to be told apart.
 	spread := summary.SpreadOf(means, func(v float64) float64 { return v })
-	colours := g.layout.Y.or(callForLog(q.Unit, means) && spread.P50 <= spread.Max/5).axis(q.label, q.Unit, means)
-	rows := min(cellHeight*vg.Length(len(g.up.Values)), tallestMap)
-	x, columnOrder := cellAxis(g.across, width-110, tickStyle.Width)
-	y, rowOrder := cellAxis(g.up, rows, func(string) vg.Length { return 8 })
-	x.label = fit(labelStyle, g.across.Key, width-110)
-	chart.height = (headingHeight+rows+axisHeight)*vg.Length(variants) + colourBarSpace
+	colours := g.layout.Y.or(callForLog(u, means) && spread.P50 <= spread.Max/5).axis(labelOf(m.Name), u, means)
+	x, columnOrder := cellAxis(g.across)
+	y, rowOrder := cellAxis(g.up)
+	// The maps share the labels of their axes, as one map may be only a few rows tall.
+	across, up := x.label, y.label
+	x.label, y.label = "", ""
+	each := headingHeight + min(cellHeight*vg.Length(len(g.up.Values)), tallestMap) + x.depth(high, width) + 4
+	room := g.layout.leastRoom() * 0.9
+	barSpace := colourBarHeight + colours.depth(high, room) + headGap
+	chart.height = max(each*vg.Length(variants), lowestMaps) + nameDepth(across, room) + barSpace
 	chart.body = func(area draw.Canvas) {
-		each := (area.Size().Y - colourBarSpace) / vg.Length(variants)
-		drawColourBar(draw.Crop(area, width/5, -width/5, 0, colourBarSpace-area.Size().Y), colours)
+		inset := max(0, area.Size().X-max(room, 0.6*area.Size().X)) / 2
+		drawColourBar(draw.Crop(area, inset, -inset, 0, barSpace-headGap-area.Size().Y), colours)
+		area.Min.Y += barSpace
+		drawLevelName(area, across, area.Center().X+y.depth(wide, 0))
+		area.Min.Y += nameDepth(across, area.Size().X) - nameGap
+		drawUprightName(area, up, area.Center().Y)
+		area.Min.X += nameDepth(up, area.Size().Y)
+		each := area.Size().Y / vg.Length(variants)
 		for variant := range variants {
 			drawHeading(area, g.looks[variant], g.Variants[variant])
-			drawPanel(draw.Crop(area, 0, 0, area.Size().Y-each+6, -headingHeight), x, y, func(p panel) {
+			drawPanel(draw.Crop(area, 0, 0, area.Size().Y-each+4, -headingHeight), x, y, func(p panel) {
 				for column, across := range columnOrder {
 					for row, up := range rowOrder {
-						g.drawCell(p, float64(column), float64(row), cell{variant, across, up}, q, colours, widest)
+						drawCell(p, float64(column), float64(row), g.cells[cell{variant, across, up}].Band(m), u, colours, widest)
 					}
 				}
 			})
@@ -77,12 +88,11 @@ func (g grid) heatMap(chart Chart, q quantity) Chart {
 	return chart
 }
 
-func (g grid) drawCell(p panel, x, y float64, at cell, q quantity, colours axis, widest vg.Length) {
-	band := g.cells[at].Band(q.Metric)
+func drawCell(p panel, x, y float64, band summary.Band, u unit, colours axis, widest vg.Length) {
 	style, label, shade := centred(tickStyle), "–", color.Color(white)
 	if band.N > 0 {
 		share := colours.share(band.Mean)
-		label, shade = q.Unit.Format(band.Mean), shades[min(int(share*float64(len(shades))), len(shades)-1)]
+		label, shade = u.format(band.Mean), shades[min(int(share*float64(len(shades))), len(shades)-1)]
 		if share > 0.58 {
 			style.Color = white
 		}
@@ -94,17 +104,18 @@ func (g grid) drawCell(p panel, x, y float64, at cell, q quantity, colours axis,
 	}
 }
 
-// cellAxis gives each value one cell, and labels as many as have room.
-func cellAxis(key sweep.Axis, room vg.Length, extent func(string) vg.Length) (a axis, order []int) {
-	_, order = key.Positions()
-	a = axis{min: -0.5, max: float64(len(order)) - 0.5}
-	var largest vg.Length
-	for n, i := range order {
-		label := fit(tickStyle, key.Values[i], width/6)
-		a.ticks, largest = append(a.ticks, tick{value: float64(n), label: label}), max(largest, extent(label))
+// cellAxis gives each value one cell. Values with a size are all written in the unit that its label names.
+func cellAxis(key sweep.Axis) (a axis, order []int) {
+	positions, order := key.Positions()
+	m := unitOfKey(key.Kind()).reaching(slices.Max(positions))
+	var names []string
+	for _, i := range order {
+		if names = append(names, key.Values[i]); key.Sized() {
+			names[len(names)-1] = plain.Number(units.Round(positions[i]/m.size, 4))
+		}
 	}
-	every := 1 + int((largest+4)*vg.Length(len(order))/room)
-	a.ticks = slices.DeleteFunc(a.ticks, func(t tick) bool { return int(t.value)%every != 0 })
+	a = namesAxis(m.after(key.Label()), names)
+	a.names = false // a map has no room to turn them
 	return a, order
 }
 

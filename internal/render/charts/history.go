@@ -1,10 +1,10 @@
 package charts
 
 import (
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
@@ -13,18 +13,19 @@ import (
 )
 
 const (
-	durationLabel = "End to End Duration"
-	sizeLabel     = "Full Checkpoint Data Size"
 	noneCompleted = "No checkpoint completed."
+	noneMeasured  = "No checkpoint completed after the warm-up."
 )
+
+// cutOff reports whether the end of the run stopped a checkpoint so early that it says nothing.
+func cutOff(cp model.Checkpoint, figures summary.Summary) bool {
+	return cp.Status == model.InProgress && cp.Duration <= figures.Duration.Max
+}
 
 func (c comparison) duration() Chart {
 	shown := make([][]model.Checkpoint, len(c.Runs))
 	for i, run := range c.Runs {
-		// One that the end of the run cut off early says nothing.
-		shown[i] = slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool {
-			return cp.Status == model.InProgress && cp.Duration <= c.Seeds[i][0].Duration.Max
-		})
+		shown[i] = slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool { return cutOff(cp, c.Seeds[i][0]) })
 	}
 	chart := Chart{Name: "duration", Title: title(c.Scenario.Name, "checkpoint duration")}
 	return c.history(chart, shown, series{durationLabel, "duration_ms", summary.DurationP50,
@@ -49,19 +50,19 @@ type series struct {
 }
 
 // gist is for a variant's key: its median or, where the state grows, its first and last figure.
-func (s series) gist(run runs.Run, figures summary.Summary) string {
-	median, ok := s.median.Of(figures)
-	if !ok {
+func (s series) gist(run runs.Run, seeds summary.Seeds) string {
+	median := seeds.Band(s.median)
+	if median.N == 0 {
 		return ""
 	}
 	format := s.median.Unit.Format
-	if run.Job.Grows() {
-		completed := slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool { return !summary.Restorable(cp) })
+	completed := slices.DeleteFunc(slices.Clone(run.Checkpoints), func(cp model.Checkpoint) bool { return !summary.Restorable(cp) })
+	if run.Job.Grows() && len(completed) > 0 {
 		if first, last := format(s.of(completed[0])), format(s.of(completed[len(completed)-1])); first != last {
 			return " (from " + first + " to " + last + ")"
 		}
 	}
-	return " (median " + format(median) + ")"
+	return " (median " + format(median.Mean) + ")"
 }
 
 // history plots a series by checkpoint ID, with a line for each variant.
@@ -91,7 +92,7 @@ func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) C
 		return slices.ContainsFunc(shown[i], func(cp model.Checkpoint) bool { return cp.Status == model.Completed })
 	})
 	for i := range min(len(c.variants), mostKeys) {
-		chart.legend[i].label += s.gist(c.Runs[i], c.Seeds[i][0])
+		chart.legend[i].label += s.gist(c.Runs[i], c.Seeds[i])
 	}
 	if unfinished {
 		chart.legend = append(chart.legend, markKey("did not complete", cross))
@@ -99,25 +100,32 @@ func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) C
 	if savepoints {
 		chart.legend = append(chart.legend, markKey("savepoint", ring))
 	}
-	x, y := linear("Checkpoint ID", summary.Count, float64(last), 13), c.layout.Y.axis(s.label, s.median.Unit, values).padded()
+	x, y := linear("Checkpoint ID", counts, float64(last), 13), c.layout.Y.axis(s.label, unitOf(s.median.Unit), values).padded()
 	x.min, x.max = min(0.5, 1-float64(last)/50), max(x.max, float64(last)+0.5)
 	x.ticks = x.ticks[1:]
-	chart.height = plotHeight
-	chart.body = func(area draw.Canvas) {
-		drawPanel(area, x, y, func(p panel) {
-			markers, failures := crowd{panel: p}, make([][]vg.Point, len(shown))
-			for i, checkpoints := range shown {
-				failures[i] = drawHistory(&markers, c.looks[i], checkpoints, s)
-			}
-			for i, points := range takeTurns(failures, 2.5*markerSize) {
-				for _, at := range points {
-					cross(p.Canvas, c.looks[i].colour, at)
-				}
-			}
-			markers.draw()
-		})
+	if seeds := len(c.Seeds[0]); seeds > 1 {
+		chart.Subtitle += fmt.Sprintf(" The checkpoints are those of the first seed, and each median is the mean over %d seeds.", seeds)
 	}
-	return chart
+	chart.AllZero = allZero(values) && !unfinished
+	return chart.plot(x, y, func(p panel) {
+		completed, failures := make([][]vg.Point, len(shown)), make([][]vg.Point, len(shown))
+		for i, checkpoints := range shown {
+			completed[i], failures[i] = drawHistory(p, c.looks[i], checkpoints, s)
+		}
+		for i, points := range takeTurns(failures, 2.5*markerSize) {
+			for _, at := range points {
+				cross(p.Canvas, c.looks[i].colour, at)
+			}
+		}
+		if p.x(2)-p.x(1) < 6*markerSize { // there is no room for markers around each other
+			completed = takeTurns(completed, 3*markerSize)
+		}
+		markers := crowd{size: markerSize}
+		for i, points := range completed {
+			markers.add(c.looks[i], points...)
+		}
+		markers.draw(p.Canvas)
+	})
 }
 
 // keys is the variants' legend, which says so of one that has nothing to draw.
@@ -131,10 +139,9 @@ func (c comparison) keys(lines bool, drawn func(variant int) bool) []key {
 	return keys
 }
 
-// drawHistory draws one variant's line, and returns the places of the checkpoints that did not complete.
-func drawHistory(markers *crowd, l look, checkpoints []model.Checkpoint, s series) (unfinished []vg.Point) {
-	p := markers.panel
-	var all, completed, savepoints []vg.Point
+// drawHistory draws one variant's line, and returns the places of the checkpoints to mark.
+func drawHistory(p panel, l look, checkpoints []model.Checkpoint, s series) (completed, unfinished []vg.Point) {
+	var all, savepoints []vg.Point
 	for _, cp := range checkpoints {
 		at := p.at(float64(cp.ID), s.of(cp))
 		all = append(all, at)
@@ -148,9 +155,8 @@ func drawHistory(markers *crowd, l look, checkpoints []model.Checkpoint, s serie
 		}
 	}
 	l.line(p.Canvas, outline(all)...)
-	markers.add(l, spaced(completed))
 	for _, at := range apart(savepoints, 2*markerSize) {
 		ring(p.Canvas, l.colour, at)
 	}
-	return unfinished
+	return spaced(completed), unfinished
 }

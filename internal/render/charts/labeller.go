@@ -12,7 +12,6 @@ const labelHeight vg.Length = 10
 // labeller writes labels beside points, where they cover nothing.
 type labeller struct {
 	panel
-	gaps  []vg.Length // to try; a label that does not name its point must stay close
 	taken []vg.Rectangle
 }
 
@@ -21,56 +20,63 @@ func (l *labeller) avoid(at vg.Point, radius vg.Length) {
 	l.taken = append(l.taken, vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)})
 }
 
-// claim takes a box, if it is inside the plot and covers nothing.
-func (l *labeller) claim(corner, size vg.Point) bool {
-	box := vg.Rectangle{Min: corner, Max: corner.Add(size)}
+// avoidLine keeps labels off a straight line.
+func (l *labeller) avoidLine(from, to vg.Point) {
+	const step = 4
+	d := to.Sub(from)
+	steps := max(1, int(max(d.X, -d.X, d.Y, -d.Y)/step))
+	for i := range steps {
+		l.avoid(from.Add(d.Scale(vg.Length(i)/vg.Length(steps))), 0.5)
+	}
+}
+
+// write puts a label with its lower left corner at a point, if it is then inside the plot and covers nothing.
+func (l *labeller) write(corner vg.Point, label string) bool {
+	box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: wide(label), Y: labelHeight})}
 	free := l.Contains(box.Min) && l.Contains(box.Max) && !slices.ContainsFunc(l.taken, func(r vg.Rectangle) bool {
-		return r.Min.X < box.Max.X && box.Min.X < r.Max.X && r.Min.Y < box.Max.Y && box.Min.Y < r.Max.Y
+		return r.Min.X < box.Max.X+1 && box.Min.X-1 < r.Max.X && r.Min.Y < box.Max.Y && box.Min.Y < r.Max.Y
 	})
 	if free {
 		l.taken = append(l.taken, box)
+		l.FillText(tickStyle, vg.Point{X: corner.X, Y: corner.Y + labelHeight/2}, label)
 	}
 	return free
 }
 
-// place reports whether there was room for the label.
-func (l *labeller) place(at vg.Point, label string) bool {
-	size := vg.Point{X: tickStyle.Width(label), Y: labelHeight}
-	for _, gap := range l.gaps {
-		right, left, above, below := gap, -gap-size.X, gap-2, 2-gap-size.Y
-		for _, offset := range []vg.Point{
-			{X: right, Y: above}, {X: right + 2, Y: -size.Y / 2}, {X: left, Y: above}, {X: left - 2, Y: -size.Y / 2},
-			{X: right, Y: below}, {X: left, Y: below},
-		} {
-			if corner := at.Add(offset); l.claim(corner, size) {
-				l.FillText(tickStyle, vg.Point{X: corner.X, Y: corner.Y + size.Y/2}, label)
-				return true
-			}
-		}
-	}
-	return false
+// place writes a label just beside a marker of some radius, and reports whether there was room.
+func (l *labeller) place(at vg.Point, radius vg.Length, label string) bool {
+	gap := radius + 2
+	right, left, above, below, level := gap, -gap-wide(label), gap-2, 2-gap-labelHeight, -labelHeight/2
+	return slices.ContainsFunc([]vg.Point{
+		{X: right, Y: above}, {X: right + 1, Y: level}, {X: left, Y: above}, {X: left - 1, Y: level}, {X: right, Y: below}, {X: left, Y: below},
+	}, func(offset vg.Point) bool { return l.write(at.Add(offset), label) })
 }
 
-// callOut puts a dot on a point, and leads a line from it to the nearest free row
-// above or below, where its marker and its label go.
+// callOut writes a label in the nearest free row beside a point, and leads a line from the point to it.
 func (l *labeller) callOut(at vg.Point, variant look, label string) {
-	const reach, row, markerRoom vg.Length = 30, labelHeight + 4, 9
-	look{colour: ink}.marker(l.Canvas, at, 2)
-	width := tickStyle.Width(label)
-	for n := vg.Length(1); n*row < l.Size().Y; n++ {
-		for _, offset := range []vg.Point{{X: reach, Y: n * row}, {X: -reach, Y: n * row}, {X: reach, Y: -n * row}, {X: -reach, Y: -n * row}} {
-			marker := at.Add(offset)
-			text := vg.Point{X: marker.X + markerRoom, Y: marker.Y}
-			if offset.X < 0 {
-				text.X = marker.X - markerRoom - width
+	const reach, row vg.Length = 24, labelHeight + 3
+	length := wide(label)
+	side, step := reach, row // towards the middle, where there is most room
+	if at.X > l.Center().X {
+		side = -reach - length
+	}
+	if at.Y > l.Center().Y {
+		step = -row
+	}
+	for _, direction := range []vg.Length{step, -step} {
+		for n := vg.Length(0); n*row < l.Size().Y; n++ {
+			start := at.Add(vg.Point{X: side, Y: n * direction})
+			start.X = max(l.Min.X+2, min(start.X, l.Max.X-length-1))
+			if !l.write(vg.Point{X: start.X, Y: start.Y - labelHeight/2}, label) {
+				continue
 			}
-			corner := vg.Point{X: min(text.X, marker.X-markerRoom/2), Y: marker.Y - labelHeight/2}
-			if l.claim(corner, vg.Point{X: width + 1.5*markerRoom, Y: labelHeight}) {
-				l.StrokeLines(draw.LineStyle{Color: grey, Width: 0.5}, []vg.Point{at, marker})
-				variant.marker(l.Canvas, marker, 4.5)
-				l.FillText(tickStyle, text, label)
-				return
+			// The line ends at the nearest point of the label's box.
+			end := vg.Point{X: min(max(at.X, start.X-2), start.X+length+2), Y: start.Y}
+			if end.X == at.X {
+				end.Y = min(max(at.Y, start.Y-labelHeight/2), start.Y+labelHeight/2)
 			}
+			l.StrokeLines(draw.LineStyle{Color: variant.colour, Width: 0.5}, []vg.Point{at, end})
+			return
 		}
 	}
 }

@@ -65,9 +65,8 @@ func (c comparison) lag() Chart {
 	chart := Chart{
 		Name:     "lag",
 		Title:    title(c.Scenario.Name, "lag over time"),
-		Subtitle: "Records in the sources' logs that have not been read. Markers are completed checkpoints. Where variants agree, their marks take turns.",
+		Subtitle: "The lag in the sources' logs" + c.ofFirstSeed() + ", without what waits in network buffers. Markers are completed checkpoints. Where variants agree, their marks take turns.",
 		legend:   variantKeys(c.variants, true),
-		height:   plotHeight,
 	}
 	var curves []lagCurve
 	var end float64
@@ -76,7 +75,7 @@ func (c comparison) lag() Chart {
 		curve := lagCurveOf(run)
 		curves = append(curves, curve)
 		for _, sample := range curve.samples {
-			end, lags = max(end, float64(sample.At)), append(lags, float64(sample.Records)*1.08) // with room for a restart's arrow
+			end, lags = max(end, float64(sample.At)), append(lags, float64(sample.Records)*1.12) // with room for a restart's arrow
 		}
 	}
 	if slices.ContainsFunc(curves, func(c lagCurve) bool { return len(c.failed) > 0 }) {
@@ -103,11 +102,9 @@ func (c comparison) lag() Chart {
 			}
 		}
 	}
-	x, y := linear("Time", summary.Millis, end/1.04, 10), c.layout.Y.or(false).axis("Lag in records", summary.Count, lags).padded()
-	chart.body = func(area draw.Canvas) {
-		drawPanel(area, x, y, func(p panel) { drawLags(p, curves, c.looks) })
-	}
-	return chart
+	chart.AllZero = allZero(lags)
+	x, y := linear("Time", millis, end/1.04, 10).padded(), c.layout.Y.or(false).axis("Records not yet read", counts, lags).padded()
+	return chart.plot(x, y, func(p panel) { drawLags(p, curves, c.looks) })
 }
 
 func drawLags(p panel, curves []lagCurve, looks []look) {
@@ -123,15 +120,7 @@ func drawLags(p panel, curves []lagCurve, looks []look) {
 		checkpoints, restarts = append(checkpoints, place(curve.completed), place(curve.failed)), append(restarts, place(curve.restarts))
 		rescalings = append(rescalings, place(curve.rescalings))
 	}
-	for n, points := range takeTurns(checkpoints, 2.6*markerSize) {
-		for _, at := range points {
-			if l := looks[n/2]; n%2 == 0 {
-				l.marker(p.Canvas, at, markerSize)
-			} else {
-				cross(p.Canvas, l.colour, at)
-			}
-		}
-	}
+	drawCheckpoints(p, checkpoints, looks)
 	for i, points := range takeTurns(restarts, 2*markerSize) {
 		for _, at := range points {
 			restartMark(p.Canvas, looks[i].colour, at)

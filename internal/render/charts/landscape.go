@@ -3,15 +3,12 @@ package charts
 import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 )
 
 const (
 	// landscapeRows is how many rows of subtasks fit on a slide, for all variants together.
-	landscapeRows           = 21
-	namesWidth    vg.Length = 105
-	slideShape              = 16.0 / 9
+	landscapeRows = 21
+	slideShape    = 16.0 / 9
 )
 
 // landscape is the timeline for a slide. All variants are over one time axis, so
@@ -26,21 +23,24 @@ func (c comparison) landscape() Chart {
 	examples = examples[:min(len(examples), mostBlocks)]
 	var labels []string
 	var longest float64
+	var widestName vg.Length
 	lines, thinned := 0, false
 	for i, e := range examples {
 		rows := largest(e.rows, landscapeRows/len(examples), endToEnd)
 		examples[i].rows, thinned = rows, thinned || len(rows) < len(e.rows)
 		labels, longest = append(labels, labelsOf(rows)...), max(longest, float64(e.checkpoint.Duration))
 		lines += examples[i].lines()
+		widestName = max(widestName, headingStyle.Width(c.variants[e.variant]), wide(outcome(e.checkpoint)))
 	}
 	if thinned {
 		chart.Subtitle += " Only the slowest subtasks are drawn."
 	}
-	chart.height = max(plotHeight, (rowHeight-1)*vg.Length(lines)+axisHeight)
-	chart.wider = max(0, (chart.headHeight()+chart.height+2*margin)*slideShape-width)
-	gutter := namesWidth + gutterFor(labels)
+	chart.height = max(plotHeight*min(1, c.layout.leastRoom()/width), (rowHeight-1)*vg.Length(lines)+axisHeight)
+	chart.wider = max(0, (chart.frameHeight(width)+chart.height)*slideShape-width)
 	chart.body = func(area draw.Canvas) {
-		drawPanel(draw.Crop(area, gutter, 0, 0, 0), linear("Time since the trigger", summary.Millis, longest, 9), axis{}, func(p panel) {
+		namesWidth := min(widestName+16, 105, 0.3*area.Size().X)
+		gutter := namesWidth + gutterFor(labels, area.Size().X-namesWidth)
+		drawPanel(draw.Crop(area, gutter, 0, 0, 0), phasesAxis(longest, area.Size().X-gutter), axis{}, func(p panel) {
 			line := 0
 			for _, e := range examples {
 				top := p.y(1 - float64(line)/float64(lines))

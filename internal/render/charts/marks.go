@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 func near(a, b vg.Point, distance vg.Length) bool {
@@ -37,6 +38,19 @@ func takeTurns(marks [][]vg.Point, gap vg.Length) (shown [][]vg.Point) {
 	return shown
 }
 
+// drawCheckpoints takes two lists for each variant: its completed checkpoints, and then the others. Their marks take turns.
+func drawCheckpoints(p panel, lists [][]vg.Point, looks []look) {
+	for n, points := range takeTurns(lists, 2.8*markerSize) {
+		for _, at := range points {
+			if l := looks[n/2]; n%2 == 0 {
+				l.marker(p.Canvas, at, markerSize)
+			} else {
+				cross(p.Canvas, l.colour, at)
+			}
+		}
+	}
+}
+
 // apart keeps one point from each square of a grid, so that marks do not pile up.
 func apart(points []vg.Point, square vg.Length) (kept []vg.Point) {
 	taken := map[[2]int]bool{}
@@ -49,36 +63,51 @@ func apart(points []vg.Point, square vg.Length) (kept []vg.Point) {
 	return kept
 }
 
-// crowd is the markers of the variants of one plot.
+// crowd is the markers of the variants of one plot. Where variants agree, the later one's marker
+// is open and larger. It stands around the earlier one, so both show, and both are at their values.
 type crowd struct {
-	panel
-	places []vg.Point
-	looks  []look
+	size  vg.Length
+	marks []mark
 }
 
-// add takes one variant's markers. Where variants agree, a marker steps aside, toward
-// the middle of the plot, so that none of them vanishes or lies outside the data.
-func (c *crowd) add(l look, points []vg.Point) {
-	const mostSteps = 4
-	others := c.places
+type mark struct {
+	at   vg.Point
+	look look
+	ring int // 0 for the innermost
+}
+
+const (
+	mostRings           = 4
+	ringGap   vg.Length = 1.9
+)
+
+// add takes one variant's markers.
+func (c *crowd) add(l look, points ...vg.Point) {
+	others := c.marks
 	for _, at := range points {
-		step := 1.8 * markerSize
-		if at.X > c.Center().X {
-			step = -step
+		var taken [mostRings + 1]bool
+		for _, other := range others {
+			taken[other.ring] = taken[other.ring] || near(at, other.at, 1.2*c.size)
 		}
-		for range mostSteps {
-			if slices.ContainsFunc(others, func(other vg.Point) bool { return near(at, other, markerSize) }) {
-				at.X += step
-			}
+		taken[mostRings] = false // further variants share the last ring
+		ring := slices.Index(taken[:], false)
+		// A variant's own open markers would blur into a blot, where its filled ones only cover each other.
+		if last := len(c.marks) - 1; ring == 0 || last < len(others) || !near(at, c.marks[last].at, c.size/2) {
+			c.marks = append(c.marks, mark{at, l, ring})
 		}
-		c.places, c.looks = append(c.places, at), append(c.looks, l)
 	}
 }
 
+func (c *crowd) radius(m mark) vg.Length { return c.size + ringGap*vg.Length(m.ring) }
+
 // draw comes last, so that no line crosses a marker.
-func (c *crowd) draw() {
-	for i, at := range c.places {
-		c.looks[i].marker(c.Canvas, at, markerSize)
+func (c *crowd) draw(canvas draw.Canvas) {
+	for _, m := range c.marks {
+		if m.ring == 0 {
+			m.look.marker(canvas, m.at, c.size)
+		} else {
+			m.look.openMarker(canvas, m.at, c.radius(m))
+		}
 	}
 }
 
@@ -86,7 +115,7 @@ func (c *crowd) draw() {
 const mostMarks = 60
 
 // spaced keeps evenly spaced points, if there are too many to mark.
-func spaced(points []vg.Point) (kept []vg.Point) {
+func spaced[P any](points []P) (kept []P) {
 	if len(points) <= mostMarks {
 		return points
 	}

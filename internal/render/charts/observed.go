@@ -11,7 +11,6 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/growth"
 	"github.com/ckptsim/ckptsim/internal/analysis/history"
-	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -72,7 +71,7 @@ func lineKey(label string, l look) key {
 
 func (p past) chart(scale Scale) Chart {
 	job := p.job
-	chart := Chart{Title: title(cmp.Or(job.Name, job.ID, "A job"), "real checkpoints"), Subtitle: "Observed, not simulated. Verdict: " + string(job.Status) + ".", height: 1.3 * plotHeight}
+	chart := Chart{Title: title(cmp.Or(job.Name, job.ID, "A job"), "real checkpoints"), Subtitle: "Observed, not simulated. Verdict: " + string(job.Status) + ".", height: 1.3 * plotHeight, elastic: true}
 	chart.data = func(row func(...string)) {
 		row("event", "checkpoint", "timestamp", "duration_ms", "size_bytes")
 		for _, c := range p.checkpoints {
@@ -85,10 +84,10 @@ func (p past) chart(scale Scale) Chart {
 	if p.from == 0 {
 		return chart.empty("No checkpoint or restart has a time.")
 	}
-	var durations, sizes []float64
+	var durations, fullSizes []float64
 	for _, c := range p.checkpoints {
 		if durations = append(durations, float64(c.Duration.Milliseconds())); c.Failure == "" {
-			sizes = append(sizes, float64(c.Size))
+			fullSizes = append(fullSizes, float64(c.Size))
 		}
 	}
 	// The timeout, and the trend up to it, are drawn where they do not squeeze the checkpoints into a corner.
@@ -104,21 +103,27 @@ func (p past) chart(scale Scale) Chart {
 		}
 	}
 	chart.legend = p.legend(timeout > 0)
-	x := linear("Time since "+p.from.String()+" UTC", summary.Millis, end, 10).padded()
-	bare := x
-	bare.label = ""
-	up := []axis{scale.or(false).axis("Duration", summary.Millis, durations).padded(), scale.or(false).axis("Full size", summary.Bytes, sizes).padded()}
+	x := linear("Time since "+p.from.String()+" UTC", millis, end, 10).padded()
+	slower := scale.or(false).axis("Duration", millis, durations).padded()
+	drawDurations := func(in panel) {
+		if timeout > 0 {
+			timeoutLook.line(in.Canvas, in.at(0, timeout), in.at(x.max, timeout))
+		}
+		p.draw(in, job.Slower, true, func(c observed.Checkpoint) float64 { return float64(c.Duration.Milliseconds()) })
+	}
+	if len(positive(fullSizes)) == 0 {
+		return chart.plot(x, slower, drawDurations)
+	}
+	larger := scale.or(false).axis("Full size", sizes, fullSizes).padded()
 	chart.body = func(area draw.Canvas) {
+		split := (area.Size().Y + x.depth(high, area.Size().X) - tickLength - tickGap - tickHeight - headGap) / 2
+		upper, lower := draw.Crop(area, 0, 0, split+headGap, 0), draw.Crop(area, 0, 0, 0, split-area.Size().Y)
 		// Each panel is set in by what its labels lack of the other's, so that both have one time axis.
-		depth := max(up[0].depth(tickStyle.Width), up[1].depth(tickStyle.Width))
-		split := 0.47 * area.Size().Y
-		drawPanel(draw.Crop(area, depth-up[0].depth(tickStyle.Width), 0, split+headGap, 0), bare, up[0], func(in panel) {
-			if timeout > 0 {
-				timeoutLook.line(in.Canvas, in.at(0, timeout), in.at(x.max, timeout))
-			}
-			p.draw(in, job.Slower, true, func(c observed.Checkpoint) float64 { return float64(c.Duration.Milliseconds()) })
-		})
-		drawPanel(draw.Crop(area, depth-up[1].depth(tickStyle.Width), 0, 0, split-area.Size().Y), x, up[1], func(in panel) {
+		more := larger.depth(wide, lower.Size().Y) - slower.depth(wide, upper.Size().Y)
+		bare := x
+		bare.label = ""
+		drawPanel(draw.Crop(upper, max(0, more), 0, 0, 0), bare, slower, drawDurations)
+		drawPanel(draw.Crop(lower, max(0, -more), 0, 0, 0), x, larger, func(in panel) {
 			p.draw(in, job.Larger, false, func(c observed.Checkpoint) float64 { return float64(c.Size) })
 		})
 	}

@@ -36,6 +36,7 @@ func (c comparison) persisted() Chart {
 		most = max(most, summary.SpreadOf(e.rows, size).Max)
 	}
 	if most == 0 {
+		chart.AllZero = true
 		return chart.empty("Nothing was persisted.")
 	}
 	var blocks []block
@@ -48,9 +49,10 @@ func (c comparison) persisted() Chart {
 		}
 		rows := largest(e.rows, mostRows, size)
 		blocks = append(blocks, block{
-			heading: fmt.Sprintf("%s: %s in %s %d%s", name, units.Size(cp.PersistedBytes), cp.Type, cp.ID, selection(rows, e.rows, "largest")),
+			heading: fmt.Sprintf("%s: %s in %s %d", name, units.Size(cp.PersistedBytes), cp.Type, cp.ID),
+			note:    selection(rows, e.rows, "largest"),
 			look:    l,
-			x:       linear("Persisted Data", summary.Bytes, most*1.1, 9),
+			axis:    func(length vg.Length) axis { return barsAxis("Persisted Data", sizes, most, length, 48) },
 			labels:  labelsOf(rows),
 			row: func(p panel, i int, y vg.Length) {
 				r, label := rows[i], units.Size(rows[i].PersistedBytes)
@@ -59,7 +61,7 @@ func (c comparison) persisted() Chart {
 				}
 				p.bar(l.tint(light).colour, 0, float64(r.PersistedInputBytes), y-5, y+5)
 				p.bar(l.colour, float64(r.PersistedInputBytes), size(r), y-5, y+5)
-				p.FillText(tickStyle, vg.Point{X: p.x(size(r)) + 4, Y: y}, label)
+				p.note(vg.Point{X: p.x(size(r)) + 4, Y: y}, label)
 			},
 		})
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/ckptsim/ckptsim/internal/text/words"
 )
 
-// partColours are those of [summary.Parts]. Neighbours are far apart in lightness, and none is a variant's.
-var partColours = []color.Color{rgb(0x8c8c8c), rgb(0x1a1a1a), rgb(0xa184bd), rgb(0x7a2e3a), rgb(0xdccfae), rgb(0x5b97a3)}
+// partColours are those of [summary.Parts]. Each has a lightness of its own, neighbours are far apart, and none is a variant's.
+var partColours = []color.Color{rgb(0xf6f6f6), rgb(0x111111), rgb(0xb094cc), rgb(0x7a2e3a), rgb(0xdccfae), rgb(0x417f8c)}
 
 func (c comparison) recovery() Chart {
 	chart := Chart{Name: "recovery", Title: title(c.Scenario.Name, "recovery from end to end"), data: c.recoveryData}
@@ -25,7 +25,9 @@ func (c comparison) recovery() Chart {
 	labels := slices.Clone(c.variants[:min(len(c.variants), mostKeys)])
 	chart.Subtitle = c.recoveryTerms() + bandNote(len(c.Seeds[0]), "whiskers") + leftOut(len(c.variants)-len(labels))
 	for i, part := range summary.Parts {
-		chart.legend = append(chart.legend, swatchKey(words.Capital(part.Label), partColours[i]))
+		if slices.ContainsFunc(c.Seeds, func(seeds summary.Seeds) bool { return seeds.Band(part.Metric).Mean > 0 }) {
+			chart.legend = append(chart.legend, swatchKey(words.Capital(part.Label), partColours[i]))
+		}
 	}
 	most := 0.0
 	for i := range labels {
@@ -39,10 +41,8 @@ func (c comparison) recovery() Chart {
 	}
 	chart.height = axisHeight + 2*rowHeight*vg.Length(len(labels))
 	chart.body = func(area draw.Canvas) {
-		const figureWidth = 55 // beside the longest bar
-		gutter := gutterFor(labels) + 12
-		room := float64(area.Size().X - gutter)
-		x := linear("Time since the failure", summary.Millis, most*room/max(room-figureWidth, room/2), min(9, int(room/45)))
+		gutter := gutterFor(labels, area.Size().X) + 12
+		x := barsAxis("Time since the failure", millis, most, area.Size().X-gutter, 55)
 		drawPanel(draw.Crop(area, gutter, 0, 0, 0), x, axis{}, func(p panel) {
 			for i, label := range labels {
 				y := rowMiddle(p, i, len(labels))
@@ -78,17 +78,19 @@ func (c comparison) recoveryTerms() string {
 func drawParts(p panel, seeds summary.Seeds, y vg.Length) {
 	total := seeds.Band(summary.RecoveryTime)
 	if total.N == 0 {
-		p.FillText(tickStyle, vg.Point{X: p.x(0) + 4, Y: y}, "nothing to restore")
+		p.note(vg.Point{X: p.x(0) + 4, Y: y}, "nothing to restore")
 		return
 	}
 	from := 0.0
 	for i, part := range summary.Parts {
 		to := from + seeds.Band(part.Metric).Mean
-		p.bar(partColours[i], from, to, y-9, y+9)
+		if to > from {
+			box(p.Canvas, partColours[i], vg.Point{X: p.x(from), Y: y - 9}, vg.Point{X: p.x(to), Y: y + 9})
+		}
 		from = to
 	}
 	whisker(p.Canvas, vg.Point{X: p.x(total.Low), Y: y}, vg.Point{X: p.x(total.High), Y: y})
-	p.FillText(tickStyle, vg.Point{X: p.x(total.High) + 4, Y: y}, runs.AtLeast(summary.Millis.Format(total.Mean), seeds.Any(summary.Unrecovered)))
+	p.note(vg.Point{X: p.x(total.High) + 4, Y: y}, runs.AtLeast(summary.Millis.Format(total.Mean), seeds.Any(summary.Unrecovered)))
 }
 
 func (c comparison) recoveryData(row func(...string)) {

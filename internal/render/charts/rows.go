@@ -24,15 +24,24 @@ const (
 // block is one variant's rows of bars, over an axis of its own.
 type block struct {
 	heading string
+	note    string // under the heading
 	look    look
-	x       axis
+	axis    func(length vg.Length) axis
 	labels  []string
 	// row draws row i, whose middle is at height y.
 	row func(p panel, i int, y vg.Length)
 }
 
 func (b block) height() vg.Length {
-	return headingHeight + rowHeight*vg.Length(len(b.labels)) + axisHeight
+	return b.top() + rowHeight*vg.Length(len(b.labels)) + axisHeight
+}
+
+// top is the room above its rows.
+func (b block) top() vg.Length {
+	if b.note == "" {
+		return headingHeight
+	}
+	return headingHeight + lineHeight
 }
 
 // stack gives the chart a body of blocks, one under another.
@@ -44,17 +53,18 @@ func (c Chart) stack(blocks []block) Chart {
 		c.height += b.height()
 		labels = append(labels, b.labels...)
 	}
-	gutter := gutterFor(labels)
 	c.body = func(area draw.Canvas) {
-		stretch := area.Size().Y / c.height
+		gutter, stretch := gutterFor(labels, area.Size().X), area.Size().Y/c.height
 		for _, b := range blocks {
 			height := b.height() * stretch
 			drawHeading(area, b.look, b.heading)
-			drawPanel(draw.Crop(area, gutter, 0, area.Size().Y-height+6, -headingHeight), b.x, axis{}, func(p panel) {
-				for i, label := range b.labels {
-					y := rowMiddle(p, i, len(b.labels))
-					p.FillText(flushRight(tickStyle), vg.Point{X: area.Min.X + gutter - 3, Y: y}, fit(tickStyle, label, gutter-4))
-					b.row(p, i, y)
+			if b.note != "" {
+				area.FillText(noteStyle, vg.Point{X: area.Min.X + 12, Y: area.Max.Y - headingHeight - 3}, fit(noteStyle, b.note, area.Size().X-12))
+			}
+			drawPanel(draw.Crop(area, gutter, 0, area.Size().Y-height+6, -b.top()), b.axis(area.Size().X-gutter), axis{}, func(p panel) {
+				drawRowLabels(p, b.labels, area.Min.X, gutter)
+				for i := range b.labels {
+					b.row(p, i, rowMiddle(p, i, len(b.labels)))
 				}
 			})
 			area.Max.Y -= height
@@ -78,12 +88,24 @@ func leftOut(variants int) string {
 	return fmt.Sprintf(" The CSV file has %d more of the variants.", variants)
 }
 
-// gutterFor is the room that row labels get.
-func gutterFor(labels []string) (gutter vg.Length) {
+// gutterFor is the room that row labels get, in an area that is so wide.
+func gutterFor(labels []string, room vg.Length) (gutter vg.Length) {
 	for _, label := range labels {
-		gutter = max(gutter, tickStyle.Width(fit(tickStyle, label, width/4))+5)
+		gutter = max(gutter, tickStyle.Width(fit(tickStyle, label, min(width/4, 0.36*room)))+5)
 	}
 	return gutter
+}
+
+// drawRowLabels names a panel's rows, in a gutter that starts at left.
+func drawRowLabels(p panel, labels []string, left, gutter vg.Length) {
+	for i, label := range labels {
+		p.FillText(flushRight(tickStyle), vg.Point{X: left + gutter - 3, Y: rowMiddle(p, i, len(labels))}, fit(tickStyle, label, gutter-4))
+	}
+}
+
+// barsAxis is an axis of some length, with so much room for a figure beside the longest bar.
+func barsAxis(label string, u unit, most float64, length, figure vg.Length) axis {
+	return linear(label, u, most*float64(length/max(length-figure, length/2))/1.05, 9)
 }
 
 func rowMiddle(p panel, i, n int) vg.Length { return p.y(1 - (float64(i)+0.5)/float64(n)) }
@@ -165,10 +187,10 @@ func largest(rows []subtaskRow, most int, size func(subtaskRow) float64) (kept [
 	return kept
 }
 
-// selection says, for a heading, that rows were left out.
+// selection says, under a heading, that rows were left out.
 func selection(shown, all []subtaskRow, which string) string {
 	if len(shown) == len(all) {
 		return ""
 	}
-	return fmt.Sprintf("; %d of %d subtasks, each vertex's %s", len(shown), len(all), which)
+	return fmt.Sprintf("%d of %d subtasks, each vertex's %s", len(shown), len(all), which)
 }

@@ -24,13 +24,13 @@ var (
 	// palette is Okabe and Ito's, which colour-blind readers can tell apart.
 	palette = []color.NRGBA{rgb(0x0072b2), rgb(0xd55e00), rgb(0x009e73), rgb(0xcc79a7), rgb(0xe69f00), rgb(0x56b4e9), rgb(0x333333)}
 	dashes  = [][]vg.Length{nil, {5, 2}, {1.5, 1.5}, {6, 2, 1.5, 2}}
-	// shapes are polygons about the origin, of like area; nil is a circle.
+	// shapes are polygons of like area, with their centres at the origin; nil is a circle.
 	shapes = [][]vg.Point{
 		nil,
 		{{X: -.88, Y: -.88}, {X: .88, Y: -.88}, {X: .88, Y: .88}, {X: -.88, Y: .88}},
-		{{X: -1.15, Y: -.8}, {X: 1.15, Y: -.8}, {Y: 1.25}},
+		{{X: -1.2, Y: -.7}, {X: 1.2, Y: -.7}, {Y: 1.4}},
 		{{X: -1.2}, {Y: -1.25}, {X: 1.2}, {Y: 1.25}},
-		{{X: -1.15, Y: .8}, {X: 1.15, Y: .8}, {Y: -1.25}},
+		{{X: -1.2, Y: .7}, {X: 1.2, Y: .7}, {Y: -1.4}},
 	}
 )
 
@@ -59,7 +59,26 @@ func looksOf(variants []string) []look {
 			n = free
 			free++
 		}
-		looks[i] = look{palette[n%len(palette)], dashes[n%len(dashes)], shapes[n%len(shapes)], n/len(shapes)%2 == 1}
+		looks[i] = nthLook(n)
+	}
+	return looks
+}
+
+func nthLook(n int) look {
+	return look{palette[n%len(palette)], dashes[n%len(dashes)], shapes[n%len(shapes)], n/len(shapes)%2 == 1}
+}
+
+// seriesLooks is for series that are each of one of the variants. Where a variant has
+// several, they share its colour, and differ in their markers and dashes.
+func seriesLooks(variants, variantOf []string) (looks []look) {
+	own, several := looksOf(variants), len(slices.Compact(slices.Sorted(slices.Values(variantOf)))) < len(variantOf)
+	for i, variant := range variantOf {
+		l := own[slices.Index(variants, variant)]
+		if several {
+			other := nthLook(i)
+			l.dash, l.shape, l.hollow = other.dash, other.shape, other.hollow
+		}
+		looks = append(looks, l)
 	}
 	return looks
 }
@@ -84,8 +103,7 @@ func (l look) line(c draw.Canvas, points ...vg.Point) {
 	}
 }
 
-func (l look) marker(c draw.Canvas, at vg.Point, size vg.Length) {
-	var outline vg.Path
+func (l look) outline(at vg.Point, size vg.Length) (outline vg.Path) {
 	if l.shape == nil {
 		outline.Move(vg.Point{X: at.X + size, Y: at.Y})
 		outline.Arc(at, size, 0, 2*math.Pi)
@@ -98,6 +116,17 @@ func (l look) marker(c draw.Canvas, at vg.Point, size vg.Length) {
 		}
 	}
 	outline.Close()
+	return outline
+}
+
+// openMarker has no inside, so that it can stand around another marker.
+func (l look) openMarker(c draw.Canvas, at vg.Point, size vg.Length) {
+	c.SetLineStyle(draw.LineStyle{Color: l.colour, Width: 0.8})
+	c.Stroke(l.outline(at, size))
+}
+
+func (l look) marker(c draw.Canvas, at vg.Point, size vg.Length) {
+	outline := l.outline(at, size)
 	inside, edge := l.colour, draw.LineStyle{Color: white, Width: 0.5}
 	if l.hollow {
 		inside, edge = white, draw.LineStyle{Color: l.colour, Width: 1}
@@ -133,6 +162,12 @@ func whisker(c draw.Canvas, from, to vg.Point) {
 		serif = vg.Point{Y: 2.5}
 	}
 	c.StrokeLines(style, []vg.Point{from, to}, []vg.Point{from.Sub(serif), from.Add(serif)}, []vg.Point{to.Sub(serif), to.Add(serif)})
+}
+
+// box is a filled rectangle with a thin edge, so that a pale one shows too.
+func box(c draw.Canvas, colour color.Color, a, b vg.Point) {
+	fill(c, colour, a, b)
+	c.StrokeLines(draw.LineStyle{Color: grey, Width: 0.3}, []vg.Point{a, {X: b.X, Y: a.Y}, b, {X: a.X, Y: b.Y}, a})
 }
 
 func fill(c draw.Canvas, colour color.Color, a, b vg.Point) {

@@ -22,10 +22,9 @@ func (c Chart) SVG() []byte {
 	_, _ = canvas.WriteTo(&b) // to memory
 
 	_, svg, _ := bytes.Cut(b.Bytes(), []byte("-->\n")) // the prolog ends with a comment
-	if c.size != (Size{}) {                            // the viewBox stays, so the drawing is enlarged
-		points := vg.Inch.Points() / p.perInch
+	if p.zoom != 1 {                                   // the viewBox stays, so the drawing is enlarged
 		_, rest, _ := bytes.Cut(svg, []byte("viewBox"))
-		svg = fmt.Appendf(nil, `<svg width="%.5gpt" height="%.5gpt" viewBox%s`, float64(p.width)*points, float64(p.height)*points, rest)
+		svg = fmt.Appendf(nil, `<svg width="%.5gpt" height="%.5gpt" viewBox%s`, p.paper().X.Points(), p.paper().Y.Points(), rest)
 	}
 	svg = bytes.Replace(svg, []byte(">"), []byte(` role="img"><title>`+html.EscapeString(plain.Text(c.Title))+"</title>"), 1)
 	// Few machines have Liberation Sans; Arial and Helvetica have its widths.

@@ -2,6 +2,7 @@ package charts
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -11,53 +12,52 @@ import (
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 )
 
-// quantity is a metric with its name on an axis.
-type quantity struct {
-	label string
-	sweep.Metric
-}
+const (
+	onlyCompleted = " Some checkpoints failed; this is of those that completed."
+	lowerBounds   = " Some are lower bounds, as the job had not recovered."
+)
 
 // subject is one chart of a sweep.
 type subject struct {
 	name, title string
-	quantity
+	sweep.Metric
 	note string
-	// columns are those of its CSV, if it has more than the quantity.
+	// columns are those of its CSV, if it has more than the metric.
 	columns []sweep.Metric
 }
 
 var durationMetric, sizeMetric = sweep.Summed(summary.DurationP50), sweep.Summed(summary.Size)
 
-func subjectOf(name, title, label string, m summary.Metric) subject {
-	return subject{name: name, title: title, quantity: quantity{label, sweep.Summed(m)}}
+func subjectOf(name, title string, m summary.Metric) subject {
+	return subject{name: name, title: title, Metric: sweep.Summed(m)}
 }
 
 func subjectsOf(rows sweep.Rows) []subject {
-	recovery := subjectOf("recovery", "recovery from end to end", "Recovery", summary.RecoveryTime)
+	recovery := subjectOf("recovery", "recovery from end to end", summary.RecoveryTime)
 	recovery.note = "Each run's slowest."
 	if rows.Any(summary.FailureAdded) {
 		recovery.note += " A run with no restart has a failure added " + runs.WorstMoment + "."
 	}
 	if rows.Any(summary.Unrecovered) {
-		recovery.note += " Some are lower bounds, as the job had not recovered."
+		recovery.note += lowerBounds
 	}
 	return slices.Concat([]subject{
-		subjectOf("duration", "median checkpoint duration", durationLabel, summary.DurationP50),
-		subjectOf("duration-p90", "p90 checkpoint duration", durationLabel, summary.DurationP90),
-		subjectOf("size", "median checkpoint size", sizeLabel, summary.Size),
+		subjectOf("duration", "median checkpoint duration", summary.DurationP50),
+		subjectOf("duration-p90", "p90 checkpoint duration", summary.DurationP90),
+		subjectOf("size", "median checkpoint size", summary.Size),
 	}, workOf(rows), []subject{
-		subjectOf("latency", "p99 record latency", "Record latency", summary.LatencyP99),
-		subjectOf("failed", "failed checkpoints", "Failed checkpoints", summary.Failed),
-		subjectOf("lag", "lag at the end", "Lag in records", summary.Lag),
+		subjectOf("latency", "p99 record latency", summary.LatencyP99),
+		subjectOf("failed", "failed checkpoints", summary.Failed),
+		subjectOf("lag", "lag at the end", summary.Lag),
 		recovery,
-		subjectOf("replay", "replay time of a recovery", "Replay", summary.Replay),
-		subjectOf("drain", "drain time of a recovery", "Drain", summary.Drain),
+		subjectOf("replay", "replay time of a recovery", summary.Replay),
+		subjectOf("drain", "drain time of a recovery", summary.Drain),
 	})
 }
 
 // workOf is the throughput or, since that would reward the work that is done again, what restarts leave of it.
 func workOf(rows sweep.Rows) []subject {
-	work := subjectOf("throughput", "throughput of the sources", "Throughput", summary.Throughput)
+	work := subjectOf("throughput", "throughput of the sources", summary.Throughput)
 	if !rows.Fail() && !rows.Any(summary.Restarted) {
 		return []subject{work}
 	}
@@ -68,10 +68,10 @@ func workOf(rows sweep.Rows) []subject {
 	}
 	return []subject{
 		{
-			work.name, prefix + "useful work", quantity{"Useful work", useful},
+			work.name, prefix + "useful work", useful,
 			"The throughput of the sources, with each record counted once." + note, []sweep.Metric{work.Metric, useful},
 		},
-		{"behind", prefix + "time behind", quantity{"Time behind in a day", behind}, "From each failure until the job has caught up." + note, nil},
+		{"behind", prefix + "time behind", behind, "From each failure until the job has caught up." + note, nil},
 	}
 }
 
@@ -88,15 +88,26 @@ type grid struct {
 
 type cell struct{ variant, across, up int }
 
+// SweepNames are those of the charts that [Layout.Sweep] may return.
+var SweepNames = []string{
+	"sweep-duration", "sweep-duration-p90", "sweep-size", "sweep-throughput", "sweep-behind", "sweep-latency",
+	"sweep-failed", "sweep-lag", "sweep-recovery", "sweep-replay", "sweep-drain", "sweep-trade-off",
+}
+
 // Sweep returns the charts of a finished sweep: lines for one key, and heat maps
 // for two. Those of further keys' values are pooled. A figure that is 0 or
 // missing throughout gets no chart, unless it is the duration or the size.
 func (l Layout) Sweep(s *sweep.Sweep, rows []sweep.Row) (all []Chart) {
 	g := newGrid(s, rows)
 	g.layout = l
+	all = l.columns(table{
+		subject: s.Scenario, write: func(w io.Writer) error { return s.WriteCSV(w, rows) }, keys: s.Axes,
+		series: "variant", x: g.across.Column(), y: durationMetric.Name, seeds: s.Seeds,
+	})
 	for _, subject := range subjectsOf(rows) {
 		basic := subject.name == "duration" || subject.name == "size"
-		if !basic && !slices.ContainsFunc(rows, func(r sweep.Row) bool { v, _ := subject.Of(r); return v > 0 }) {
+		above := slices.ContainsFunc(rows, func(r sweep.Row) bool { v, _ := subject.Of(r); return v > 0 })
+		if !basic && !above {
 			continue
 		}
 		chart := Chart{Name: "sweep-" + subject.name, Title: title(s.Scenario, subject.title), Subtitle: subject.note, data: g.data(subject.Metric)}
@@ -105,12 +116,13 @@ func (l Layout) Sweep(s *sweep.Sweep, rows []sweep.Row) (all []Chart) {
 		}
 		switch {
 		case len(g.bands(subject.Metric)) == 0:
-			chart = chart.empty("No checkpoint completed after the warm-up.")
+			chart = chart.empty(noneMeasured)
 		case g.up.Key == "":
-			chart = g.lines(chart, subject.quantity)
+			chart = g.lines(chart, subject.Metric)
 		default:
-			chart = g.heatMap(chart, subject.quantity)
+			chart = g.heatMap(chart, subject.Metric)
 		}
+		chart.AllZero = len(g.bands(subject.Metric)) > 0 && !above
 		all = append(all, chart)
 	}
 	if g.up.Key == "" {
@@ -154,7 +166,7 @@ func newGrid(s *sweep.Sweep, rows []sweep.Row) grid {
 func (g grid) caveat(m sweep.Metric) string {
 	ofCheckpoints := []string{summary.DurationP50.Name, summary.DurationP90.Name, summary.Size.Name}
 	if slices.Contains(ofCheckpoints, m.Name) && slices.ContainsFunc(g.bands(sweep.Summed(summary.Failed)), func(b summary.Band) bool { return b.Mean > 0 }) {
-		return " Some checkpoints failed; this is of those that completed."
+		return onlyCompleted
 	}
 	return ""
 }

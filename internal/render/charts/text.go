@@ -2,6 +2,7 @@ package charts
 
 import (
 	"image/color"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,16 +14,20 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 )
 
+// smallestFont is the size of the text that --font-size sets. The other text keeps its proportion to it.
+const smallestFont vg.Length = 9
+
 var (
-	titleStyle   = newStyle(13, stdfont.WeightBold, ink)
+	titleStyle   = newStyle(12, stdfont.WeightBold, ink)
 	headingStyle = newStyle(10, stdfont.WeightBold, ink)
 	labelStyle   = newStyle(10, stdfont.WeightNormal, ink)
-	tickStyle    = newStyle(9, stdfont.WeightNormal, ink)
-	noteStyle    = newStyle(9, stdfont.WeightNormal, grey)
+	tickStyle    = newStyle(smallestFont, stdfont.WeightNormal, ink)
+	noteStyle    = newStyle(smallestFont, stdfont.WeightNormal, grey)
 )
 
 var fonts = font.NewCache(font.Collection{
@@ -49,6 +54,7 @@ func newStyle(size vg.Length, weight stdfont.Weight, colour color.Color) text.St
 
 func centred(s text.Style) text.Style    { s.XAlign = text.XCenter; return s }
 func flushRight(s text.Style) text.Style { s.XAlign = text.XRight; return s }
+func upright(s text.Style) text.Style    { s.Rotation = math.Pi / 2; return s }
 
 // typesetter sets one line of users' text. It allows a full square for each
 // character that the font lacks, as Chinese needs, and shows control characters
@@ -139,10 +145,36 @@ func wrap(style text.Style, s string, room vg.Length) (lines []string) {
 		if last := len(lines) - 1; last >= 0 && style.Width(lines[last]+" "+word) <= room {
 			lines[last] += " " + word
 		} else {
-			lines = append(lines, fit(style, word, room))
+			lines = append(lines, pieces(style, word, room)...)
 		}
 	}
 	return lines
+}
+
+// pieces breaks a word that is longer than a line, as a text in Chinese is.
+func pieces(style text.Style, word string, room vg.Length) []string {
+	const mostLines = 3
+	all := []string{""}
+	for i, r := range word {
+		last := &all[len(all)-1]
+		switch {
+		case *last == "" || style.Width(*last+string(r)) <= room:
+			*last += string(r)
+		case len(all) == mostLines:
+			*last = fit(style, *last+word[i:], room)
+			return all
+		default:
+			all = append(all, string(r))
+		}
+	}
+	return all
+}
+
+// drawLines centres some lines on a point.
+func drawLines(c draw.Canvas, middle vg.Point, lines []string) {
+	for i, line := range lines {
+		c.FillText(centred(labelStyle), vg.Point{X: middle.X, Y: middle.Y + lineHeight*(vg.Length(len(lines)-1)/2-vg.Length(i))}, line)
+	}
 }
 
 // short fits a user's name into a sentence.

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -58,14 +57,20 @@ func (c comparison) timeline() Chart {
 		cp := e.checkpoint
 		rows := largest(e.rows, mostRows, endToEnd)
 		blocks = append(blocks, block{
-			heading: fmt.Sprintf("%s: %s %d, %s%s", short(c.variants[e.variant]), cp.Type, cp.ID, outcome(cp), selection(rows, e.rows, "slowest")),
+			heading: fmt.Sprintf("%s: %s %d, %s", short(c.variants[e.variant]), cp.Type, cp.ID, outcome(cp)),
+			note:    selection(rows, e.rows, "slowest"),
 			look:    c.looks[e.variant],
-			x:       linear("Time since the trigger", summary.Millis, float64(cp.Duration), 9),
+			axis:    func(length vg.Length) axis { return phasesAxis(float64(cp.Duration), length) },
 			labels:  labelsOf(rows),
 			row:     func(p panel, i int, y vg.Length) { drawPhases(p, rows[i], y) },
 		})
 	}
 	return chart.stack(blocks)
+}
+
+// phasesAxis has room for the mark of the last acknowledgement.
+func phasesAxis(longest float64, length vg.Length) axis {
+	return barsAxis("Time since the trigger", millis, longest, length, max(7, length/21))
 }
 
 func endToEnd(r subtaskRow) float64 { return float64(r.EndToEnd) }
@@ -81,8 +86,16 @@ func drawPhases(p panel, r subtaskRow, y vg.Length) {
 	const lane = 5.5
 	if r.waiting != "" {
 		p.bar(faint, 0, float64(r.EndToEnd), y-lane, y+lane)
-		p.FillText(noteStyle, vg.Point{X: p.x(0) + 4, Y: y}, "no acknowledgement: still in "+inWords(r.waiting))
-		cross(p.Canvas, ink, vg.Point{X: p.x(float64(r.EndToEnd)), Y: y})
+		end := p.x(float64(r.EndToEnd))
+		cross(p.Canvas, ink, vg.Point{X: end, Y: y})
+		if end > p.Center().X { // the words go in the bar, or else after it
+			p.Max.X, end = end-2*markerSize, p.Min.X
+		}
+		at, stage := vg.Point{X: end + 2*markerSize, Y: y}, "still in "+inWords(r.waiting)
+		if whole := "no acknowledgement: " + stage; at.X+wide(whole) <= p.Max.X {
+			stage = whole
+		}
+		p.note(at, stage)
 		return
 	}
 	barrier, synced := float64(r.StartDelay), float64(r.SyncStart+r.Sync)

@@ -1,48 +1,20 @@
 package charts
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
-	"github.com/ckptsim/ckptsim/model"
 )
 
-// tradePoint is a median size and duration, with their bands.
-type tradePoint struct {
-	label          string
-	size, duration summary.Band
-}
-
-func tradePointOf(label string, seeds summary.Seeds) tradePoint {
-	return tradePoint{label, seeds.Band(summary.Size), seeds.Band(summary.DurationP50)}
-}
-
-func (t tradePoint) exists() bool { return t.duration.N > 0 }
-
-func (t tradePoint) in(p panel) vg.Point { return p.at(t.size.Mean, t.duration.Mean) }
-
-func (t tradePoint) whiskers(p panel) {
-	whisker(p.Canvas, p.at(t.size.Low, t.duration.Mean), p.at(t.size.High, t.duration.Mean))
-	whisker(p.Canvas, p.at(t.size.Mean, t.duration.Low), p.at(t.size.Mean, t.duration.High))
-}
-
 // tradeAxes are linear unless asked, so that a step in size can be weighed against a step in time.
-func (l Layout) tradeAxes(points []tradePoint, singles []model.Checkpoint) (x, y axis) {
-	var sizes, durations []float64
-	for _, t := range points {
-		if t.exists() {
-			sizes, durations = append(sizes, t.size.Mean, t.size.High), append(durations, t.duration.Mean, t.duration.High)
-		}
-	}
-	for _, cp := range singles {
-		sizes, durations = append(sizes, float64(cp.SizeBytes)), append(durations, float64(cp.Duration))
-	}
-	return l.X.or(false).axis(sizeLabel, summary.Bytes, sizes).padded(), l.Y.or(false).axis(durationLabel, summary.Millis, durations).padded()
+func (l Layout) tradeAxes(xLabel, yLabel string, xs, ys []float64) (x, y axis) {
+	return l.X.or(false).axis(xLabel, sizes, xs).padded(), l.Y.or(false).axis(yLabel, millis, ys).padded()
 }
 
 func bandNote(seeds int, mark string) string {
@@ -56,65 +28,73 @@ func (c comparison) tradeOff() Chart {
 	chart := Chart{
 		Name:     "trade-off",
 		Title:    title(c.Scenario.Name, "duration against size"),
-		Subtitle: "Small marks are the checkpoints after the warm-up, and large ones their median." + bandNote(len(c.Seeds[0]), "whiskers"),
+		Subtitle: "Small marks are the checkpoints" + c.ofFirstSeed() + " after the warm-up, and large ones their median." + bandNote(len(c.Seeds[0]), "whiskers"),
 	}
-	medians, singles := make([]tradePoint, len(c.Runs)), make([][]model.Checkpoint, len(c.Runs))
+	var medians []spot
+	singles := make([]curve, len(c.Runs))
 	for i, run := range c.Runs {
-		medians[i], singles[i] = tradePointOf(run.Variant, c.Seeds[i]), summary.Measured(run.Job, run.Result)
+		medians = append(medians, spot{c.Seeds[i].Band(summary.Size), c.Seeds[i].Band(summary.DurationP50), run.Variant})
+		for _, cp := range summary.Measured(run.Job, run.Result) {
+			singles[i].spots = append(singles[i].spots, spot{x: exactly(float64(cp.SizeBytes)), y: exactly(float64(cp.Duration))})
+		}
 	}
 	chart.data = func(row func(...string)) {
 		row(slices.Concat([]string{"variant"}, bandColumns(summary.Size.Name), bandColumns(summary.DurationP50.Name))...)
-		for _, t := range medians {
-			row(slices.Concat([]string{plain.Cell(t.label)}, bandCells(t.size), bandCells(t.duration))...)
+		for _, s := range medians {
+			row(slices.Concat([]string{plain.Cell(s.label)}, bandCells(s.x), bandCells(s.y))...)
 		}
 	}
-	if !slices.ContainsFunc(medians, tradePoint.exists) {
-		return chart.empty("No checkpoint completed after the warm-up.")
+	if !slices.ContainsFunc(medians, spot.exists) {
+		return chart.empty(noneMeasured)
 	}
 	chart.legend = c.keys(false, func(i int) bool { return medians[i].exists() })
-	x, y := c.layout.tradeAxes(medians, slices.Concat(singles...))
-	chart.height = plotHeight
-	chart.body = func(area draw.Canvas) {
-		drawPanel(area, x, y, func(p panel) {
-			labels := labeller{panel: p, gaps: []vg.Length{6, 11, 18}}
-			for i, checkpoints := range singles {
-				var points []vg.Point
-				for _, cp := range checkpoints {
-					points = append(points, p.at(float64(cp.SizeBytes), float64(cp.Duration)))
-				}
-				for _, at := range apart(points, 2) {
-					c.looks[i].tint(90).marker(p.Canvas, at, 2.2)
-					labels.avoid(at, 2)
-				}
+	xs, ys := valuesOf(append(singles, curve{spots: medians})...)
+	x, y := c.layout.tradeAxes(sizeLabel, durationLabel, xs, ys)
+	return chart.plot(x, y, func(p panel) {
+		labels := labeller{panel: p}
+		for i, checkpoints := range singles {
+			var points []vg.Point
+			for _, s := range checkpoints.spots {
+				points = append(points, s.in(p))
 			}
-			drawMedians(&labels, medians, c.looks)
-		})
-	}
-	return chart
+			for _, at := range apart(points, 2) {
+				c.looks[i].tint(90).marker(p.Canvas, at, 2.2)
+				labels.avoid(at, 2)
+			}
+		}
+		drawMedians(&labels, medians, c.looks)
+	})
 }
 
-// drawMedians labels every median. Those that would cover each other are called out.
-func drawMedians(labels *labeller, medians []tradePoint, looks []look) {
-	const size = 5
-	p := labels.panel
-	crowded := make([]bool, len(medians))
-	for i, t := range medians {
-		if !t.exists() {
-			continue
-		}
-		for j, other := range medians {
-			crowded[i] = crowded[i] || j != i && other.exists() && near(t.in(p), other.in(p), 2*size)
-		}
-		if !crowded[i] {
-			looks[i].marker(p.Canvas, t.in(p), size)
-		}
-		t.whiskers(p)
-		labels.avoid(t.in(p), size)
-	}
-	for i, t := range medians {
-		label := short(t.label) + ": " + summary.Millis.Format(t.duration.Mean) + ", " + summary.Bytes.Format(t.size.Mean)
-		if t.exists() && (crowded[i] || !labels.place(t.in(p), label)) {
-			labels.callOut(t.in(p), looks[i], label)
+// drawMedians labels every median. Where it would not be clear which one a label is of, a line leads to it.
+func drawMedians(labels *labeller, all []spot, looks []look) {
+	const size, clear vg.Length = 4.5, 24
+	p, markers := labels.panel, crowd{size: size}
+	var medians []spot
+	for i, s := range all {
+		if s.exists() {
+			medians = append(medians, s)
+			markers.add(looks[i], s.in(p))
+			s.whiskers(p)
 		}
 	}
+	for _, m := range markers.marks {
+		labels.avoid(m.at, markers.radius(m))
+	}
+	// Labels stack up from the nearer edge, in the order of their marks.
+	order := make([]int, len(medians))
+	for i := range order {
+		order[i] = i
+	}
+	fromMiddle := func(i int) float64 { return math.Abs((markers.marks[i].at.Y - p.Center().Y).Points()) }
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(fromMiddle(b), fromMiddle(a)) })
+	for _, i := range order {
+		s, m := medians[i], markers.marks[i]
+		label := fit(tickStyle, short(s.label)+": "+millis.format(s.y.Mean)+", "+sizes.format(s.x.Mean), p.Size().X-4)
+		crowded := slices.ContainsFunc(slices.Concat(markers.marks[:i], markers.marks[i+1:]), func(other mark) bool { return near(m.at, other.at, clear) })
+		if crowded || !labels.place(m.at, size, label) {
+			labels.callOut(m.at, m.look, label)
+		}
+	}
+	markers.draw(p.Canvas)
 }
