@@ -239,6 +239,7 @@ func (a *auditor) Begin(topology trace.Topology, view trace.View) {
 func (a *auditor) Event(e trace.Event) {
 	if e.Subtask != trace.None {
 		a.view.Subtask(e.Subtask)
+		a.view.Holders(e.Subtask)
 	}
 	if e.Channel != trace.None {
 		a.view.Channel(e.Channel)
@@ -255,11 +256,24 @@ func (a *auditor) auditAll() {
 		if total != a.view.Now() {
 			a.t.Fatalf("at %v, subtask %d has spent %v", a.view.Now(), i, thread.Spent)
 		}
+		a.auditHolders(i, thread.Held)
 	}
 	for i, c := range a.topology.Channels {
 		if !a.view.Subtask(c.To).Initializing {
 			a.auditStream(i)
 		}
+	}
+}
+
+// auditHolders requires the records that a thread holds to be in its operators, and to fit there.
+func (a *auditor) auditHolders(subtask int, held int64) {
+	for _, h := range a.view.Holders(subtask) {
+		if held -= h.Records; h.Records < 0 || h.Leaving < 0 || h.Capacity > 0 && max(h.Records, h.Leaving) > h.Capacity {
+			a.t.Fatalf("at %v, subtask %d has %+v", a.view.Now(), subtask, h)
+		}
+	}
+	if held != 0 {
+		a.t.Fatalf("at %v, %d records of subtask %d are in no operator", a.view.Now(), held, subtask)
 	}
 }
 

@@ -17,6 +17,7 @@ type view struct {
 func (v view) Now() time.Duration              { return v.clock.Now() }
 func (v view) At(t time.Duration, look func()) { v.clock.At(max(t, v.clock.Now()), look) }
 func (v view) Subtask(i int) trace.Thread      { return v.tasks[i].Thread() }
+func (v view) Holders(i int) []trace.Holder    { return v.tasks[i].Holders() }
 func (v view) Mail(i int, run func())          { v.tasks[i].Probe(run) }
 
 func (v view) Channel(i int) trace.Queues {

@@ -26,3 +26,17 @@ func (q Queues) Bytes() int64 {
 	}
 	return bytes
 }
+
+// InputRecordSize is the size of a subtask's input records, or 0 if its inputs differ in that.
+func (t Topology) InputRecordSize(subtask int) (size int64) {
+	for _, e := range t.JobEdges {
+		if e.To != t.Subtasks[subtask].Vertex {
+			continue
+		}
+		if size != 0 && size != e.RecordSize {
+			return 0
+		}
+		size = e.RecordSize
+	}
+	return size
+}

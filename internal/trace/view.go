@@ -9,6 +9,8 @@ type View interface {
 	// at that instant.
 	At(t time.Duration, look func())
 	Subtask(i int) Thread
+	// Holders are the operators of a subtask's chain that keep work for later, in the chain's order.
+	Holders(i int) []Holder
 	// Mail puts an empty mail into a subtask's mailbox, and calls run when the thread gets to it.
 	// A subtask that is down, or fails first, drops it.
 	Mail(i int, run func())
@@ -59,6 +61,27 @@ type Thread struct {
 	// Locked says that a legacy source is in its first read, and handles no mail.
 	Locked bool
 }
+
+// Holder is an operator that keeps work for later.
+type Holder struct {
+	Kind     HolderKind
+	Capacity int64 // in records; 0 is no bound
+	Records  int64
+	// Leaving is what it has yet to get rid of: the timers that are due, the results
+	// of a bundle that is being flushed, or the records of a batch that is being sent.
+	Leaving int64
+}
+
+// HolderKind is the kind of a [Holder].
+type HolderKind string
+
+// The kinds of holder.
+const (
+	Timers HolderKind = "timers" // of a window; its records are state, and do not count
+	Bundle HolderKind = "bundle"
+	Calls  HolderKind = "calls" // the queue of asynchronous calls
+	Batch  HolderKind = "batch"
+)
 
 // Queues is what a channel holds, each list in order of leaving. Positions
 // count the channel's bytes; a restart rewinds them.

@@ -25,11 +25,20 @@ type batch struct {
 	Batch
 	records int64
 	sending bool
+	sent    int64 // the records of the last call
 	times   varied
 	opened  time.Duration
 }
 
 func (b *batch) held() int64 { return b.records }
+
+func (b *batch) holder() trace.Holder {
+	h := trace.Holder{Kind: trace.Batch, Capacity: b.Size, Records: b.records}
+	if b.t.doing == trace.Sending || b.InSync && b.t.doing == trace.Syncing {
+		h.Leaving = b.sent
+	}
+	return h
+}
 
 func (b *batch) open() {
 	if b.opened = b.t.clock.Now(); b.Every > 0 {
@@ -73,7 +82,7 @@ func (b *batch) work() progress {
 // empty takes the records out, and returns how long it takes to send them.
 func (b *batch) empty() time.Duration {
 	n := b.records
-	if b.records = 0; n == 0 {
+	if b.records, b.sent = 0, n; n == 0 {
 		return 0
 	}
 	return b.t.hurried(b.times.next(b.meanTime(n), b.Spread))

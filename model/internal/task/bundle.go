@@ -44,6 +44,10 @@ func newBundle(l link, cfg Bundle) *bundle {
 
 func (b *bundle) held() int64 { return b.records }
 
+func (b *bundle) holder() trace.Holder {
+	return trace.Holder{Kind: trace.Bundle, Capacity: b.Size, Records: b.records, Leaving: b.left}
+}
+
 func (b *bundle) quiet(int64) int64 { return untilFull(b.Size, b.records) }
 
 // untilFull is how many more records leave room, under a bound where 0 is none.

@@ -74,6 +74,10 @@ func newCalls(l link, cfg Calls, draws sim.Stream) *calls {
 
 func (c *calls) held() int64 { return c.records }
 
+func (c *calls) holder() trace.Holder {
+	return trace.Holder{Kind: trace.Calls, Capacity: int64(c.Capacity), Records: c.records}
+}
+
 // open makes the calls of the restored checkpoint again.
 func (c *calls) open() { c.t.hand(c.at, c.t.state.Calls) }
 

@@ -66,6 +66,17 @@ func (t *Task) Thread() trace.Thread {
 	return thread
 }
 
+// Holders is for [trace.View.Holders].
+func (t *Task) Holders() (all []trace.Holder) {
+	t.Settle()
+	for _, s := range t.chain {
+		if op, ok := s.operator.(interface{ holder() trace.Holder }); ok {
+			all = append(all, op.holder())
+		}
+	}
+	return all
+}
+
 // State is the task's as of now.
 func (t *Task) State() State {
 	t.Settle()

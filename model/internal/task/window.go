@@ -37,6 +37,10 @@ func newWindow(records plain, cfg Window) *window {
 	}}
 }
 
+func (w *window) holder() trace.Holder {
+	return trace.Holder{Kind: trace.Timers, Leaving: w.t.state.Timers}
+}
+
 func (w *window) open() {
 	switch t := w.t; {
 	case w.EventTime:
