@@ -9,9 +9,9 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-// Between steps, a camera looks at even times: so often over the scene, and so
-// often more over a checkpoint that is much shorter than its scene.
-const sceneLooks, checkpointLooks = 96, 16
+// Between steps, a camera looks at even times: so often over the scene, and at
+// least so often over the checkpoint, so that it misses no long wait.
+const sceneLooks, checkpointLooks = 96, 32
 
 // camera films one checkpoint, from its trigger to the end of its scene.
 type camera struct {
@@ -30,6 +30,8 @@ type camera struct {
 	acked    int
 	ended    bool
 	outages
+	waits
+	backlogs
 
 	ledger ledger
 	frames []Frame
@@ -38,11 +40,10 @@ type camera struct {
 
 // progress is a subtask's with the checkpoint.
 type progress struct {
-	phase     Phase
-	since     time.Duration
-	barriers  int  // read by all the real subtasks that it stands for
-	snapshot  bool // it has taken it
-	triggered bool // a source has the trigger in its mailbox, or has had
+	phase    Phase
+	since    time.Duration
+	barriers int  // read by all the real subtasks that it stands for
+	snapshot bool // it has taken it
 }
 
 // track is the checkpoint's mark on a lane.
@@ -61,6 +62,7 @@ func newCamera(run runs.Run, topology trace.Topology, view trace.View, p plan) *
 		progress: slices.Repeat([]progress{{phase: phaseWaiting}}, len(topology.Subtasks)),
 		blocked:  map[int]bool{}, ledger: newLedger(), outages: outages{down: make([]bool, len(topology.Subtasks))},
 	}
+	c.waits, c.backlogs = newWaits(), newBacklogs(c.cast, topology)
 	c.tracks, c.summed = make([]track, len(c.lanes)), make([]int, len(c.nodes))
 	for channel, at := range c.channels {
 		if at.summed != none {
@@ -68,7 +70,7 @@ func newCamera(run runs.Run, topology trace.Topology, view trace.View, p plan) *
 		}
 	}
 	c.lookEvenly(p.length, sceneLooks)
-	if own := span(p.checkpoint); own < p.length/8 {
+	if own := span(p.checkpoint); own/checkpointLooks < p.length/sceneLooks {
 		c.lookEvenly(own, checkpointLooks)
 	}
 	return c
@@ -77,16 +79,16 @@ func newCamera(run runs.Run, topology trace.Topology, view trace.View, p plan) *
 func (c *camera) lookEvenly(over time.Duration, looks int) {
 	for i := 1; i < looks; i++ {
 		if t := c.start + over/time.Duration(looks)*time.Duration(i); t < c.end {
-			c.view.At(t, func() {
-				c.look()
-				f := &c.frames[len(c.frames)-1]
-				f.Waiting = c.waiting(*f)
-			})
+			c.view.At(t, c.look)
 		}
 	}
 }
 
-func (c *camera) look() { c.frames = append(c.frames, c.frame(trace.Event{Channel: none})) }
+func (c *camera) look() {
+	f := c.frame(trace.Event{Channel: none})
+	f.sights = c.sights()
+	c.frames = append(c.frames, f)
+}
 
 func (c *camera) lastLook() {
 	if c.ended {
@@ -94,6 +96,7 @@ func (c *camera) lastLook() {
 		return
 	}
 	c.ended = true
+	c.cutWaits()
 	c.addToStep(StepRunEnded, trace.Event{At: c.end, Subtask: none, Channel: none})
 }
 
@@ -116,6 +119,8 @@ func (c *camera) event(e trace.Event) {
 			before = c.progress[e.Subtask]
 		}
 		c.follow(e)
+		c.followWaits(e)
+		c.followBarriers(e)
 		if e.Subtask == none || c.drawn(e.Subtask) {
 			c.direct(e, before)
 		}
@@ -156,8 +161,6 @@ func (c *camera) follow(e trace.Event) {
 		if c.ended && p.phase == phaseAligning && p.barriers >= c.inputs[e.Subtask] {
 			p.phase = phaseLate
 		}
-	case trace.TriggerReceived:
-		p.triggered = true
 	case trace.SyncStarted:
 		p.snapshot = true
 	case trace.InputPersisted, trace.OutputPersisted:
@@ -227,6 +230,10 @@ func (c *camera) undrawnStored() int64 {
 func (c *camera) finish() *Take {
 	for _, s := range c.steps {
 		c.frames[s.frame].Step = c.describe(s)
+	}
+	c.tellWaits()
+	for lane, channel := range c.channelOf {
+		c.lanes[lane].Wait = c.queueWait(channel)
 	}
 	checkpoint := c.checkpoint
 	drawn := func(vertex string, index int) bool {

@@ -100,7 +100,7 @@ func (c *camera) sentence(s *step) string {
 	w := c.who(s.subtasks()...)
 	switch s.kind {
 	case StepMailbox:
-		return mailboxCaption(w.name, s.actors[s.events[0].Subtask].doing)
+		return fmt.Sprintf("The trigger waits in the mailbox of %s, whose thread is %s.", w.name, s.actors[s.events[0].Subtask].doing)
 	case StepFlush:
 		held := s.sum(trace.FlushStarted).total
 		return fmt.Sprintf("%s must first flush the %s that %s. Not even an unaligned barrier can pass that.",
@@ -118,15 +118,15 @@ func (c *camera) sentence(s *step) string {
 		return c.promoteCaption(s, w)
 	case StepArrive:
 		got := s.sum(trace.BarrierReceived)
-		start := pick(got.n > 1, "Barriers cross the network and ", "A barrier crosses the network and ")
+		start := pick(got.n > 1, "Barriers cross the network", "A barrier crosses the network")
 		if got.first.Style.Overtakes {
-			return fmt.Sprintf("%s%s %s in the input of %s.", start, pick(got.n > 1, "jump", "jumps"), size(got.total), w.name)
+			return fmt.Sprintf("%s and %s %s in the input of %s.", start, pick(got.n > 1, "jump", "jumps"), size(got.total), w.name)
 		}
 		var most int64
 		for _, e := range s.events {
 			most = max(most, c.ahead(s, e))
 		}
-		return fmt.Sprintf("%s%s %s in the input of %s.", start, pick(got.n > 1, "queue behind up to", "queues behind"), size(most), w.name)
+		return fmt.Sprintf("%s to %s, and %s.", start, w.name, queueBehind(most, got.n > 1))
 	case StepRead:
 		return c.readCaption(s, w)
 	case StepPersist:
@@ -158,10 +158,6 @@ func (c *camera) alongWith(s *step) string {
 	return pick(others > 0, fmt.Sprintf(", along with %s more", units.Count(int64(others))), "")
 }
 
-func mailboxCaption(name, doing string) string {
-	return fmt.Sprintf("The trigger waits in the mailbox of %s, whose thread is %s.", name, doing)
-}
-
 func (c *camera) sendCaption(s *step, w subject) string {
 	sent, _ := c.realSum(s, ofKind(trace.BarrierQueued))
 	start, many := fmt.Sprintf("%s %s %s", w.does("take"), w.its(), pick(w.many, "snapshots", "snapshot")), sent > 1
@@ -173,10 +169,10 @@ func (c *camera) sendCaption(s *step, w subject) string {
 			ahead, forced = max(ahead, c.ahead(s, e)), forced || e.Style.Forced
 		}
 	}
-	queues := pick(many, "the barriers queue behind up to ", "the barrier queues behind ") + size(ahead)
+	queues := pick(many, "the barriers ", "the barrier ") + queueBehind(ahead, many)
 	switch {
 	case jumped > 0 && ahead > 0:
-		return fmt.Sprintf("%s; some barriers jump %s, and others queue behind up to %s.", start, size(jumped), size(ahead))
+		return fmt.Sprintf("%s; some barriers jump %s, and others %s.", start, size(jumped), queueBehind(ahead, true))
 	case jumped > 0:
 		return fmt.Sprintf("%s; %s %s of queued output, which is persisted.", start, pick(many, "the barriers jump", "the barrier jumps"), size(jumped))
 	case ahead == 0:
@@ -186,6 +182,11 @@ func (c *camera) sendCaption(s *step, w subject) string {
 	default:
 		return fmt.Sprintf("%s; %s.", start, queues)
 	}
+}
+
+// queueBehind says that the figure is one channel's. The explanation counts all the receiver's inputs.
+func queueBehind(bytes int64, many bool) string {
+	return fmt.Sprintf(pick(many, "queue behind up to %s, each in its channel", "queues behind %s in its channel"), size(bytes))
 }
 
 // ahead is what an event's barrier waits behind. Where it is drawn, that is all

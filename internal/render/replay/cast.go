@@ -148,6 +148,7 @@ func castOf(job model.Job, topology trace.Topology, rows, critical []int, each i
 		if c.drawn(ch.From) && c.drawn(ch.To) {
 			at.own = c.addLane(Lane{From: c.subtasks[ch.From].own, To: c.subtasks[ch.To].own, Remote: ch.Remote, Forced: ch.Forced}, i)
 			at.others--
+			c.nodes[c.subtasks[ch.To].own].Unseen--
 		}
 		if at.others > 0 {
 			var ok bool
@@ -181,12 +182,13 @@ func (c *cast) addVertex(vertex model.Vertex, row int, members []int, topology t
 	}
 	for _, s := range chosen {
 		subtask, at := topology.Subtasks[s], &c.subtasks[s]
+		inputs := shareOf(c.inputs[s], subtask)
 		if at.own, at.others = len(c.nodes), at.others-1; at.others == 0 {
 			at.summed = none
 		}
 		c.subtaskOf = append(c.subtaskOf, s)
 		c.nodes = append(c.nodes, Node{
-			Vertex: vertex.Name, Index: subtask.Index, Row: row, Inputs: shareOf(c.inputs[s], subtask),
+			Vertex: vertex.Name, Index: subtask.Index, Row: row, Inputs: inputs, Unseen: inputs,
 			TaskManager: subtask.TaskManager, Critical: slices.Contains(onPath, s),
 		})
 	}

@@ -52,7 +52,13 @@ func (c *camera) frame(e trace.Event) Frame {
 			continue
 		}
 		p, thread := c.progress[s], c.view.Subtask(s)
-		f.Nodes[node] = NodeState{Doing: activityOf(thread), Phase: p.phase, Barriers: shareOf(p.barriers, c.topology.Subtasks[s]), Held: thread.Held}
+		f.Nodes[node] = NodeState{Doing: activityOf(thread), Phase: p.phase, Barriers: shareOf(p.barriers, c.topology.Subtasks[s]), Backlog: c.backlogOf(s)}
+		for _, h := range c.view.Holders(s) {
+			if thread.Doing == trace.Down {
+				h.Records, h.Leaving = 0, 0
+			}
+			f.Nodes[node].Holders = append(f.Nodes[node].Holders, Holder(h))
+		}
 		if doing, ok := startedBy[e.Kind]; ok && e.Subtask == s {
 			f.Nodes[node].Doing = doing
 		}

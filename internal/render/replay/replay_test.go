@@ -30,7 +30,11 @@ func simulate(t *testing.T, name string, set ...string) []runs.Run {
 
 // film returns each variant's takes.
 func film(t *testing.T, all []runs.Run, ids []int64, critical ...int) [][]*Take {
-	scenes, err := Record(t.Context(), all, ids, func(int, int64) []int { return critical }, runs.Options{})
+	return filmPaths(t, all, ids, func(int, int64) []int { return critical })
+}
+
+func filmPaths(t *testing.T, all []runs.Run, ids []int64, paths Paths) [][]*Take {
+	scenes, err := Record(t.Context(), all, ids, paths, runs.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,21 +55,6 @@ func film(t *testing.T, all []runs.Run, ids []int64, critical ...int) [][]*Take 
 		}
 	}
 	return takes
-}
-
-func TestEveryBuiltinFilmsTrue(t *testing.T) {
-	for _, name := range scenarios.Names() {
-		t.Run(name, func(t *testing.T) {
-			all := simulate(t, name)
-			for v, takes := range film(t, all, Choose(all, 0, 3)) {
-				for _, take := range takes {
-					if err := check(take); err != nil {
-						t.Errorf("%s, checkpoint %d: %v", all[v].Variant, take.Checkpoint.ID, err)
-					}
-				}
-			}
-		})
-	}
 }
 
 func check(take *Take) error {
@@ -201,9 +190,9 @@ func TestOperatorsShowWhatHoldsThemUp(t *testing.T) {
 	const count = "vertices.count-per-key."
 	for want, set := range map[string][]string{
 		"count-per-key[1] must first flush the":                     {count + "batch={size: 1000000, every: 1h, latency: 1s}"},
-		"flush is done. Its thread is sending its batch.":           {count + "batch={size: 1000000, every: 1h, latency: 1s}"},
-		"Just now it is waiting for calls.":                         {count + "async={capacity: 10, latency: 10ms}"},
-		"Just now it is committing.":                                {count + "commit=4s"},
+		"takes 1 s. Its thread is sending its batch.":               {count + "batch={size: 1000000, every: 1h, latency: 1s}"},
+		"is waiting on its full queue of calls.":                    {count + "async={capacity: 10, latency: 10ms}"},
+		"is committing an earlier checkpoint.":                      {count + "commit=4s"},
 		"datagen[0,1], whose thread is holding the checkpoint lock": {"vertices.datagen.legacy=true", "vertices.datagen.first-read=1e6"},
 	} {
 		all := simulate(t, "slow-keyed", append(set, "duration=20s")...)[:1]

@@ -22,6 +22,7 @@ const (
 	StepArrive   StepKind = "arrive"  // in a remote channel's queue
 	StepRead     StepKind = "read"
 	StepPersist  StepKind = "persist" // input that comes after the snapshot
+	StepWait     StepKind = "wait"    // no event, but the middle of a long wait
 	StepSync     StepKind = "sync"
 	StepUpload   StepKind = "upload"
 	StepFile     StepKind = "file"
@@ -164,7 +165,7 @@ func (c *camera) joins(s *step, kind StepKind, e trace.Event) bool {
 }
 
 func (c *camera) describe(s *step) *Step {
-	out := &Step{Kind: s.kind, Caption: c.caption(s)}
+	out := &Step{Kind: s.kind, Caption: c.caption(s) + c.totalAhead(s)}
 	for _, subtask := range s.subtasks() {
 		out.Nodes = append(out.Nodes, c.subtasks[subtask].own)
 	}

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 
+	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -38,6 +39,8 @@ type Node struct {
 	TaskManager int    `json:"taskManager"`
 	Inputs      int    `json:"inputs"`
 	Critical    bool   `json:"critical,omitzero"`
+	// Unseen is how many of its inputs have no lane to themselves.
+	Unseen int `json:"unseen,omitzero"`
 }
 
 // Lane is a channel, or the rest of an edge's channels.
@@ -49,6 +52,17 @@ type Lane struct {
 	Forced bool `json:"forced,omitzero"`
 	// Queued is what the channels that it sums up held at the trigger.
 	Queued int64 `json:"queued,omitzero"`
+	// Wait is its barrier's, if that kept its place in the queue.
+	Wait *QueueWait `json:"wait,omitzero"`
+}
+
+// QueueWait is a barrier's time in a queue, and what its receiver read in that time from
+// all its inputs. These are the figures that the explanation gives for that barrier.
+type QueueWait struct {
+	Took    model.Millis `json:"took"`
+	Records int64        `json:"records"`
+	Bytes   int64        `json:"bytes"`        // 0 if the inputs' records differ in size
+	Cut     bool         `json:"cut,omitzero"` // the checkpoint ended first
 }
 
 // Frame is the state at one moment. Several may share an instant.
@@ -66,14 +80,18 @@ type Frame struct {
 	UndrawnChunks int   `json:"undrawnChunks"`
 	UndrawnBytes  int64 `json:"undrawnBytes"`
 	Ended         bool  `json:"ended,omitzero"` // the checkpoint has its final status
+
+	sights []sight // of a frame between steps
 }
 
-// Step is the barrier event that a frame shows the outcome of.
+// Step is the barrier event that a frame shows the outcome of, or the wait that it is in the middle of.
 type Step struct {
 	Kind    StepKind `json:"kind"`
 	Caption string   `json:"caption"`
-	Nodes   []int    `json:"nodes,omitempty"` // those that act
+	Nodes   []int    `json:"nodes,omitempty"` // those that it is about
 	Jumps   []Jump   `json:"jumps,omitempty"`
+	// Took is the whole length of a wait.
+	Took model.Millis `json:"took,omitzero"`
 }
 
 // Jump is a barrier that overtakes data.
@@ -85,14 +103,29 @@ type Jump struct {
 
 // NodeState is what a node is doing. One that sums up has only Acked.
 type NodeState struct {
-	Doing    string `json:"doing,omitzero"`
-	Phase    Phase  `json:"phase,omitzero"`
-	Barriers int    `json:"barriers,omitzero"` // read so far
-	Acked    int    `json:"acked,omitzero"`
-	// Held is the records in its bundle, its batch and its queue of calls.
-	Held int64 `json:"held,omitzero"`
+	Doing    string   `json:"doing,omitzero"`
+	Phase    Phase    `json:"phase,omitzero"`
+	Barriers int      `json:"barriers,omitzero"` // read so far
+	Acked    int      `json:"acked,omitzero"`
+	Holders  []Holder `json:"holders,omitempty"`
+	Backlog  Backlog  `json:"backlog,omitzero"`
 	// Slowdown is set while its TaskManager has too few cores: computing takes so many times longer.
 	Slowdown float64 `json:"slowdown,omitzero"`
+}
+
+// Holder is a [trace.Holder]: a window's timers, a bundle, a queue of asynchronous calls or a batch.
+type Holder struct {
+	Kind     trace.HolderKind `json:"kind"`
+	Capacity int64            `json:"capacity"`
+	Records  int64            `json:"records"`
+	Leaving  int64            `json:"leaving"`
+}
+
+// Backlog is the data in all the channels into a subtask, drawn or not.
+type Backlog struct {
+	Bytes int64 `json:"bytes"`
+	// Ahead is the part that it must read before it has all the checkpoint's barriers.
+	Ahead int64 `json:"ahead"`
 }
 
 // Phase is how far a subtask has got with the checkpoint.

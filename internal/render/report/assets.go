@@ -18,7 +18,7 @@ var web embed.FS
 var (
 	styleSheets = []string{"page.css", "tables.css", "conclusion.css", "player.css", "stage.css", "print.css"}
 	modules     = []string{
-		"format.js", "dom.js", "clock.js", "layout.js", "motion.js", "nodes.js", "lanes.js",
+		"format.js", "dom.js", "names.js", "gauges.js", "clock.js", "layout.js", "motion.js", "nodes.js", "lanes.js",
 		"store.js", "stage.js", "inspect.js", "panel.js", "timeline.js", "player.js", "deck.js",
 		"tables.js", "save.js", "terms.js", "sections.js",
 	}

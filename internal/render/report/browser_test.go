@@ -30,12 +30,17 @@ var browserTests = []struct {
 	{"mouse", testMouse, false},
 	{"keyboard", testKeyboard, false},
 	{"the address follows the replay", testAddress, false},
+	{"a wait is a step, and has an address", testWaits, false},
+	{"play brings the replay into sight", testPlayIsInSight, false},
+	{"long names are told apart", testLongNames, false},
 	{"a plot is saved", testSavedPlot, false},
 	{"texts are copied", testCopying, false},
 	{"tables sort, and mark the slowest", testSorting, false},
 	{"phone", testPhone, false},
 	{"print", testPrint, false},
 	{"HTML in names", testHTMLStaysText, false},
+	{"space presses a control", testSpaceOnAControl, true},
+	{"what a subtask holds is drawn", testGauges, true},
 	{"a whole play", testWholePlay, true},
 	{"reduced motion", testReducedMotion, true},
 	{"figures", testFigures, true},
@@ -240,9 +245,10 @@ variants:
 # `, "HTML", string(quoted))+html, "description="+string(quoted))
 	b := openReplay(in, t, source)
 	b.Click("article .node")
-	for _, selector := range []string{"head title", "h1", ".masthead p", "article h3", ".names", "#inspector .variant", ".why h3", "#comparison", ".run summary", "#source"} {
+	for _, selector := range []string{"head title", "h1", ".masthead p", "article h3", "#inspector .variant", ".why h3", "#comparison", ".run summary", "#source"} {
 		b.WantText(selector, html)
 	}
+	b.WantText(".names", "</script>") // the rest is cut
 	b.WantText("#inspector h3", "来源[0]")
 	if n := b.Count("#injected"); n > 0 {
 		t.Errorf("a name became %d elements", n)

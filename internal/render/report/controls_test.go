@@ -69,10 +69,12 @@ func testMouse(in *browser.Browser, t *testing.T) {
 	b.waitUntil("paused")
 	b.WantText(panel(aligned)+".caption.fresh", "count-per-key[1] reads")
 	b.Click("#back")
+	b.WantText(panel(aligned)+".caption.fresh", "waits behind")
+	b.Click("#back")
 	b.WantText(panel(timeout)+".caption.fresh", "is complete")
 
 	for selector, want := range map[string]string{
-		panel(aligned) + ".marker.barrier":   "Data ahead",
+		panel(aligned) + ".marker.barrier":   "in its channel",
 		panel(aligned) + ".node .name":       "Start Delay",
 		panel(aligned) + ".lane .tube":       "Output queue",
 		panel(timeout) + ".buffer.persisted": "the copy is stored",
@@ -84,6 +86,10 @@ func testMouse(in *browser.Browser, t *testing.T) {
 		b.Click("#close")
 		b.WaitFor("#inspector[hidden]")
 	}
+
+	b.Click(panel(aligned) + ".marker.barrier")
+	b.WantText("#inspector", "reads meanwhile from all its 2 inputs")
+	b.Click("#close")
 
 	b.Click(".run .checkpoint button.open")
 	b.Click(".run .details:not([hidden]) button[data-watch]")

@@ -1,4 +1,4 @@
-// One clock for all variants. It stands still at each barrier event, which is what makes
+// One clock for all variants. It stands still at each step, which is what makes
 // a checkpoint of 15 ms as watchable as one of 3 s, and runs evenly between them.
 // A position is in seconds of playing; a time is in simulated milliseconds since the trigger.
 
@@ -9,6 +9,7 @@ const RUNNING_SECONDS = 10;
 const STANDING_SECONDS = 28;
 /** Steps of different variants within so many milliseconds play together. */
 const SAME_MOMENT = 0.1;
+const STEP_DECIMALS = 5;
 
 /**
  * @typedef {object} Moment
@@ -21,7 +22,7 @@ const SAME_MOMENT = 0.1;
 
 /** @param {Step | undefined} step */
 function secondsFor(step) {
-  if (step?.jumps) return 2.8;
+  if (step?.jumps || step?.kind === "wait") return 2.8;
   return ["ack", "persist", "arrive", "trigger"].includes(step?.kind ?? "") ? 0.7 : 1.5;
 }
 
@@ -73,6 +74,8 @@ export class Clock {
       [position, time] = [moment.end, moment.time];
     }
     this.length = position + (RUNNING_SECONDS * (this.lastTime - time)) / this.lastTime;
+    /** Where stepping comes to rest. */
+    this.stops = [...this.moments.map(({ stop }) => stop), this.length];
     /** Simulated time for each unit of playing time, while the clock runs. */
     this.pace = this.lastTime / 1000 / RUNNING_SECONDS;
   }
@@ -101,7 +104,25 @@ export class Clock {
     return time + Math.max(0, position - end) * this.pace * 1000;
   }
 
-  /** The moment to open at: when a checkpoint fails, or else the last large jump, or else the first barriers. */
+  /** A position as an address has it: 2.5 is halfway from step 2 to step 3, and the end counts as a last step. @param {number} position */
+  stepAt(position) {
+    const before = this.stops.findLastIndex((stop) => stop <= position);
+    if (before < 0) return 1;
+    const [from, to = Infinity] = this.stops.slice(before);
+    return Number((before + 1 + (position - from) / (to - from)).toFixed(STEP_DECIMALS));
+  }
+
+  /** It is undefined if there is no such step. @param {number} step */
+  positionOf(step) {
+    if (!(step >= 1 && step <= this.stops.length)) return undefined;
+    const [from, to = from] = this.stops.slice(Math.floor(step) - 1);
+    return from + (step % 1) * (to - from);
+  }
+
+  /**
+   * The moment to open at: when a checkpoint fails, or else the last large jump if it saves
+   * time, or else the longest wait, or else the first barriers.
+   */
   poster() {
     const { moments, takes } = this;
     /** @param {Moment} moment */
@@ -111,9 +132,19 @@ export class Clock {
     const jumped = (moment) =>
       sumOf(this.stepsOf(moment), (step) => sumOf(step?.jumps ?? [], (jump) => (jump.input ? 0 : jump.bytes)));
     const largest = Math.max(1, ...moments.map(jumped));
+    const jump = moments.findLast((moment) => jumped(moment) >= largest / 2);
+    const durations = takes.map((take) => take?.checkpoint.duration_ms ?? 0);
+    const savesTime = [...(jump?.frames.keys() ?? [])].some(
+      (i) => takes[i]?.frames[jump?.frames.get(i) ?? 0].step?.jumps && durations[i] < Math.max(...durations) / 2,
+    );
+    /** @param {Moment} moment */
+    const waited = (moment) => Math.max(...this.stepsOf(moment).map((step) => step?.took ?? 0));
+    const longest = Math.max(1, ...moments.map(waited));
     return (
       moments.find(fails) ??
-      moments.findLast((moment) => jumped(moment) >= largest / 2) ??
+      (savesTime ? jump : undefined) ??
+      moments.find((moment) => waited(moment) === longest) ??
+      jump ??
       moments.find((moment) => this.stepsOf(moment).some((step) => step?.kind === "send")) ??
       moments[0]
     );

@@ -12,6 +12,7 @@ function turn(select, way) {
 
 /** @param {HTMLElement} root */
 function toggleFullScreen(root) {
+  root.focus({ preventScroll: true }); // so that space plays
   return document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen();
 }
 
@@ -63,7 +64,7 @@ function wireKeys(player, signal) {
     f: () => document.fullscreenEnabled && toggleFullScreen(player.root),
     Escape: () => player.inspect(null),
   };
-  /** The keys work whatever in the player has the focus, so a button there takes only Enter. @param {KeyboardEvent} event */
+  /** The keys work whatever in the player has the focus. @param {KeyboardEvent} event */
   const onKey = (event) => {
     const { key, target } = event;
     const { top, bottom } = player.root.getBoundingClientRect();
@@ -71,6 +72,8 @@ function wireKeys(player, signal) {
     const ours = target instanceof Node && (player.root.contains(target) || (target === document.body && inView));
     // AltGr, which some keyboards need for brackets, comes as Ctrl with Alt.
     if (!ours || event.metaKey || event.ctrlKey !== event.altKey) return;
+    // Space presses a control, except those that step: after a click on one of them, it should play.
+    if (key === " " && target instanceof Element && target.matches("summary, button:not(.transport *)")) return;
     if (key === "Enter" && target instanceof SVGElement) player.inspect(target);
     else if ((key === "ArrowUp" || key === "ArrowDown") && target instanceof SVGElement) {
       if (!player.focusAlong(target, key === "ArrowUp" ? 1 : -1)) return;

@@ -30,6 +30,39 @@ function exactly(bytes) {
   return bytes < 1000 ? formatSize(bytes) : `${formatSize(bytes)} (${formatCount(bytes)} B)`;
 }
 
+/** @param {Holder} holder @returns {Facts[number]} */
+function holderFact({ kind, capacity, records, leaving }) {
+  const held =
+    capacity > 0 ? `${formatCount(records)} of at most ${counted(capacity, "record")}` : counted(records, "record");
+  switch (kind) {
+    case "timers":
+      return ["Timers", `${formatCount(leaving)} still to fire`];
+    case "bundle":
+      return ["Bundle", leaving > 0 ? `being flushed: ${counted(leaving, "result")} still to emit` : held];
+    case "calls":
+      return ["Asynchronous queue", `${held} await their calls`];
+    default:
+      return ["Batch", leaving > 0 ? `being sent: ${counted(leaving, "record")}` : held];
+  }
+}
+
+/** @param {TaskNode} node */
+function allInputs({ inputs }) {
+  return inputs > 1 ? `all its ${counted(inputs, "input")}` : "its one input";
+}
+
+/** A barrier's whole wait in its queue, with the figures of the explanation. @param {Take} take @param {Lane} lane @returns {Facts} */
+function waitFacts({ nodes }, { wait, to }) {
+  if (!wait) return [];
+  const read =
+    wait.bytes > 0 ? `${formatSize(wait.bytes)} (${counted(wait.records, "record")})` : counted(wait.records, "record");
+  return [
+    ["The barrier's whole wait in the queue"],
+    ["Takes", (wait.cut ? "over " : "") + formatTime(wait.took)],
+    ["Behind, in all", `${read}, which ${nodeName(nodes[to])} reads meanwhile from ${allInputs(nodes[to])}`],
+  ];
+}
+
 /** @param {Take} take @param {Frame} frame @param {number} index @returns {Card} */
 function nodeCard({ nodes, checkpoint }, frame, index) {
   const [node, state] = [nodes[index], frame.nodes[index]];
@@ -37,7 +70,14 @@ function nodeCard({ nodes, checkpoint }, frame, index) {
   const facts = [["Checkpoint", phaseNames(node, state)[0]]];
   if (node.others) return { title: nodeName(node), facts };
   facts.push(["Thread", state.doing ?? ""], ["TaskManager", `${node.taskManager}`]);
-  if (state.held) facts.push(["Holds", `${counted(state.held, "record")}, in its bundle, batch or calls`]);
+  if (node.inputs > 0) {
+    const { bytes = 0, ahead = 0 } = state.backlog ?? {};
+    facts.push(
+      ["Queued for it", `${formatSize(bytes)} in ${allInputs(node)}`],
+      ["Ahead of its barriers", formatSize(ahead)],
+    );
+  }
+  facts.push(...(state.holders ?? []).map(holderFact));
   if (state.slowdown) facts.push(["Too few cores", `computing takes ${state.slowdown} times as long`]);
   if (node.inputs > 0) facts.push(["Barriers read", `${state.barriers ?? 0} of ${node.inputs}`]);
   if (node.critical) facts.push(["Critical path", "yes"]);
@@ -92,10 +132,10 @@ function laneCard(take, frame, index, sprites) {
   if (lane.remote) facts.push(["On the network", contentsOf(state.wire)], ["Input queue", contentsOf(state.input)]);
   facts.push(["Being read", contentsOf(state.reading)]);
   for (const { item, ahead } of sprites.filter((s) => s.lane === index && s.item.marker === "barrier")) {
-    facts.push([`Barrier ${item.checkpoint}`, `behind ${formatSize(ahead)}`]);
+    facts.push([`Barrier ${item.checkpoint}`, `behind ${formatSize(ahead)} in its channel`]);
   }
   const chunks = take.chunks.slice(0, frame.chunks).filter((chunk) => chunk.lane === index);
-  facts.push(["Persisted", contentsOf(chunks)]);
+  facts.push(["Persisted", contentsOf(chunks)], ...waitFacts(take, lane));
   return { title: laneName(take, lane), facts };
 }
 
@@ -105,10 +145,11 @@ function itemCard(take, { item, lane, zone, ahead }) {
   const facts = [
     ["Channel", laneName(take, take.lanes[lane])],
     ["Place", PLACES[zone]],
-    ["Data ahead", formatSize(ahead)],
+    ["Data ahead", `${formatSize(ahead)} in its channel`],
   ];
   if (item.marker === "barrier") {
     facts.push(["Style", item.style], ["Purpose", "the checkpoint holds the effect of every record ahead of it"]);
+    if (item.checkpoint === take.checkpoint.id) facts.push(...waitFacts(take, take.lanes[lane]));
   }
   if (item.marker) return { title: itemName(item), facts };
   facts.push(

@@ -2,7 +2,7 @@
 
 import { addShape, rectOf, setAll, setText } from "./dom.js";
 import { counted, formatCount, formatSize, laneName } from "./format.js";
-import { fitting } from "./nodes.js";
+import { fitting } from "./names.js";
 
 /** The line from the output queue to the receiver. @param {LanePlan} plan */
 function pathOf({ output, input, reading }) {

@@ -2,6 +2,7 @@
 // output queues hanging under it and its input queues standing on it.
 
 import { sumOf } from "./format.js";
+import { GAUGE_PITCH, gaugeScales } from "./gauges.js";
 
 /** A drawing is between so many units wide. A unit is a pixel where that fits, and more on a large screen. */
 const [NARROWEST, WIDEST] = [230, 400];
@@ -63,8 +64,8 @@ function measure(takes, { pixels, presenting }) {
   return { width, rows, scale, outputs, inputs };
 }
 
-/** @param {Take} take @param {number[]} tops by row @param {number} width */
-function placeNodes({ nodes }, tops, width) {
+/** @param {Take} take @param {number[]} tops by row @param {number[]} heights by row @param {number} width */
+function placeNodes({ nodes }, tops, heights, width) {
   /** @type {Box[]} */
   const boxes = [];
   for (const [row, y] of tops.entries()) {
@@ -72,7 +73,7 @@ function placeNodes({ nodes }, tops, width) {
     const w = Math.min(260, (width - 2 * MARGIN - NODE_GAP * (members.length - 1)) / members.length);
     const left = (width - members.length * (w + NODE_GAP) + NODE_GAP) / 2;
     for (const [i, node] of members.entries()) {
-      boxes[nodes.indexOf(node)] = { x: left + i * (w + NODE_GAP), y, w, h: NODE_HEIGHT };
+      boxes[nodes.indexOf(node)] = { x: left + i * (w + NODE_GAP), y, w, h: heights[row] };
     }
   }
   return boxes;
@@ -102,8 +103,8 @@ function placeLanes(take, nodes, { outputs, inputs }) {
     /** @param {{x: number, w: number}} slot */
     const across = (slot) => {
       if (lane.others) return { x: slot.x + 2, w: slot.w - 4 };
-      const w = Math.min(32, narrowest * 0.66);
-      return { x: slot.x + (slot.w - w - (roomy ? LABEL_WIDTH - 12 : 0)) / 2, w };
+      const w = Math.min(32, roomy ? narrowest - LABEL_WIDTH - 20 : narrowest * 0.66);
+      return { x: slot.x + (slot.w - w - (roomy ? LABEL_WIDTH - 6 : 0)) / 2, w };
     };
     const output = { ...across(leaving[i]), y: from.y + from.h, h: outputs[take.nodes[lane.from].row] };
     const reading = { ...across(entering[i]), y: to.y - BUFFER_HEIGHT - 2, h: BUFFER_HEIGHT + 2 };
@@ -131,12 +132,19 @@ function placeChunks(chunks, scale, top, width) {
 export function planPanels(takes, room) {
   const sizes = measure(takes, room);
   const { width } = sizes;
+  const gauges = gaugeScales(takes);
+  const heights = Array(sizes.rows).fill(NODE_HEIGHT);
+  for (const [i, { nodes }] of takes.entries()) {
+    for (const [n, { row }] of nodes.entries()) {
+      heights[row] = Math.max(heights[row], NODE_HEIGHT + GAUGE_PITCH * gauges[i][n].length);
+    }
+  }
   const tops = [3];
   for (let row = 1; row < sizes.rows; row++) {
     const between = sizes.outputs[row - 1] + WIRE_HEIGHT + sizes.inputs[row] + BUFFER_HEIGHT + 2;
-    tops.push(tops[row - 1] + NODE_HEIGHT + between);
+    tops.push(tops[row - 1] + heights[row - 1] + between);
   }
-  const y = tops[sizes.rows - 1] + NODE_HEIGHT + 12;
+  const y = tops[sizes.rows - 1] + heights[sizes.rows - 1] + 12;
   const mostStored = Math.max(...takes.map((take) => sumOf(take.chunks, (chunk) => chunk.bytes)));
   const chunkScale = Math.min(18 / Math.max(...takes.map((take) => take.segmentSize)), (2 * width - 120) / mostStored);
   const chunks = takes.map((take) => placeChunks(take.chunks, chunkScale, y + 26, width));
@@ -145,9 +153,9 @@ export function planPanels(takes, room) {
   const store = { x: MARGIN, y, w: width - 2 * MARGIN, h: bottom - y };
 
   return takes.map((take, i) => {
-    const nodes = placeNodes(take, tops, width);
+    const nodes = placeNodes(take, tops, heights, width);
     const lanes = placeLanes(take, nodes, sizes);
-    return { width, height: bottom + 3, scale: sizes.scale, nodes, lanes, store, chunks: chunks[i] };
+    return { width, height: bottom + 3, scale: sizes.scale, nodes, lanes, store, chunks: chunks[i], gauges: gauges[i] };
   });
 }
 

@@ -2,6 +2,8 @@
 
 import { addShape, rectOf, setAll, setText } from "./dom.js";
 import { formatCount, nodeName } from "./format.js";
+import { GAUGE_PITCH, GaugeView, gaugesOf } from "./gauges.js";
+import { fitting, shortName } from "./names.js";
 
 /** What an activity is called in little room. @type {Record<string, string>} */
 const BRIEFLY = {
@@ -48,35 +50,19 @@ export function phaseNames(node, { phase, barriers = 0, acked = 0 }) {
   }
 }
 
-/** It measures in the reader's own font, since some are a fifth wider than others. */
-const ruler = document.createElement("canvas").getContext("2d");
-const RULER_PX = 100;
-if (ruler) ruler.font = `600 ${RULER_PX}px ${getComputedStyle(document.body).fontFamily}`;
-
-/** How wide a text is at most, in ems. @param {string} text */
-function emsOf(text) {
-  return ruler ? ruler.measureText(text).width / RULER_PX : text.length;
-}
-
-/** The first of some wordings that fits. @param {string[]} texts @param {number} ems */
-export function fitting(texts, ems) {
-  return texts.find((text) => emsOf(text) <= ems) ?? texts[texts.length - 1];
-}
-
 /** A name may be squeezed so much before it is shortened. */
 const MOST_SQUEEZE = 1.2;
 
-/** Shortens the vertex's name, and keeps the index. @param {TaskNode} node @param {number} ems */
-function labelOf(node, ems) {
+/** Shortens the vertex's name, and keeps the index. @param {TaskNode} node @param {string[]} vertices @param {number} ems */
+function labelOf(node, vertices, ems) {
   if (node.others) return fitting([nodeName(node), `${formatCount(node.others)} more`], ems);
-  const letters = [...node.vertex];
-  const shorter = letters.slice(1).map((_, i) => `${letters.slice(0, -1 - i).join("")}…[${node.index}]`);
-  return fitting([nodeName(node), ...shorter], ems);
+  return shortName(node.vertex, vertices, ems, `[${node.index}]`);
 }
 
 export class NodeView {
-  /** @param {Element} parent @param {TaskNode} node @param {Box} box */
-  constructor(parent, node, box) {
+  /** @param {Element} parent @param {Take} take @param {Plan} plan @param {number} index */
+  constructor(parent, take, plan, index) {
+    const [node, box] = [take.nodes[index], plan.nodes[index]];
     this.node = node;
     this.ems = (box.w - 12) / 11;
     this.group = addShape(parent, "g", { tabindex: 0, role: "button", "aria-label": nodeName(node) });
@@ -91,7 +77,11 @@ export class NodeView {
       class: "chip",
     });
     const size = box.w < 100 ? 11.5 : 13;
-    const name = labelOf(node, (MOST_SQUEEZE * (box.w - 6)) / size);
+    const name = labelOf(
+      node,
+      [...new Set(take.nodes.map(({ vertex }) => vertex))],
+      (MOST_SQUEEZE * (box.w - 6)) / size,
+    );
     const look = { x, y: box.y + (node.others ? 20 : 15), "font-size": size, class: "name" };
     const label = addShape(this.group, "text", look, name);
     if (label instanceof SVGTextElement && label.getComputedTextLength() > box.w - 6) {
@@ -99,6 +89,11 @@ export class NodeView {
     }
     this.doing = addShape(this.group, "text", { x, y: box.y + 26.5, class: "doing" });
     this.phase = addShape(this.group, "text", { x, y: box.y + box.h - 6.7, class: "phase" });
+    this.gauges = gaugesOf(node, take.frames[0].nodes[index]).map((gauge, i) => {
+      const place = { x: box.x + 4, y: box.y + 29 + i * GAUGE_PITCH, w: box.w - 8, h: GAUGE_PITCH };
+      return new GaugeView(this.group, place, gauge, plan.gauges[index][i]);
+    });
+    addShape(this.group, "title", {}, nodeName(node));
   }
 
   /** @param {NodeState} state @param {boolean} acting */
@@ -111,5 +106,6 @@ export class NodeView {
     const doing = down ? "" : (state.doing ?? "");
     setText(this.doing, fitting([doing, BRIEFLY[doing] ?? doing], this.ems * 1.1));
     setText(this.phase, down ? "down" : fitting(phaseNames(this.node, state), this.ems));
+    for (const [i, gauge] of gaugesOf(this.node, state).entries()) this.gauges[i].show(gauge);
   }
 }

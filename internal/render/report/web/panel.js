@@ -58,11 +58,26 @@ export class Panel {
       ended ? `${mark} ${outcomeOf(checkpoint)}` : `${formatCount(acked)} of ${formatCount(subtasks)} acknowledged`,
     );
     this.bar.style.setProperty("--share", String(elapsed / longest));
-    const caption = (!shot.fresh && shot.frame.waiting) || (shot.step?.caption ?? "");
-    setText(this.caption, caption.replace(/(\d) (?=([KMGT]i)?B\b|[mu]?s\b)/g, "$1\u00a0"));
+    this.#say((!shot.fresh && shot.frame.waiting) || (shot.step?.caption ?? ""));
     this.caption.classList.toggle("fresh", shot.fresh);
     this.stage.show(shot, chosen);
     if (isNewStep) this.followAction();
+  }
+
+  /** A figure stays on one line with its unit. @param {string} caption */
+  #say(caption) {
+    setText(this.caption, caption.replace(/(\d) (?=([KMGT]i)?B\b|[mu]?s\b)/g, "$1\u00a0"));
+  }
+
+  /** The pixels that its longest captions need. With that room kept free, the drawing does not move from step to step. */
+  tallestCaption() {
+    const captions = this.stage?.take.frames.flatMap(({ step, waiting }) => step?.caption ?? waiting ?? []) ?? [];
+    const longest = captions.sort((a, b) => b.length - a.length).slice(0, 3);
+    const heights = longest.map((caption) => {
+      this.#say(caption);
+      return this.caption.getBoundingClientRect().height;
+    });
+    return Math.max(0, ...heights);
   }
 
   /** Scrolls to the subtask that acts, if the drawing is taller than its room, as in full screen. */

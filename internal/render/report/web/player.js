@@ -90,7 +90,7 @@ export class Player {
 
   /** @returns {Place} */
   place() {
-    return { checkpoint: this.choice.value, step: (this.clock?.indexAt(this.position) ?? 0) + 1 };
+    return { checkpoint: this.choice.value, step: this.clock?.stepAt(this.position) ?? 1 };
   }
 
   /** @param {number} step counted from 1; with 0 it opens at a telling one */
@@ -106,11 +106,11 @@ export class Player {
     this.clock = new Clock(takes);
     this.#chosen = undefined;
     this.#room = "";
-    const asked = this.clock.moments[step - 1];
-    this.position = (asked ?? this.clock.poster()).stop;
+    const asked = this.clock.positionOf(step);
+    this.position = asked ?? this.clock.poster().stop;
     this.#resize();
     this.stop();
-    this.#atPoster = !asked;
+    this.#atPoster = asked === undefined;
     this.root.dataset.checkpoint = id;
     this.onLoad(id);
   }
@@ -122,12 +122,20 @@ export class Player {
     const room = { pixels: this.panels[0].svg.clientWidth, presenting: document.fullscreenElement === this.root };
     if (JSON.stringify(room) === this.#room) return;
     this.#room = JSON.stringify(room);
+    this.root.style.removeProperty("--caption-height");
     const present = this.clock.takes.filter((take) => take !== null);
+    // A long count of acknowledgements leaves no room for a name beside it.
+    if (present.some((take) => take.subtasks >= 100)) find(this.root, ".panels", HTMLElement).classList.add("crowded");
     const plans = planPanels(present, room);
     for (const [i, take] of this.clock.takes.entries()) {
       if (take) this.panels[i].load(take, plans[present.indexOf(take)]);
       else this.panels[i].empty(this.choice.value);
     }
+    for (const entry of this.root.querySelectorAll("[data-gauge]")) {
+      entry.toggleAttribute("hidden", !this.root.querySelector(`article .gauge.${entry.getAttribute("data-gauge")}`));
+    }
+    const tallest = Math.max(...this.panels.map((panel) => panel.tallestCaption()));
+    this.root.style.setProperty("--caption-height", `${tallest}px`);
     this.draw();
     for (const panel of this.panels) panel.followAction();
   }
@@ -157,12 +165,21 @@ export class Player {
     if (!this.clock || this.playing) return this.pause();
     if (this.#atPoster || this.position >= this.clock.length) this.seek(0);
     this.playing = true;
+    this.#comeIntoSight();
     this.#run(this.clock.length);
   }
 
-  /** Goes to the next barrier event and acts it out, or back to the one before. @param {1 | -1} way */
+  /** Scrolls to the replay if it starts low on the screen, or has left it. Someone who is looking at a lower panel stays there. */
+  #comeIntoSight() {
+    const { top, bottom } = this.root.getBoundingClientRect();
+    const panels = find(this.root, ".panels", HTMLElement).getBoundingClientRect();
+    if ((top > 1 && panels.bottom > innerHeight) || (top < 0 && bottom < innerHeight / 2)) this.root.scrollIntoView();
+  }
+
+  /** Goes to the next step and acts it out, or back to the one before. @param {1 | -1} way */
   step(way) {
     if (!this.clock) return;
+    this.#comeIntoSight();
     const { moments, length } = this.clock;
     const from = this.playing || this.#goal === Infinity ? this.position : this.#goal;
     if (way < 0) return this.seek(moments.findLast(({ stop }) => stop < from - 1e-6)?.stop ?? 0);

@@ -29,7 +29,7 @@ export class Stage {
     setAll(svg, { viewBox: `0 0 ${plan.width} ${plan.height}` });
     this.lanes = take.lanes.map((lane, i) => new LaneView(svg, take, lane, plan.lanes[i]));
     this.buffers = new Layer(svg, "rect");
-    this.nodes = take.nodes.map((node, i) => new NodeView(svg, node, plan.nodes[i]));
+    this.nodes = take.nodes.map((_, i) => new NodeView(svg, take, plan, i));
     this.arrows = new Layer(svg, "path");
     this.markers = new Layer(svg, "path");
     this.labels = new Layer(svg, "text");

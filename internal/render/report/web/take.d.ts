@@ -47,6 +47,7 @@ interface TaskNode {
   taskManager: number;
   inputs: number;
   critical?: boolean;
+  unseen?: number;
 }
 
 interface Lane {
@@ -56,6 +57,7 @@ interface Lane {
   remote?: boolean;
   forced?: boolean;
   queued?: number;
+  wait?: { took: number; records: number; bytes: number; cut?: boolean };
 }
 
 interface Frame {
@@ -76,11 +78,20 @@ interface Step {
   caption: string;
   nodes?: number[];
   jumps?: { lane: number; input?: boolean; bytes: number }[];
+  took?: number;
+}
+
+interface Holder {
+  kind: "timers" | "bundle" | "calls" | "batch";
+  capacity: number;
+  records: number;
+  leaving: number;
 }
 
 interface NodeState {
   doing?: string;
-  held?: number;
+  holders?: Holder[];
+  backlog?: { bytes: number; ahead: number };
   slowdown?: number;
   phase?:
     | "waiting"
@@ -145,7 +156,7 @@ interface Room {
   presenting: boolean;
 }
 
-/** A moment of the replay. Steps count from 1; 0 and "" leave the choice to the player. */
+/** A moment of the replay. Steps count from 1, and 2.5 is halfway from 2 to 3; 0 and "" leave the choice to the player. */
 interface Place {
   checkpoint: string;
   step: number;
@@ -160,6 +171,20 @@ interface Plan {
   lanes: LanePlan[];
   store: Box;
   chunks: Box[];
+  /** By node, the amount that fills each of its gauges. */
+  gauges: number[][];
+}
+
+/** A bar in a subtask's box, as one frame has it. */
+interface Gauge {
+  kind: Holder["kind"] | "backlog";
+  /** What it holds, and a second amount that is drawn after that. */
+  amount: number;
+  second: number;
+  /** 0 is no bound. */
+  capacity: number;
+  /** At length, and then for less and less room. */
+  labels: string[];
 }
 
 /** An item in its place. */

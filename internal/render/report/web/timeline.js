@@ -1,13 +1,19 @@
 // The strip under the controls: a bar for each variant, with a mark at each of its steps.
 
-import { addElement, find } from "./dom.js";
+import { addElement, find, setText } from "./dom.js";
 import { formatTime } from "./format.js";
+import { shortName } from "./names.js";
 
 /** The pixels that a label on the axis needs. */
 const LABEL_ROOM = 62;
+/** The room for a variant's name. */
+const NAME_EMS = 10;
 
 /** @param {HTMLElement} root @param {import("./clock.js").Clock} clock */
 export function drawTimeline(root, clock) {
+  const tags = [...root.querySelectorAll(".names span")];
+  const names = tags.map((tag) => tag.getAttribute("title") ?? "");
+  for (const [i, tag] of tags.entries()) setText(tag, shortName(names[i], names, NAME_EMS));
   /** @param {number} position */
   const percent = (position) => `${(100 * position) / clock.length}%`;
   for (const [variant, track] of [...root.querySelectorAll(".track")].entries()) {
