@@ -117,6 +117,14 @@ func TestAnExpiredCheckpointSaysWhatWasStillToGo(t *testing.T) {
 	}
 }
 
+func TestASwitchThatWaitsForItsThreadIsAStep(t *testing.T) {
+	tales := tell(t, simulate(t, "slow-keyed", "duration=20s", "vertices.datagen.sync=2s")[2:], 1)
+	wantAgreement(t, tales)
+	if want := "is due, but waits 1 s for the thread of datagen"; !strings.Contains(tales[0].script(), want) {
+		t.Errorf("no step says %q:\n%s", want, tales[0].script())
+	}
+}
+
 func (t told) script() string {
 	var lines []string
 	for _, f := range steps(t.Take) {

@@ -111,6 +111,8 @@ func (c *camera) event(e trace.Event) {
 		if c.view.Now() < c.end { // the tasks are gone only after this event
 			c.view.At(e.At, func() { c.tasksDown(e) })
 		}
+	case e.Kind == trace.TimerDue || e.Kind == trace.TimerProcessed:
+		c.followTimer(e)
 	case e.Kind == trace.ChannelResumed:
 		c.block(e.Channel, false)
 	case e.Checkpoint == c.id && !c.restarted(e.Subtask):

@@ -15,6 +15,7 @@ type waitKind uint8
 const (
 	forNothing waitKind = iota
 	forTrigger          // on its way to the sources
+	forSwitch           // the aligned timeout has passed, and the thread has yet to act on it
 	forQueue            // a barrier that keeps its place
 	forWire             // a barrier that overtakes, until it has crossed the network,
 	forThread           // and then until it is read
@@ -35,22 +36,32 @@ type wait struct {
 	kind    waitKind
 	subtask int // whose thread or upload is waited for, or none
 	channel int // of a barrier, or none
-	ofFile  bool
+	strand  strand
 	// from and to are that subtask's thread at both ends. Captions are written
 	// after the filming, so they know how each wait ends.
 	from, to sample
 	upload   int64 // the bytes of a forUpload
 	cut      bool  // the checkpoint ended first
+	switched bool  // it ends as a barrier gives its place in the queue up
 }
+
+// strand tells apart the waits that a subtask has at the same time.
+type strand uint8
+
+const (
+	ofSnapshot strand = iota
+	ofFile
+	ofTimer
+)
 
 type sample struct {
 	at time.Duration
 	trace.Thread
 }
 
-// replaces reports whether two waits are of one barrier, one subtask's own work, or one subtask's file.
+// replaces reports whether two waits are of one barrier, or of one strand of one subtask.
 func (w *wait) replaces(old *wait) bool {
-	return w.subtask == old.subtask && w.channel == old.channel && w.ofFile == old.ofFile
+	return w.subtask == old.subtask && w.channel == old.channel && w.strand == old.strand
 }
 
 func (w *wait) took() time.Duration                  { return w.to.at - w.from.at }
@@ -63,10 +74,11 @@ type waits struct {
 	queued   map[int]*wait         // by channel, its barrier's forQueue
 	released map[int]int           // by file, how many of its writers have
 	ackedAt  map[int]time.Duration // by subtask
+	timers   map[int]*wait         // by subtask, its last forSwitch
 }
 
 func newWaits() waits {
-	return waits{queued: map[int]*wait{}, released: map[int]int{}, ackedAt: map[int]time.Duration{}}
+	return waits{queued: map[int]*wait{}, released: map[int]int{}, ackedAt: map[int]time.Duration{}, timers: map[int]*wait{}}
 }
 
 // waitAfter is the wait that an event of a subtask's own begins.
@@ -90,7 +102,7 @@ func (c *camera) followWaits(e trace.Event) {
 	case e.Kind == trace.FileReleased:
 		c.followRelease(e.Subtask)
 	case (e.Kind == trace.FileClosed || e.Kind == trace.AsyncEnded) && c.watches(e.Subtask):
-		c.nextWait(wait{subtask: e.Subtask, channel: none, ofFile: true})
+		c.nextWait(wait{subtask: e.Subtask, channel: none, strand: ofFile})
 	}
 	if !c.watches(e.Subtask) {
 		return
@@ -112,6 +124,12 @@ func (c *camera) followWaits(e trace.Event) {
 func (c *camera) followBarrierWait(e trace.Event) {
 	ch := c.topology.Channels[e.Channel]
 	next := wait{subtask: ch.To, channel: e.Channel}
+	if w := c.queued[e.Channel]; w != nil && (e.Kind == trace.BarrierOvertook || e.Kind == trace.BarrierPromoted) {
+		w.switched = true
+		if timer := c.timers[e.Subtask]; timer != nil && timer.to.at == e.At {
+			timer.switched = true
+		}
+	}
 	switch {
 	case !c.watches(ch.From) || !c.watches(ch.To):
 	case e.Kind == trace.BarrierQueued && !e.Style.Overtakes:
@@ -129,6 +147,19 @@ func (c *camera) followBarrierWait(e trace.Event) {
 	}
 }
 
+// followTimer takes the events of any policy's timer. They name no checkpoint, so only a switch at the end shows that it was ours.
+func (c *camera) followTimer(e trace.Event) {
+	next := wait{subtask: e.Subtask, channel: none, strand: ofTimer}
+	switch {
+	case c.ended || !c.watches(e.Subtask):
+	case e.Kind == trace.TimerDue:
+		next.kind = forSwitch
+		c.timers[e.Subtask] = c.nextWait(next)
+	default:
+		c.nextWait(next)
+	}
+}
+
 // followRelease begins the wait for the upload of each file that a subtask was the last to write to.
 func (c *camera) followRelease(writer int) {
 	for _, f := range c.topology.Files {
@@ -140,7 +171,7 @@ func (c *camera) followRelease(writer int) {
 		}
 		for _, s := range f.Writers {
 			if c.watches(s) && c.topology.Subtasks[s].File == f.ID {
-				c.nextWait(wait{kind: forFileUpload, subtask: s, channel: none, ofFile: true})
+				c.nextWait(wait{kind: forFileUpload, subtask: s, channel: none, strand: ofFile})
 			}
 		}
 	}

@@ -23,6 +23,8 @@ func (c *camera) waitCaption(s sight) string {
 	switch {
 	case s.kind == forMailbox:
 		return fmt.Sprintf("The trigger waits %s in the mailbox of %s, whose thread is %s.", s.length(), name, c.occupied(s))
+	case s.kind == forSwitch:
+		return fmt.Sprintf("The switch to unaligned is due, but waits %s for the thread of %s, which is %s.", s.length(), name, c.occupied(s))
 	case s.kind == forFlush:
 		return fmt.Sprintf("%s cannot take its snapshot until its flush is done, which takes %s. Its thread is %s.", name, s.length(), c.occupied(s))
 	case s.doing == trace.Frozen:
@@ -43,6 +45,8 @@ func (c *camera) waitCaption(s sight) string {
 		return fmt.Sprintf("%s waits %s for the upload of its channel-state file, which holds the in-flight data.", name, s.length())
 	case s.kind == forFile:
 		return name + " cannot acknowledge until all who share its channel-state file have written their part."
+	case s.cut:
+		return fmt.Sprintf("The acknowledgement of %s does not reach the coordinator in the %s that are left.", name, units.Duration(s.took()))
 	default:
 		return fmt.Sprintf("The acknowledgement of %s is on its way to the coordinator, for %s.", name, s.length())
 	}
@@ -54,7 +58,7 @@ func (w *wait) length() string { return pick(w.cut, "over ", "") + units.Duratio
 func (c *camera) occupied(s sight) string {
 	const nearlyAll = 0.95
 	switch hold := c.holdOf(s); {
-	case s.locked:
+	case s.locked && s.doing != trace.Frozen:
 		return activityOf(trace.Thread{Locked: true})
 	case hold == trace.Processing || s.spent(hold).Seconds() >= nearlyAll*s.took().Seconds():
 		return s.nameOf(hold)
@@ -98,7 +102,8 @@ func (c *camera) barrierCaption(s sight) string {
 	switch {
 	case s.kind == forQueue && s.records() > 0:
 		place := pick(s.ahead > 0, "waits behind "+size(s.ahead), "is next")
-		text := fmt.Sprintf("%s %s in its channel. In its wait of %s, %s works off %s", barrier, place, s.length(), to, c.readIn(s.wait))
+		during := pick(s.switched, "In the "+s.length()+" until it overtakes", "In its wait of "+s.length())
+		text := fmt.Sprintf("%s %s in its channel. %s, %s works off %s", barrier, place, during, to, c.readIn(s.wait))
 		switch {
 		case hold == trace.Idle && ch.Remote && !s.blocked:
 			return fmt.Sprintf("%s, and for %s is idle: the network is slower.", text, units.Duration(s.spent(hold)))
@@ -129,12 +134,13 @@ func (c *camera) readIn(w *wait) string {
 }
 
 // totalAhead is what a step's caption adds about the barrier that waits longest in a queue on the critical
-// path, if the step sends it, or gives it up. The picture shows only what is ahead in each channel.
+// path, if the step sends it and it keeps its place to the end, or if the step gives it up.
+// The picture shows only what is ahead in each channel.
 func (c *camera) totalAhead(s *step) string {
 	var longest *wait
 	for _, channel := range slices.Sorted(maps.Keys(c.queued)) {
 		w := c.queued[channel]
-		sends := slices.ContainsFunc(s.events, func(e trace.Event) bool { return e.Kind == trace.BarrierQueued && e.Channel == channel })
+		sends := !w.switched && !w.cut && slices.ContainsFunc(s.events, func(e trace.Event) bool { return e.Kind == trace.BarrierQueued && e.Channel == channel })
 		givesUp := w.cut && (s.kind == StepEnd || s.kind == StepRunEnded)
 		if (sends || givesUp) && c.isCritical(w) && c.isLong(w.took()) && w.records() > 0 && (longest == nil || w.took() > longest.took()) {
 			longest = w

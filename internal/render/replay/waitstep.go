@@ -22,8 +22,8 @@ const (
 func (c *camera) tellWaits() {
 	shown, frames := make([]sight, len(c.frames)), map[*wait][]int{}
 	for i, f := range c.frames {
-		if len(f.sights) > 0 {
-			s := slices.MinFunc(f.sights, c.byWeight)
+		if sights := slices.DeleteFunc(f.sights, c.isIdleTimer); len(sights) > 0 {
+			s := slices.MinFunc(sights, c.byWeight)
 			shown[i], c.frames[i].Waiting, frames[s.wait] = s, c.waitCaption(s), append(frames[s.wait], i)
 		}
 	}
@@ -46,7 +46,7 @@ func (c *camera) stepsForWait(frames []int, shown []sight) {
 		byHold[hold] = append(byHold[hold], i)
 	}
 	for hold, all := range byHold {
-		if telling := slices.DeleteFunc(slices.Clone(all), func(i int) bool { return shown[i].doing != hold }); len(telling) > 0 {
+		if telling := slices.DeleteFunc(slices.Clone(all), func(i int) bool { return shown[i].doing != hold }); len(telling) > 0 && hold != trace.Processing {
 			all = telling
 		}
 		c.stepInMiddle(all, shown)
@@ -79,6 +79,11 @@ func (c *camera) stepInMiddle(frames []int, shown []sight) {
 	}
 }
 
+// isIdleTimer reports whether a wait is for a timer that switched nothing, or that hardly had to wait.
+func (c *camera) isIdleTimer(s sight) bool {
+	return s.kind == forSwitch && !(s.switched && c.isLong(s.took()))
+}
+
 func (c *camera) isLong(d time.Duration) bool {
 	return d >= max(leastWait, span(c.checkpoint)/notableShare)
 }
@@ -101,8 +106,8 @@ func (c *camera) byWeight(a, b sight) int {
 	// All waits of barriers rank alike, as do those after the snapshot. A wait for
 	// an unfinished file comes last, since it is really one for another subtask.
 	stage := func(s sight) waitKind {
-		if s.kind == forFile {
-			return forFile
+		if s.kind == forSwitch || s.kind == forFile {
+			return s.kind
 		}
 		return min(max(s.kind, forThread), forSync)
 	}
