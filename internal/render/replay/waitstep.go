@@ -81,7 +81,7 @@ func (c *camera) stepInMiddle(frames []int, shown []sight) {
 
 // isIdleTimer reports whether a wait is for a timer that switched nothing, or that hardly had to wait.
 func (c *camera) isIdleTimer(s sight) bool {
-	return s.kind == forSwitch && !(s.switched && c.isLong(s.took()))
+	return s.kind == forSwitch && (!s.switched || !c.isLong(s.took()))
 }
 
 func (c *camera) isLong(d time.Duration) bool {

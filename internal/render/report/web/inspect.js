@@ -79,7 +79,8 @@ function nodeCard({ nodes, checkpoint }, frame, index) {
   }
   facts.push(...(state.holders ?? []).map(holderFact));
   if (state.slowdown) facts.push(["Too few cores", `computing takes ${state.slowdown} times as long`]);
-  if (node.inputs > 0) facts.push(["Barriers read", `${formatCount(state.barriers ?? 0)} of ${formatCount(node.inputs)}`]);
+  if (node.inputs > 0)
+    facts.push(["Barriers read", `${formatCount(state.barriers ?? 0)} of ${formatCount(node.inputs)}`]);
   if (node.critical) facts.push(["Critical path", "yes"]);
   const figures = checkpoint.subtasks.find((s) => s.vertex === node.vertex && s.index === node.index);
   if (!figures) return { title: nodeName(node), facts: [...facts, ["It never acknowledges this checkpoint"]] };
