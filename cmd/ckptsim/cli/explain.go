@@ -20,8 +20,8 @@ var explainCommand = command{
 	help: `
 Follows one checkpoint of each variant along its critical path, from the trigger to the last
 acknowledgement: which subtask, which phase, and why. The steps add up to its duration.
-Unless you choose one, it takes a checkpoint that expired; else a savepoint, or a checkpoint at one
-of the scenario's events, that is far slower than the rest; else the p90 after the warm-up.`,
+Unless you choose one, it takes a checkpoint that expired; else a checkpoint or savepoint that is
+clearly slower than the rest; else the p90 after the warm-up. The report explains the same one.`,
 	examples: []string{
 		"ckptsim explain slow-keyed",
 		"ckptsim explain restart-loop --variant aligned",

@@ -3,6 +3,7 @@ package advise
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
@@ -29,13 +30,16 @@ const slowFrom = time.Second
 
 // Conclude judges the first variant of a source, and searches for advice. The goal for the
 // duration may be 0. A job that is well then gets that of halving it, if its checkpoints are slow.
-func Conclude(ctx context.Context, source runs.Source, goal time.Duration, options runs.Options) (*Conclusion, error) {
+// Any seeds are [verdict.Case.Suspects].
+func Conclude(ctx context.Context, source runs.Source, goal time.Duration, options runs.Options, seeds ...uint64) (*Conclusion, error) {
 	scenario, err := source.Load()
 	if err != nil {
 		return nil, err
 	}
 	request := Request{Source: source, Scenario: scenario, Goals: verdict.Goals{Duration: millis(goal)}, Options: options}
-	if request.Verdict, err = verdict.NewCase(source, scenario.Variants[0], request.Goals).Judge(ctx, nil, options); err != nil {
+	job := verdict.NewCase(source, scenario.Variants[0], request.Goals)
+	job.Suspects = seeds
+	if request.Verdict, err = job.Judge(ctx, nil, options); err != nil {
 		return nil, err
 	}
 	c := &Conclusion{Verdict: request.Verdict}
@@ -46,6 +50,9 @@ func Conclude(ctx context.Context, source runs.Source, goal time.Duration, optio
 	if slow := c.Run.Figures.Worst(c.Run.Figures.Expected).Slow(); goal == 0 && c.Status == verdict.OK {
 		if slow < millis(slowFrom) {
 			c.NoAdvice = "There is nothing to fix: no checkpoint fails, and nine in ten take under " + units.Duration(slowFrom) + "."
+			if longest := c.Run.Figures.Longest; longest >= millis(slowFrom) {
+				c.NoAdvice = fmt.Sprintf("No change was sought: no checkpoint fails, and nine in ten take under %s. But the longest of all takes %s.", units.Duration(slowFrom), units.Millis(longest))
+			}
 			return c, nil
 		}
 		request.Goals.Duration, request.Verdict, c.OwnGoal = model.Millis(units.Round(float64(slow/2), 2)), nil, true

@@ -53,10 +53,10 @@ func (w work) account(except ...trace.Activity) string {
 	return strings.Join(parts, "")
 }
 
-// rest is the clause for the time that a sentence has not yet explained.
+// rest is the clause for the part of a wait that a sentence has not yet explained.
 func (w work) rest(explained ...trace.Activity) string {
 	if account := w.account(explained...); account != "" {
-		return "; it also spent " + account
+		return "; of that wait, it spent " + account
 	}
 	return ""
 }

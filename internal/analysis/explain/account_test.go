@@ -66,6 +66,21 @@ func addsUp(s explain.Step) error {
 	return nil
 }
 
+// apart finds the times of a summary that a reader adds up. One after "of that wait" or "which" is inside another.
+var apart = regexp.MustCompile(`(?:waited|\] took|had spent|also spent|; it spent|path add|\) adds) ` + aTime)
+
+// fitsItsWhole checks that those come to no more than the checkpoint, but for their rounding.
+func fitsItsWhole(e *explain.Explanation) error {
+	var sum float64
+	for _, m := range apart.FindAllStringSubmatch(e.Summary, -1) {
+		sum += readTime(m[1])
+	}
+	if whole := e.Duration.Duration(); sum > 1.01*float64(whole)+float64(time.Microsecond) {
+		return fmt.Errorf("the parts of %v come to %v", whole, time.Duration(sum))
+	}
+	return nil
+}
+
 var threadCauses = []explain.Cause{
 	explain.BlockedThread, explain.Timers, explain.LongRecord, explain.Stall, explain.Sync, explain.Recovery,
 	explain.AsyncQueue, explain.Flush, explain.FullBatch, explain.Commit, explain.CheckpointLock, explain.BufferCost,

@@ -44,7 +44,7 @@ var titles = map[Cause]string{
 	LostTaskManager:   "lost TaskManager",
 	TooLarge:          "too large",
 	Sync:              "sync phase",
-	Upload:            "upload",
+	Upload:            "upload to storage",
 	SharedFile:        "upload of a shared file",
 	EarlierCheckpoint: "earlier checkpoint",
 	Deadlock:          "deadlock",
@@ -65,3 +65,11 @@ func (c Cause) Title() string { return titles[c] }
 
 // Queued reports whether the barrier waited behind data.
 func (c Cause) Queued() bool { return c == QueuedBarrier || c == Alignment || c == ForcedAligned }
+
+// Kind counts all waits behind data as one cause.
+func (c Cause) Kind() Cause {
+	if c.Queued() {
+		return QueuedBarrier
+	}
+	return c
+}

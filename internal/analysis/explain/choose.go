@@ -11,23 +11,38 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-// Choose picks the checkpoint that most needs explaining. That is the [Usual] one, unless
-// it completed and a savepoint, or something else that the scenario schedules, made
-// another far slower, even in the warm-up. It is false if none was triggered.
+// Choose picks a run's slow checkpoint: the one that every output explains. That is the [Usual]
+// one, unless it completed and another stands out. It is false if none was triggered.
 func Choose(job model.Job, result *model.Result) (model.Checkpoint, bool) {
 	usual, ok := Usual(job, result)
 	if !ok || usual.Status != model.Completed {
 		return usual, ok
 	}
-	chosen, events := usual, Schedule(job)
+	warm := job.Warmup // nothing from the first event on is warm-up
+	if events := Schedule(job); len(events) > 0 {
+		warm = min(warm, events[0].At)
+	}
+	standsOut := func(c model.Checkpoint) bool {
+		const manyIntervals = 4
+		switch period := max(job.Checkpointing.Interval, job.Checkpointing.MinPause); {
+		case c.Type == model.TypeCheckpoint && endOf(c) < warm: // a first upload is often slow, and does no harm
+			return c.Duration.Duration() > manyIntervals*max(period, usual.Duration.Duration())
+		case !summary.Restorable(c):
+			return farSlower(c, usual)
+		}
+		return ClearlySlower(c.Duration, usual.Duration)
+	}
+	chosen := usual
 	for _, c := range result.Checkpoints {
-		scheduled := c.Type == model.TypeSavepoint || len(events) > 0 && events[0].At <= endOf(c)
-		if scheduled && farSlower(c, usual) && c.Duration > chosen.Duration {
+		if c.Duration > chosen.Duration && standsOut(c) {
 			chosen = c
 		}
 	}
 	return chosen, true
 }
+
+// ClearlySlower leaves out the differences between one ordinary checkpoint and the next.
+func ClearlySlower(duration, than model.Millis) bool { return duration > 1.25*than }
 
 // Usual picks a checkpoint that expired, or a savepoint that did, or else the p90
 // after the warm-up. It is false if none was triggered.

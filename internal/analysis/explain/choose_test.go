@@ -73,9 +73,10 @@ func TestOnFlink115TheAlignedTimeoutIsNoCure(t *testing.T) {
 // One record's 300 results take the sink 60 s, and the thread reads no barrier until they have left.
 func TestBeforeFlink119DebloatingBlocksAFanOut(t *testing.T) {
 	const debloat = "taskmanager.network.memory.buffer-debloat.enabled=true"
-	e := explainChosen(t, fromFile(t, "debloat-fanout", debloat, "duration=20min", "warmup=10min"))
-	if expectWords(t, e, "(blocked thread)", "Debloating can cause this"); e.Duration < 55_000 || e.Duration > 65_000 {
-		t.Error(e.Summary)
+	job := fromFile(t, "debloat-fanout", debloat, "duration=20min", "warmup=10min")
+	expectWords(t, explainChosen(t, job), "(blocked thread)", "Debloating can cause this")
+	if usual, _ := explain.Usual(job, run(t, job)); usual.Duration < 55_000 || usual.Duration > 65_000 {
+		t.Errorf("the usual checkpoint takes %v ms", usual.Duration)
 	}
 	expectWords(t, explainChosen(t, fromFile(t, "debloat-fanout", debloat, "flink-version='1.19'")), "(busy thread)", "not Debloating")
 }

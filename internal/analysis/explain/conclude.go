@@ -32,28 +32,43 @@ func (r *reading) conclude(e *Explanation) Step {
 	switch m := r.end; {
 	case !m.open || e.Cause == Deadlock || e.Cause == LostTaskManager || m.wait != forQueue || worst.Start+worst.Duration < e.Duration-0.0005 || m.bytes == 0:
 	case m.left > 0 && e.Cause.Queued():
-		why += fmt.Sprintf(", with %s, or about %s, still to go in that queue", units.Size(model.Bytes(m.bytes)), units.Duration(time.Duration(units.Round(float64(m.left), 2))))
+		why += fmt.Sprintf("; the barrier's own channel still had %s ahead of it, or about %s", units.Size(model.Bytes(m.bytes)), units.Duration(time.Duration(units.Round(float64(m.left), 2))))
 	default:
-		why += fmt.Sprintf(", with %s still ahead of it", units.Size(model.Bytes(m.bytes)))
+		why += fmt.Sprintf("; the barrier's own channel still had %s ahead of it", units.Size(model.Bytes(m.bytes)))
 	}
 	if more := all - worst.Duration; more > e.Duration/10 && e.Cause != AlignedTimeout {
 		why += fmt.Sprintf("; waits like it elsewhere on the path add %s", units.Millis(more))
+	}
+	if next, took := secondCause(e.Steps, worst); took > e.Duration/5 && took.Duration() >= noticeable {
+		why += fmt.Sprintf("; a second cause (%s) adds %s", next.Title(), units.Millis(took))
 	}
 	e.Summary = fmt.Sprintf("%s (%s): %s.", r.outcome(r.checkpoint), e.Cause.Title(), why)
 	return worst
 }
 
+// noticeable is the least time for which a summary names a second cause.
+const noticeable = 100 * time.Millisecond
+
+// secondCause is the kind of step that took the most time beside that of the worst.
+func secondCause(steps []Step, worst Step) (Cause, model.Millis) {
+	others := slices.DeleteFunc(slices.Clone(steps), func(s Step) bool {
+		return s.Cause.Kind() == worst.Cause.Kind() || s.Cause == Overhead || worst.Cause == AlignedTimeout && s.Start < worst.Start
+	})
+	next, _ := verdict(others)
+	var took model.Millis
+	for _, s := range others {
+		if s.Cause.Kind() == next.Cause.Kind() {
+			took += s.Duration
+		}
+	}
+	return next.Cause, took
+}
+
 // verdict finds the longest step of the kind that took the most time, and that time.
 func verdict(steps []Step) (worst Step, most model.Millis) {
-	kind := func(s Step) Cause {
-		if s.Cause.Queued() {
-			return QueuedBarrier
-		}
-		return s.Cause
-	}
 	total := map[Cause]model.Millis{}
 	for _, s := range steps {
-		total[kind(s)] += s.Duration
+		total[s.Cause.Kind()] += s.Duration
 		// The timeout counts from the trigger, so shorter waits before it would gain nothing.
 		if s.Cause == AlignedTimeout {
 			total[AlignedTimeout] = s.Start + s.Duration
@@ -61,7 +76,7 @@ func verdict(steps []Step) (worst Step, most model.Millis) {
 	}
 	worst = Step{Cause: Overhead, SubtaskAt: trace.None, ChannelAt: trace.None}
 	for _, s := range steps {
-		if t := total[kind(s)]; t > most || t == most && s.Duration > worst.Duration {
+		if t := total[s.Cause.Kind()]; t > most || t == most && s.Duration > worst.Duration {
 			worst, most = s, t
 		}
 	}

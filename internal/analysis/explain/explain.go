@@ -40,6 +40,9 @@ type Explanation struct {
 	// NoCure is the note, if there is one, on why unaligned checkpoints would not help.
 	NoCure string `json:"-"`
 
+	// OtherRun says that it is not of the scenario's own run, so that no table or replay has it.
+	OtherRun bool `json:"-"`
+
 	// Subtasks and Channels are those on the path, in its order, as positions in
 	// the [trace.Topology] under which it ran. They include those that took no time.
 	Subtasks, Channels []int `json:"-"`
@@ -51,6 +54,14 @@ type Explanation struct {
 func (e *Explanation) Simulated(imported bool) *Explanation {
 	if e != nil && imported {
 		e.Summary = "Simulated " + strings.ToLower(e.Summary[:1]) + e.Summary[1:]
+	}
+	return e
+}
+
+// Of marks the explanation as that of another run than the scenario's own, such as "On seed 5". It takes nil.
+func (e *Explanation) Of(run string) *Explanation {
+	if e != nil {
+		e.Summary, e.OtherRun = run+": "+e.Summary, true
 	}
 	return e
 }

@@ -48,3 +48,12 @@ func TestNamesTheOperatorThatHoldsACheckpointUp(t *testing.T) {
 		})
 	}
 }
+
+func TestAWaitAtAnOperatorIsNotCountedTwice(t *testing.T) {
+	for _, name := range []string{"async-io", "batching-sink", "gc-pause"} {
+		e := explainChosen(t, builtin(t, name, "aligned"))
+		if expectWords(t, e, "of that wait, it spent"); fitsItsWhole(e) != nil {
+			t.Error(e.Summary)
+		}
+	}
+}

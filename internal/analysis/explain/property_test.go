@@ -129,6 +129,9 @@ func checkSteps(t rapid.TB, job model.Job, c model.Checkpoint, e *explain.Explan
 			}
 		}
 	}
+	if err := fitsItsWhole(e); err != nil {
+		t.Fatalf("%v: %s", err, e.Summary)
+	}
 	if sum != c.Duration.Duration() {
 		t.Fatalf("checkpoint %d took %v, and its steps %v: %+v", c.ID, c.Duration.Duration(), sum, e.Steps)
 	}

@@ -21,7 +21,7 @@ func (r *reading) findQueue(m *moment) finding {
 		_, bottleneck := r.pace(m.subtask, w)
 		then := "switched it to unaligned"
 		if m.bytes > 0 {
-			then = "let it overtake the last " + units.Size(model.Bytes(m.bytes))
+			then = "let it overtake the last " + units.Size(model.Bytes(m.bytes)) + " in its channel"
 		}
 		return found(AlignedTimeout, bottleneck, "%s in the queue to %s, until the aligned timeout of %s %s",
 			waited, r.name(m.subtask), units.Duration(r.job.Checkpointing.AlignedTimeout), then)
@@ -89,7 +89,20 @@ func (r *reading) drained(m *moment, w work) (text string, bottleneck int) {
 		records = fmt.Sprintf("%s (%s)", units.Size(bytes), records)
 		rate = units.Bandwidth(model.BytesPerSecond(w.perSecond(int64(bytes))))
 	}
+	if n := r.inputChannels(m.subtask); n > 1 { // the barrier's own channel held only a part of them
+		records += fmt.Sprintf(" in all, across the %s input channels", units.Count(int64(n)))
+	}
 	return fmt.Sprintf("behind %s that %s drains at %s%s%s", records, name, rate, pace, rest), bottleneck
+}
+
+// inputChannels counts those of one real subtask.
+func (r *reading) inputChannels(subtask int) (n int) {
+	for _, ch := range r.Channels {
+		if ch.To == subtask {
+			n += ch.Count
+		}
+	}
+	return n / r.Subtasks[subtask].Weight
 }
 
 // findSlowLink is for a receiver that had little to read while the barrier was on its way.

@@ -24,6 +24,7 @@ type trend struct {
 
 	// own is the job's run, which had the state of the time from. The first sample has that too.
 	own     sample
+	ownP90  model.Millis
 	from    time.Duration
 	samples []sample
 
@@ -46,7 +47,7 @@ func newTrend(r Request, options model.Options) (*trend, bool) {
 	}
 	t := &trend{Request: r, options: options, growth: r.Job.Growth(), own: sampleOf(r.Job, measured)}
 	t.from = summary.SpreadOf(measured, func(c model.Checkpoint) model.Millis { return c.Trigger }).P90.Duration()
-	t.own.state = t.state(t.from)
+	t.own.state, t.ownP90 = t.state(t.from), summary.Of(r.Job, r.Result).Duration.P90
 	return t, true
 }
 
@@ -205,6 +206,7 @@ func (t *trend) at(after time.Duration) Point {
 			return max(0, between(state, low.state, high.state, figure(low), figure(high))-figure(t.samples[0]))
 		}
 	}
+	p.Duration = t.ownP90 // the slowest vertex may differ from one checkpoint to the next
 	for v := range t.Job.Vertices {
 		p.Duration = max(p.Duration, t.own.usual[v]+model.Millis(math.Round(gain(func(s sample) float64 { return float64(s.usual[v]) }))))
 		p.Longest = max(p.Longest, t.own.longest[v]+model.Millis(math.Round(gain(func(s sample) float64 { return float64(s.longest[v]) }))))

@@ -97,7 +97,7 @@ func (o *Outlook) Table() *layout.Table {
 	t := layout.New(layout.Left("Forecast"), layout.Right("State"), layout.Right("Duration, p90"), layout.Right("Size, p90"))
 	recovers := o.Points[0].Recovery != nil
 	if recovers {
-		t.Columns = append(t.Columns, layout.Right("Recovery"))
+		t.Columns = append(t.Columns, layout.Right("Recovery, a task fails"))
 	}
 	for _, p := range o.Points {
 		cells := []string{"in " + About(p.After), units.Size(p.State), units.Millis(p.Duration), units.Size(p.Size)}

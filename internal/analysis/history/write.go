@@ -88,37 +88,61 @@ func (j *Job) write(w io.Writer) {
 	if j.State != "" {
 		job += ", " + string(j.State)
 	}
+	fmt.Fprint(w, "\n", layout.Paragraph("Job:      ", job), layout.Paragraph("Counts:   ", j.Counts()))
+	if duration, size := j.Trends(); duration != "" {
+		fmt.Fprint(w, layout.Paragraph("Duration: ", duration), layout.Paragraph("Size:     ", size))
+	}
+	const checkpointRows, restartRows = 40, 20
+	tables, thinned := j.Tables(checkpointRows, restartRows)
+	for _, t := range tables {
+		fmt.Fprint(w, "\n", t)
+	}
+	if thinned {
+		fmt.Fprint(w, "\n", ThinnedNote, " --format json lists them.\n")
+	}
+}
+
+// Counts are those of the whole history, in words.
+func (j *Job) Counts() string {
 	counts := fmt.Sprintf("%s completed, %s failed, %s", units.Count(j.Completed), units.Count(j.Failed), units.Plural(j.Restarts, "restart"))
 	if j.Untriggered > 0 {
 		counts += ", " + units.Plural(j.Untriggered, "attempt") + " with no checkpoint listed"
 	}
-	fmt.Fprint(w, "\n", layout.Paragraph("Job:      ", job), layout.Paragraph("Counts:   ", counts))
-	if j.History.Listed(model.Completed) >= verdict.Enough {
-		duration, size := "no clear trend", "no clear trend"
-		if j.Slower != nil {
-			duration = "rises " + verdict.Rise(j.Slower)
-		}
-		if j.Slower != nil && j.Timeout != nil && j.timeoutIn() > 0 {
-			duration += "; the timeout is reached " + verdict.Ahead(j.Slower, j.timeoutIn())
-		}
-		if j.Larger != nil {
-			size = "rises " + verdict.SizeRise(j.Larger)
-		}
-		fmt.Fprint(w, layout.Paragraph("Duration: ", duration), layout.Paragraph("Size:     ", size))
-	}
+	return counts
+}
 
-	const checkpointRows, restartRows = 40, 20
+// Trends say how its checkpoints change. They are empty if too few have completed.
+func (j *Job) Trends() (duration, size string) {
+	if j.History.Listed(model.Completed) < verdict.Enough {
+		return "", ""
+	}
+	duration, size = "no clear trend", "no clear trend"
+	if j.Slower != nil {
+		duration = "rises " + verdict.Rise(j.Slower)
+	}
+	if j.Slower != nil && j.Timeout != nil && j.timeoutIn() > 0 {
+		duration += "; the timeout is reached " + verdict.Ahead(j.Slower, j.timeoutIn())
+	}
+	if j.Larger != nil {
+		size = "rises " + verdict.SizeRise(j.Larger)
+	}
+	return duration, size
+}
+
+// ThinnedNote goes with tables that were thinned.
+const ThinnedNote = `A row with "+N" also stands for N earlier ones like it.`
+
+// Tables list its checkpoints and its restarts, if it has any, thinned to about so many rows.
+func (j *Job) Tables(checkpointRows, restartRows int) (all []*layout.Table, thinned bool) {
 	short := *j.History
 	short.Thin(checkpointRows, restartRows)
 	if len(short.Checkpoints) > 0 {
-		fmt.Fprint(w, "\n", checkpointTable(short.Checkpoints))
+		all = append(all, checkpointTable(short.Checkpoints))
 	}
 	if len(short.Restarts) > 0 {
-		fmt.Fprint(w, "\n", restartTable(short.Restarts))
+		all = append(all, restartTable(short.Restarts))
 	}
-	if len(short.Checkpoints) < len(j.Checkpoints) || len(short.Restarts) < len(j.RestartList) {
-		fmt.Fprint(w, "\nA row with \"+N\" also stands for N earlier ones like it. --format json lists them.\n")
-	}
+	return all, len(short.Checkpoints) < len(j.Checkpoints) || len(short.Restarts) < len(j.RestartList)
 }
 
 func known[T comparable](value T, spell func(T) string) string {

@@ -58,7 +58,9 @@ type Figures struct {
 
 // Details are the figures that no output promises.
 type Details struct {
-	Median model.Millis
+	// Summary is the run as `compare` sums it up. A figure that has the name of one of these is that one.
+	Summary summary.Summary
+	Median  model.Millis
 	// AtLeast is Duration with the checkpoints that did not complete counted in.
 	AtLeast model.Millis
 	// Spell is what several checkpoints in a row all took, in a job with a backlog or
@@ -81,6 +83,8 @@ type Details struct {
 	Paced    bool
 	Arriving model.Rate
 
+	// Recoveries has each that was measured.
+	Recoveries        []Tried
 	ExpiredInRecovery int
 	RecoveryCause     model.Cause
 	GivesUp           bool // the restart strategy does, at a failure that was tried
@@ -94,6 +98,7 @@ type Details struct {
 	seed                uint64
 	period              model.Millis
 	runnerUp            model.Millis // the second longest checkpoint
+	longestIsSavepoint  bool
 	tolerable           int
 	completed           int
 	savepoints, expired int   // among Failed
@@ -139,7 +144,7 @@ func (f Figures) Seen() hazard.Seen {
 func figuresOf(job model.Job, result *model.Result, written model.Job) Figures {
 	all, events := summary.Of(job, result), scheduleOf(job)
 	f := Figures{Throughput: all.Throughput, Useful: all.Useful, Latency: all.Latency, Lag: all.Lag, Simulated: millis(job.Duration), Details: Details{
-		Median: all.Duration.P50, Timeout: millis(job.Checkpointing.Timeout), Dead: result.Outcome == model.JobFailed,
+		Summary: all, Median: all.Duration.P50, Timeout: millis(job.Checkpointing.Timeout), Dead: result.Outcome == model.JobFailed,
 		Backpressured: all.Backpressured, Rates: result.Throughput, Reduction: result.Reduction,
 		seed: job.Seed, period: millis(Period(job)), tolerable: job.Checkpointing.TolerableFailures, completed: all.Completed,
 		seen: hazard.See(job, result), persisted: all.Persisted.Max > 0, lostRecords: all.LostRecords, risksPause: risksPause(job),
@@ -147,15 +152,15 @@ func figuresOf(job model.Job, result *model.Result, written model.Job) Figures {
 	f.Files, f.Requests, f.seen.FilesPerSecond = all.Files.P50, summary.RequestsPerDay(all.FilesPerSecond), all.FilesPerSecond
 	// The first checkpoints are often the quickest, as the queues are still empty. So
 	// they may raise a figure, but must not lower it.
-	early := millis(min(written.Warmup, events.first))
-	f.takeIn(result.Checkpoints, millis(job.Warmup))
+	early := min(written.Warmup, events.first)
+	f.takeIn(result.Checkpoints, job.Warmup)
 	f.takeIn(result.Checkpoints, early)
 	if events.oneOff { // the calm time that a longer run adds must not dilute it
 		later := func(c model.Checkpoint) bool { return c.Trigger >= millis(written.Duration) }
 		own := slices.DeleteFunc(slices.Clone(result.Checkpoints), later)
-		f.takeIn(own, millis(written.Warmup))
+		f.takeIn(own, written.Warmup)
 		f.takeIn(own, early)
-		f.findSpell(result.Checkpoints, millis(events.first))
+		f.findSpell(result.Checkpoints, events.first)
 	}
 	f.countFailures(result)
 	f.findGap(job, result)
@@ -177,14 +182,9 @@ func risksPause(job model.Job) time.Duration {
 
 func durationOf(c model.Checkpoint) model.Millis { return c.Duration }
 
-// since lists the completed checkpoints that were triggered from a moment on.
-func since(checkpoints []model.Checkpoint, from model.Millis) []model.Checkpoint {
-	return slices.DeleteFunc(slices.Clone(checkpoints), func(c model.Checkpoint) bool { return !summary.Restorable(c) || c.Trigger < from })
-}
-
 // takeIn raises the percentiles to those of the checkpoints from a moment on.
-func (f *Figures) takeIn(checkpoints []model.Checkpoint, from model.Millis) {
-	counted := since(checkpoints, from)
+func (f *Figures) takeIn(checkpoints []model.Checkpoint, from time.Duration) {
+	counted := summary.Since(checkpoints, from)
 	p90 := summary.SpreadOf(counted, durationOf).P90
 	f.Measured, f.Duration = max(f.Measured, len(counted)), max(f.Duration, p90)
 	f.Size = max(f.Size, summary.SpreadOf(counted, func(c model.Checkpoint) model.Bytes { return c.SizeBytes }).P90)
@@ -200,8 +200,8 @@ func (f *Figures) takeIn(checkpoints []model.Checkpoint, from model.Millis) {
 // spellLength is how many slow checkpoints in a row are no exception any more.
 const spellLength = 3
 
-func (f *Figures) findSpell(checkpoints []model.Checkpoint, from model.Millis) {
-	for rest := since(checkpoints, from); len(rest) >= spellLength; rest = rest[1:] {
+func (f *Figures) findSpell(checkpoints []model.Checkpoint, from time.Duration) {
+	for rest := summary.Since(checkpoints, from); len(rest) >= spellLength; rest = rest[1:] {
 		least := rest[0].Duration
 		for _, c := range rest[:spellLength] {
 			least = min(least, c.Duration)
@@ -224,7 +224,7 @@ func (f *Figures) countFailures(result *model.Result) {
 		} else {
 			f.Longest, f.runnerUp = max(f.Longest, c.Duration), max(f.runnerUp, min(f.Longest, c.Duration))
 		}
-		if c.FailureReason == model.ReasonJobFailed || c.FailureReason == model.ReasonTriggerFailed {
+		if summary.Interrupted(c) {
 			f.Lost++
 		} else if c.Status == model.Failed {
 			f.countFailed(c)
@@ -233,7 +233,8 @@ func (f *Figures) countFailures(result *model.Result) {
 	if open > unusual*f.Longest {
 		f.Unfinished = open
 	}
-	f.Longest = max(f.Longest, open)
+	longest, _ := summary.Longest(result.Checkpoints)
+	f.Longest, f.longestIsSavepoint = longest.Duration, longest.Type == model.TypeSavepoint
 	for _, r := range result.Restarts {
 		if !r.Cause.Scheduled() {
 			f.Restarts, f.Paused = f.Restarts+1, f.Paused || r.Cause == model.CauseLongPause

@@ -139,7 +139,7 @@ func (g Goals) Findings(f Figures) (all []Finding) {
 		"after a restore, the job restarts again and again: checkpoints expire before the recovery of %s is over", recovery)
 
 	if g.Duration > 0 && f.Measured > 0 {
-		miss(f.AtLeast > g.Duration, TooSlow, "the p90 duration is %s", against(units.Millis(f.AtLeast), units.Millis(g.Duration)))
+		miss(f.AtLeast > g.Duration, TooSlow, "the %s is %s", f.slowName(), against(units.Millis(f.AtLeast), units.Millis(g.Duration)))
 		miss(f.AtLeast <= g.Duration && f.Spell > g.Duration, TooSlow, "%d checkpoints in a row take %s or more, from %s on: the goal is %s",
 			spellLength, units.Millis(f.Spell), units.Millis(f.spellFrom), units.Millis(g.Duration))
 	}
@@ -167,6 +167,14 @@ func (g Goals) Findings(f Figures) (all []Finding) {
 		all = append(all, f.finding(u.kind, Unknown, "the run has not settled after %s: %s", units.Millis(f.Simulated), u.why))
 	}
 	return all
+}
+
+// slowName tells AtLeast from the p90 after the warm-up, where they differ.
+func (f Figures) slowName() string {
+	if units.Millis(f.AtLeast) != units.Millis(f.Summary.Duration.P90) {
+		return "p90 duration at worst"
+	}
+	return "p90 duration"
 }
 
 // findingsAhead are those of the forecast.

@@ -18,25 +18,24 @@ import (
 // not keep their whole results.
 type recoveryProbe struct {
 	own summary.Recovery
-	// throw is a task that throws at the worst moment. Its Job is the zero one if the job
-	// restarts by itself, or has completed no checkpoint.
-	throw summary.Probe
+	// throws are a task that throws at the worst moment, after one checkpoint or another. There
+	// are none if the job restarts by itself, or has completed no checkpoint.
+	throws []summary.Probe
 }
 
-// newRecoveryProbe restores a run's largest checkpoint, which is the slowest to restore.
+// newRecoveryProbe restores a run's largest checkpoint, which is the slowest to restore. It also restores
+// the one that `compare` does, so that a verdict's recovery is never the shorter of the two.
 func newRecoveryProbe(run Run) *recoveryProbe {
 	r, p := run.Result, &recoveryProbe{}
 	failures := *r
 	failures.Recoveries = summary.Failures(r.Recoveries)
 	p.own = summary.RecoveryOf(&failures)
 
-	candidates := since(r.Checkpoints, millis(min(run.Job.Warmup, scheduleOf(run.Job).first)))
-	if len(candidates) == 0 {
-		candidates = since(r.Checkpoints, 0)
-	}
-	if len(candidates) == 0 || run.Figures.Restarts > 0 {
+	median, ok := summary.MedianToRestore(run.Job, r)
+	if !ok || run.Figures.Restarts > 0 {
 		return p
 	}
+	candidates := append(summary.Since(r.Checkpoints, min(run.Job.Warmup, scheduleOf(run.Job).first)), median)
 	largest := candidates[0]
 	for _, c := range candidates {
 		// A later one costs a longer run, so it must be clearly larger. The forecast sees to state that grows.
@@ -47,8 +46,17 @@ func newRecoveryProbe(run Run) *recoveryProbe {
 	// An expiry must not end the recovery early, or its length would stay unknown.
 	patient := run.Job
 	patient.Checkpointing.TolerableFailures = math.MaxInt32
-	p.throw = summary.ProbeAfter(patient, r, summary.StandIn(run.Job, r, largest))
+	p.throws = []summary.Probe{summary.ProbeAfter(patient, r, median)}
+	if largest = summary.StandIn(run.Job, r, largest); largest.ID != median.ID {
+		p.throws = append(p.throws, summary.ProbeAfter(patient, r, largest))
+	}
 	return p
+}
+
+// Tried is a recovery that was measured, and what it followed.
+type Tried struct {
+	After string
+	summary.Recovery
 }
 
 // RecoveryMeasured reports whether [Figures.MeasureRecovery] has nothing left to do.
@@ -62,37 +70,41 @@ func (f *Figures) MeasureRecovery(ctx context.Context, options model.Options) (e
 		return 0, nil
 	}
 	p := f.unmeasured
-	all := []summary.Recovery{p.own}
-	for i, failure := range p.failures() {
-		probe := p.throw
+	for _, probe := range p.throws {
+		cost, work, err := probe.Run(ctx, options)
+		if events += work; err != nil {
+			return events, err
+		}
+		if f.thrown.Slowest == nil || cost.Slowest != nil && cost.Slowest.Total > f.thrown.Slowest.Total {
+			f.throw, f.thrown = probe, cost
+		}
+		f.takeInRecovery(cost)
+	}
+	all := []Tried{{"The slowest of the scenario's own", p.own}, {"A task fails", f.thrown}}
+	for _, failure := range lossesOf(f.throw.Job) {
+		probe := f.throw
 		failure.At, failure.WorstMoment = probe.Failure.At, true
 		probe.Failure = failure
 		cost, work, err := probe.Run(ctx, options)
 		if events += work; err != nil {
 			return events, err
 		}
-		if all = append(all, cost); i == 0 {
-			f.throw, f.thrown = probe, cost
-		}
+		all = append(all, Tried{"A TaskManager is lost as in the scenario", cost})
 	}
 	f.unmeasured = nil
-	for _, cost := range all {
-		f.takeInRecovery(cost)
+	for _, tried := range all {
+		f.takeInRecovery(tried.Recovery)
 	}
+	f.Recoveries = slices.DeleteFunc(all, func(t Tried) bool { return t.Slowest == nil })
 	return events, nil
 }
 
-// failures are those to try at the worst moment, the task's first.
-func (p *recoveryProbe) failures() []model.Failure {
-	const most = 3
-	job := p.throw.Job
-	if job.Duration == 0 {
-		return nil
-	}
-	all := []model.Failure{{}}
+// lossesOf are the different ways in which a scenario loses a TaskManager.
+func lossesOf(job model.Job) (all []model.Failure) {
+	const most = 2
 	for _, f := range job.Failures {
 		alike := func(other model.Failure) bool {
-			return other.TaskManager != nil && other.SilentFor == f.SilentFor && *cmp.Or(other.BackAfter, new(time.Duration)) == *cmp.Or(f.BackAfter, new(time.Duration))
+			return other.SilentFor == f.SilentFor && *cmp.Or(other.BackAfter, new(time.Duration)) == *cmp.Or(f.BackAfter, new(time.Duration))
 		}
 		givenUp := f.SilentFor == 0 || f.SilentFor > job.Failover.Heartbeat.Timeout
 		if f.TaskManager != nil && givenUp && len(all) < most && !slices.ContainsFunc(all, alike) {
@@ -124,6 +136,7 @@ func (f *Figures) MeasureLoss(ctx context.Context, options model.Options) (event
 	cost, events, err := probe.Run(ctx, options)
 	if r := cost.Slowest; r != nil {
 		f.Loss = &Loss{Recovery: r.Total, CutShort: !r.Recovered, Restarts: r.Restarts, GivesUp: cost.GivesUp}
+		f.Recoveries = append(slices.Clip(f.Recoveries), Tried{"A TaskManager is killed, and another stands by", cost})
 	}
 	return events, err
 }

@@ -65,7 +65,7 @@ func (c Case) tryOther(ctx context.Context, run Run, job model.Job, options mode
 // The verdict needs the first few, and any others are for [Case.LeastSeeds].
 func (c Case) seedsFor(run Run) (seeds []uint64, needed int) {
 	moments := worstMoments(run)
-	wanted, least := fewSeeds, min(1, len(c.suspects))
+	wanted, least := fewSeeds, min(1, len(c.Suspects))
 	if len(moments) > 0 {
 		wanted, least = manySeeds, max(least, 1)
 	}
@@ -81,7 +81,7 @@ func (c Case) seedsFor(run Run) (seeds []uint64, needed int) {
 	n := max(needed, c.LeastSeeds)
 
 	// Each moment has its turn before any has a second.
-	seeds = slices.Clone(c.suspects)
+	seeds = slices.Clone(c.Suspects)
 	add := func(seed uint64) {
 		if !slices.Contains(seeds, seed) {
 			seeds = append(seeds, seed)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -17,6 +18,9 @@ type Column struct {
 	Heading string
 	Figures Figures
 }
+
+const atWorstNote = "A p90 at worst is what a goal bounds. It also tries the warm-up, from the first backlog, stall or failure on, " +
+	"and counts checkpoints that did not complete."
 
 // Table puts runs side by side. It leaves out the figures that none of them has.
 func Table(corner string, columns []Column) *layout.Table {
@@ -39,19 +43,27 @@ func Table(corner string, columns []Column) *layout.Table {
 			t.Row(cells...)
 		}
 	}
-	// As for a goal, the checkpoints that did not complete count with the time that they ran.
-	row("Duration, p90", func(f Figures) (string, bool) {
-		return timeCell(max(f.AtLeast, f.Duration), f.AtLeast > f.Duration), f.Measured > 0
-	})
-	row("Duration, longest", func(f Figures) (string, bool) {
+	// A goal bounds the p90 at its worst. Only where that is the plain one does it have the plain name.
+	p90 := func(name string, worst, plain func(Figures) string) {
+		if slices.ContainsFunc(all, func(f Figures) bool { return f.Measured > 0 && worst(f) != plain(f) }) {
+			name, t.Notes = name+" at worst", []string{atWorstNote}
+		}
+		row(name, func(f Figures) (string, bool) { return worst(f), f.Measured > 0 })
+	}
+	shared := func(name string, m summary.Metric) {
+		row(name, func(f Figures) (string, bool) { v, ok := m.Of(f.Summary); return m.Unit.Format(v), ok })
+	}
+	p90("Duration, p90", func(f Figures) string { return timeCell(max(f.AtLeast, f.Duration), f.AtLeast > f.Duration) },
+		func(f Figures) string { return units.Millis(f.Summary.Duration.P90) })
+	row("Duration, longest of all", func(f Figures) (string, bool) {
 		return timeCell(f.Longest, f.Unfinished > 0 || f.Longest >= f.Timeout), true
 	})
 	if slices.ContainsFunc(all, func(f Figures) bool { return f.Spell > f.AtLeast }) {
 		row("Duration, 3 in a row", func(f Figures) (string, bool) { return units.Millis(f.Spell), f.Spell > 0 })
 	}
 	row("Longest gap", func(f Figures) (string, bool) { return timeCell(f.Gap, f.GapCutShort), true })
-	row("Size, p90", func(f Figures) (string, bool) { return units.Size(f.Size), f.Measured > 0 })
-	row("Recovery", func(f Figures) (string, bool) {
+	p90("Size, p90", func(f Figures) string { return units.Size(f.Size) }, func(f Figures) string { return units.Size(f.Summary.Size.P90) })
+	row("Recovery, longest", func(f Figures) (string, bool) {
 		if f.GivesUp || f.Dead && f.Recovery != nil {
 			return "never", true
 		}
@@ -74,18 +86,25 @@ func Table(corner string, columns []Column) *layout.Table {
 		}
 		return units.Rate(f.Ahead.Failures.Useful), true
 	})
-	row("Files, each checkpoint", func(f Figures) (string, bool) { return units.Count(f.Files), f.Files > 0 })
-	row("Storage requests a day", func(f Figures) (string, bool) { return units.Count(int64(units.Round(f.Requests, 3))), f.Files > 0 })
-	row("Throughput", func(f Figures) (string, bool) { return units.Rate(f.Throughput), true })
+	shared("Files per checkpoint", summary.Files)
+	shared("Storage requests a day", summary.Requests)
+	shared("Throughput", summary.Throughput)
 	if slices.ContainsFunc(all, func(f Figures) bool { return f.Useful != f.Throughput }) {
-		row("Useful work", func(f Figures) (string, bool) { return units.Rate(f.Useful), true })
+		shared("Useful work", summary.Useful)
 	}
-	row("Record latency, p50", func(f Figures) (string, bool) { return units.Millis(f.Latency.P50), f.Latency.Samples > 0 })
-	row("Record latency, p99", func(f Figures) (string, bool) { return units.Millis(f.Latency.P99), f.Latency.Samples > 0 })
-	row("Records behind at the end", func(f Figures) (string, bool) { return units.Number(float64(*cmp.Or(f.Lag, new(int64)))), f.Lag != nil })
+	shared("Record latency, median", summary.LatencyP50)
+	shared("Record latency, p99", summary.LatencyP99)
+	shared("Lag at the end", summary.Lag)
 	row("Falls behind by", func(f Figures) (string, bool) { return units.Rate(f.Behind), f.Behind > 0 })
-	row("Failed checkpoints", func(f Figures) (string, bool) { return strconv.Itoa(f.Failed), true })
+	failed := "Failed checkpoints"
+	if slices.ContainsFunc(all, func(f Figures) bool { return f.Failed != f.Summary.Failed }) {
+		failed = "Failed by themselves" // with savepoints, and without those that a failure took along
+	}
+	row(failed, func(f Figures) (string, bool) { return strconv.Itoa(f.Failed), true })
 	row("Restarts that they cause", func(f Figures) (string, bool) { return strconv.Itoa(f.Restarts), anyFailed })
+	row("Lost to a failure or a pause", func(f Figures) (string, bool) {
+		return strconv.Itoa(f.Lost), slices.ContainsFunc(all, func(f Figures) bool { return f.Lost > 0 })
+	})
 	row("Simulated", func(f Figures) (string, bool) {
 		return units.Millis(f.Simulated), slices.ContainsFunc(all, func(other Figures) bool { return other.Simulated != f.Simulated })
 	})

@@ -255,7 +255,7 @@ func (f *Figures) readTail(job model.Job, result *model.Result, from time.Durati
 		rises("the queues before %s are still filling", all.filling)
 	case all.lagging != "" && f.Behind == 0:
 		rises("the lag of %s is still rising", all.lagging)
-	case !job.Grows() && slowingDown(since(result.Checkpoints, millis(from))): // else the forecast follows them
+	case !job.Grows() && slowingDown(summary.Since(result.Checkpoints, from)): // else the forecast follows them
 		rises("checkpoints are still getting slower")
 	case all.stuck != "" && f.Behind == 0 && f.blocked < elastic:
 		f.unsettled = unsettled{kind: AtCapacity, why: fmt.Sprintf("a subtask of %s is busy all the time, so any delay stays as lag", all.stuck)}

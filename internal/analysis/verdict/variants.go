@@ -28,7 +28,7 @@ func OfComparison(ctx context.Context, source runs.Source, c *runs.Comparison, o
 		func(ctx context.Context, i int) (*Verdict, error) {
 			variant := NewCase(source, c.Scenario.Variants[i], Goals{})
 			if variant.known = c.Runs[i].Expected; c.Seeds != nil {
-				variant.suspects = expiring(c.Seeds[i][1:])
+				variant.Suspects = Suspects(c.Seeds[i])
 			}
 			v, err := variant.Judge(ctx, c.Runs[i].Result, options)
 			if err != nil {
@@ -44,8 +44,9 @@ func OfComparison(ctx context.Context, source runs.Source, c *runs.Comparison, o
 	return all, err
 }
 
-func expiring(seeds summary.Seeds) (numbers []uint64) {
-	for _, s := range seeds {
+// Suspects are the seeds of a comparison, after its first, on which a checkpoint has expired.
+func Suspects(seeds summary.Seeds) (numbers []uint64) {
+	for _, s := range seeds[1:] {
 		if s.Expired > 0 {
 			numbers = append(numbers, s.Seed)
 		}
@@ -53,54 +54,104 @@ func expiring(seeds summary.Seeds) (numbers []uint64) {
 	return numbers
 }
 
-// Overview sums several verdicts up: a line with their statuses, and then each sentence
-// once, after the names of the variants that it is about. Of a finding that one of the
-// warnings has in full, it gives only the claim.
-func Overview(all []Named, warnings []string) (statuses string, sentences []string) {
-	names := func(has func(Named) bool) (names []string) {
+// Statuses sums several verdicts up in a line.
+func Statuses(all []Named) string {
+	var groups []string
+	for _, status := range []Status{Problems, Unknown, OK} {
+		var names []string
 		for _, v := range all {
-			if has(v) {
+			if v.Status == status {
 				names = append(names, v.Variant)
 			}
 		}
-		return names
-	}
-	var groups []string
-	for _, status := range []Status{Problems, Unknown, OK} {
-		if some := names(func(v Named) bool { return v.Status == status }); len(some) > 0 {
-			groups = append(groups, string(status)+" for "+words.SomeOf(some))
+		if len(names) > 0 {
+			groups = append(groups, string(status)+" for "+words.SomeOf(names))
 		}
 	}
-	var seen []string
+	return strings.Join(groups, "; ")
+}
+
+// claimed is a claim of one variant or more, with the sentence of the first.
+type claimed struct {
+	sentence string
+	variants []string
+	// differs says that another variant has other grounds for it.
+	differs bool
+}
+
+func (c claimed) String() string {
+	if claim, grounds, _ := strings.Cut(c.sentence, ": "); c.differs && grounds != "" {
+		return claim + ": for " + c.variants[0] + ", " + grounds
+	}
+	return c.sentence
+}
+
+// Overview has each claim of several verdicts once, after the names of the variants that it is about. It
+// leaves out the grounds of a finding whose claim the reader has seen: in a warning, or in the verdict above.
+// That may be nil.
+func Overview(all []Named, warnings []string, above *Verdict) (items []string) {
+	var claims []claimed
 	for _, v := range all {
-		for _, text := range v.news(warnings) {
-			if !slices.Contains(seen, text) {
-				seen = append(seen, text)
-				sentences = append(sentences, words.SomeOf(names(func(v Named) bool { return slices.Contains(v.news(warnings), text) }))+": "+text)
+		for _, text := range v.news(warnings, above) {
+			i := slices.IndexFunc(claims, func(c claimed) bool { return Claim(c.sentence) == Claim(text) })
+			switch {
+			case i < 0:
+				claims = append(claims, claimed{sentence: text, variants: []string{v.Variant}})
+			case !slices.Contains(claims[i].variants, v.Variant):
+				claims[i].variants, claims[i].differs = append(claims[i].variants, v.Variant), claims[i].differs || text != claims[i].sentence
+			case text != claims[i].sentence: // two findings of one variant start alike
+				claims = append(claims, claimed{sentence: text, variants: []string{v.Variant}})
 			}
 		}
 	}
-	return strings.Join(groups, "; "), sentences
+	for _, c := range claims {
+		items = append(items, words.SomeOf(c.variants)+": "+c.String())
+	}
+	return append(items, longerRuns(all)...)
 }
 
-// news are the sentences that tables of the scenario's own run do not show already.
-func (v *Verdict) news(warnings []string) []string {
-	all := v.Sentences()
-	if v.Status == OK && !v.Run.rose && !v.Run.Figures.hasOutlier() && v.Run.Figures.Ahead == nil {
+// longerRuns is the sentence, if one is needed, on the verdicts that rest on a longer run.
+func longerRuns(all []Named) []string {
+	var lengths []string
+	for _, v := range all {
+		if v.hasNews() && v.extended() {
+			lengths = append(lengths, fmt.Sprintf("%s for %s", units.Millis(v.Simulated), v.Variant))
+		}
+	}
+	if lengths == nil {
 		return nil
 	}
+	return []string{"The scenario's own run had not settled, so this rests on a longer one: " + words.SomeOf(lengths) + "."}
+}
+
+// hasNews reports whether it says more than the tables of the scenario's own run show.
+func (v *Verdict) hasNews() bool {
+	return v.Status != OK || v.Run.rose || v.Run.Figures.hasOutlier() || v.Run.Figures.Ahead != nil
+}
+
+func (v *Verdict) news(warnings []string, above *Verdict) []string {
+	if !v.hasNews() {
+		return nil
+	}
+	all, seen := v.statements(), 0
 	for i, f := range v.Findings {
-		if slices.ContainsFunc(warnings, f.saidIn) {
+		isAbove := above != nil && slices.ContainsFunc(above.Findings, func(said Finding) bool { return Claim(said.Text) == Claim(f.Text) })
+		if isAbove {
+			seen++
+		}
+		if isAbove || slices.ContainsFunc(warnings, f.saidIn) {
 			all[i] = words.Stop(Claim(f.Text))
 		}
+	}
+	if seen > 1 && seen == len(above.Findings) && seen == len(v.Findings) {
+		return slices.Replace(all, 0, seen, "The same findings as above.")
 	}
 	return all
 }
 
 // WriteOverview prints an [Overview] for a terminal.
 func WriteOverview(w io.Writer, all []Named, warnings []string) {
-	statuses, sentences := Overview(all, warnings)
-	writeList(w, "Verdict", statuses, sentences)
+	writeList(w, "Verdict", Statuses(all), Overview(all, warnings, nil))
 }
 
 func writeList(w io.Writer, label, line string, items []string) {

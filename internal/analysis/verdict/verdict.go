@@ -46,6 +46,8 @@ type Case struct {
 	Overrides []string
 	// LeastSeeds asks for more seeds than the verdict itself would try.
 	LeastSeeds int
+	// Suspects are seeds on which the caller has seen a checkpoint expire.
+	Suspects []uint64
 	// Hurried allows little work for longer runs. A verdict that is not [Verdict.Settled] may
 	// then change without it.
 	Hurried bool
@@ -54,7 +56,6 @@ type Case struct {
 
 	source   runs.Source
 	baseline *baseline
-	suspects []uint64           // seeds on which the caller has seen a checkpoint fail
 	known    *expected.Expected // the ranges of the job as it is written, if the caller has them
 }
 
@@ -77,23 +78,35 @@ type Verdict struct {
 	Candidates []Check `json:"-"`
 
 	goals    Goals
-	written  model.Millis // the scenario's own duration
 	imported bool
+	// job is the scenario's own, and own its run. That is nil if the verdict had no need of it.
+	job model.Job
+	own *model.Result
 }
 
 // Judge gives the verdict. If the caller has run the job as it is written, first
 // is that run's result, and otherwise nil.
-func (c Case) Judge(ctx context.Context, first *model.Result, options runs.Options) (*Verdict, error) {
+func (c Case) Judge(ctx context.Context, first *model.Result, options runs.Options) (_ *Verdict, err error) {
+	if first == nil && c.Job.MeanTimeBetweenFailures == 0 {
+		if first, err = model.Run(ctx, c.Job, options.Model(c.Job, 0, 1)); err != nil {
+			return nil, err
+		}
+	}
 	run, err := c.Measure(ctx, first, options.Model(c.Job, 0, 1), ToTheEnd)
 	if err != nil {
 		return nil, err
 	}
-	return c.Confirm(ctx, run, options)
+	v, err := c.Confirm(ctx, run, options)
+	if err != nil {
+		return nil, err
+	}
+	v.own = first
+	return v, nil
 }
 
 // Confirm is the rest of [Case.Judge], for a run that [Case.Measure] has given.
 func (c Case) Confirm(ctx context.Context, run Run, options runs.Options) (*Verdict, error) {
-	v := &Verdict{Run: run, Seeds: []Check{}, Simulated: millis(run.Job.Duration), goals: c.Goals, written: millis(c.Job.Duration), imported: c.Imported}
+	v := &Verdict{Run: run, Seeds: []Check{}, Simulated: millis(run.Job.Duration), goals: c.Goals, job: c.Job, imported: c.Imported}
 	ofRuns := c.Goals.Findings(run.Figures)
 	seen := []Figures{run.Figures}
 	if len(ofRuns) == 0 {

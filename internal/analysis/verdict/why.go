@@ -1,36 +1,50 @@
 package verdict
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 
-// Why explains the checkpoint that most needs it, in the run that the verdict rests on, or
-// in the one of another seed that a finding names. It is nil if none was triggered.
-func (v *Verdict) Why(ctx context.Context, options runs.Options) (*explain.Explanation, error) {
+// Why explains the slow checkpoint of the scenario's own run, which the tables and the replay have
+// too. Only if another seed or a longer run shows more does it take that one's, and then it says so.
+// It is nil if none was triggered.
+func (v *Verdict) Why(ctx context.Context, options runs.Options) (_ *explain.Explanation, err error) {
 	job, result := v.Run.Job, v.Run.Result
 	like := options.Model(job, 0, 1).Like(result)
 	if found := v.OfRuns(); len(found) > 0 && found[0].Evidence.Seed != job.Seed {
 		job.Seed, job.Duration = found[0].Evidence.Seed, found[0].Evidence.Simulated.Duration()
 		why, err := v.goals.Explain(ctx, job, nil, like)
-		if why.Simulated(v.imported) != nil {
-			why.Summary = fmt.Sprintf("On seed %d: %s", job.Seed, why.Summary)
+		return why.Simulated(v.imported).Of(fmt.Sprint("On seed ", job.Seed)), err
+	}
+	own := v.own
+	if own == nil { // the verdict's runs leave random failures out
+		if own, err = model.Run(ctx, v.job, like); err != nil {
+			return nil, err
 		}
-		return why, err
 	}
-	if c, ok := Outlier(job, result); ok && v.Status == OK {
-		why, err := explain.Checkpoint(ctx, job, result, c, like)
-		return why.Simulated(v.imported), err
+	theirs, _ := v.goals.choose(job, result)
+	ours, ok := v.goals.choose(v.job, own)
+	expiresLater := theirs.FailureReason == model.ReasonExpired && ours.FailureReason != model.ReasonExpired
+	if job.Duration > v.job.Duration && (!ok || expiresLater || explain.ClearlySlower(theirs.Duration, ours.Duration)) {
+		why, err := v.goals.Explain(ctx, job, result, like)
+		return why.Simulated(v.imported).Of("In a longer run, of " + units.Duration(job.Duration)), err
 	}
-	why, err := v.goals.Explain(ctx, job, result, like)
+	why, err := v.goals.Explain(ctx, v.job, own, options.Model(v.job, 0, 1))
 	return why.Simulated(v.imported), err
+}
+
+// choose is [explain.Choose], unless the usual checkpoint already misses the goal for the duration.
+func (g Goals) choose(job model.Job, result *model.Result) (model.Checkpoint, bool) {
+	if usual, _ := explain.Usual(job, result); g.Duration > 0 && usual.Duration > g.Duration {
+		return usual, true
+	}
+	return explain.Choose(job, result)
 }
 
 // Explain explains the checkpoint that keeps a run from its goals. With a nil result, it
@@ -41,32 +55,16 @@ func (g Goals) Explain(ctx context.Context, job model.Job, result *model.Result,
 			return nil, err
 		}
 	}
-	c, ok := explain.Usual(job, result)
+	c, ok := g.choose(job, result)
 	if !ok {
 		return nil, nil
-	}
-	if special, _ := explain.Choose(job, result); g.Duration > 0 && c.Duration <= g.Duration && special.Type == model.TypeCheckpoint {
-		c = special
-	}
-	// One checkpoint that outlasts the interval many times is enough to miss the goal for the gap.
-	const many = 4
-	if worst := slowest(result.Checkpoints); c.FailureReason != model.ReasonExpired && worst.Duration > many*max(c.Duration, millis(Period(job))) {
-		c = worst
 	}
 	return explain.Checkpoint(ctx, job, result, c, options)
 }
 
-// Outlier is the slowest checkpoint that a verdict counts, if it took clearly longer than
-// the usual one, as after a stall.
+// Outlier is a run's slow checkpoint, if it took clearly longer than the median, as after a stall.
 func Outlier(job model.Job, result *model.Result) (model.Checkpoint, bool) {
-	counted := since(result.Checkpoints, millis(min(job.Warmup, scheduleOf(job).first)))
-	if len(counted) == 0 {
-		return model.Checkpoint{}, false
-	}
-	worst := slowest(counted)
-	return worst, worst.Duration > unusual*summary.SpreadOf(counted, durationOf).P50
-}
-
-func slowest(checkpoints []model.Checkpoint) model.Checkpoint {
-	return slices.MaxFunc(checkpoints, func(a, b model.Checkpoint) int { return cmp.Compare(a.Duration, b.Duration) })
+	slow, _ := explain.Choose(job, result)
+	median, _ := summary.Typical(job, result)
+	return slow, explain.ClearlySlower(slow.Duration, median.Duration)
 }

@@ -12,7 +12,16 @@ import (
 )
 
 // Sentences are the whole verdict in words: its findings or, with none, how checkpoints fare.
-func (v *Verdict) Sentences() (all []string) {
+func (v *Verdict) Sentences() []string {
+	all := v.statements()
+	if v.extended() {
+		all = append(all, fmt.Sprintf("This rests on a run of %s, as the scenario's %s had not settled.", units.Millis(v.Simulated), units.Duration(v.job.Duration)))
+	}
+	return all
+}
+
+// statements start with one for each finding.
+func (v *Verdict) statements() (all []string) {
 	for _, f := range v.Findings {
 		all = append(all, f.Text)
 	}
@@ -26,15 +35,17 @@ func (v *Verdict) Sentences() (all []string) {
 	if slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.stops }) {
 		all = append(all, "The simulated figures are as if Flink had no such limit.")
 	}
-	if v.Simulated > v.written && !slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Kind == Unsettled }) && v.extensionMatters() {
-		all = append(all, fmt.Sprintf("This rests on a run of %s, as the scenario's %s had not settled.", units.Millis(v.Simulated), units.Millis(v.written)))
-	}
 	return all
 }
 
-// extensionMatters reports whether a longer run may have given other figures than those
-// of the scenario's own, which the reader may have beside it.
-func (v *Verdict) extensionMatters() bool { return v.Status != OK || v.Run.rose }
+// extended reports whether the statements rest on a longer run, and may give other figures than
+// the scenario's own run, which the reader may have beside them.
+func (v *Verdict) extended() bool {
+	if v.Run.Job.Duration <= v.job.Duration || slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Kind == Unsettled }) {
+		return false
+	}
+	return v.Status != OK || v.Run.rose || v.own != nil && figuresOf(v.job, v.own, v.job).durations() != v.Run.Figures.durations()
+}
 
 func (f Figures) hasOutlier() bool { return f.Longest > 2*f.Median }
 
@@ -45,14 +56,7 @@ func (f Figures) allWell(imported bool) string {
 	} else if imported {
 		text = "Simulated checkpoints take about "
 	}
-	text += units.Millis(f.Median)
-	slowest := f.Median
-	if f.Duration > 2*f.Median {
-		text, slowest = text+", one in ten "+units.Millis(f.Duration)+" or more", f.Duration
-	}
-	if f.Longest > 2*slowest {
-		text += ", the slowest " + units.Millis(f.Longest)
-	}
+	text += f.durations()
 	switch f.Lost {
 	case 0:
 		return text + ", and none fails"
@@ -60,6 +64,21 @@ func (f Figures) allWell(imported bool) string {
 		return text + "; 1 is lost to a failure or a pause"
 	}
 	return fmt.Sprintf("%s; %s are lost to a failure or a pause", text, units.Count(int64(f.Lost)))
+}
+
+// durations are the median, and those that are far above it.
+func (f Figures) durations() string {
+	text, slowest := units.Millis(f.Median), f.Median
+	if f.Duration > 2*f.Median {
+		text, slowest = text+", one in ten "+units.Millis(f.Duration)+" or more", f.Duration
+	}
+	switch {
+	case f.Longest <= 2*slowest:
+		return text
+	case f.longestIsSavepoint:
+		return text + ", a savepoint " + units.Millis(f.Longest)
+	}
+	return text + ", the slowest " + units.Millis(f.Longest)
 }
 
 // Headline splits [Verdict.Sentences] for a page: a short claim, and all the rest.

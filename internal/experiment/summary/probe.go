@@ -77,21 +77,27 @@ func (p Probe) Halfway(worst Recovery) Probe {
 	return p
 }
 
-// MedianProbe restores the checkpoint that a summary's medians describe: the median by persisted
+// MedianToRestore is the checkpoint that a summary's medians describe: the median by persisted
 // data, which is what a recovery has to drain, and among equals by duration. It is false if no
 // checkpoint has completed.
-func MedianProbe(job model.Job, result *model.Result) (Probe, bool) {
+func MedianToRestore(job model.Job, result *model.Result) (model.Checkpoint, bool) {
 	candidates := Measured(job, result)
 	if len(candidates) == 0 {
-		candidates = filter(result.Checkpoints, Restorable)
+		candidates = Since(result.Checkpoints, 0)
 	}
 	if len(candidates) == 0 {
-		return Probe{}, false
+		return model.Checkpoint{}, false
 	}
 	slices.SortStableFunc(candidates, func(a, b model.Checkpoint) int {
-		return cmp.Or(cmp.Compare(a.PersistedBytes, b.PersistedBytes), cmp.Compare(a.Duration, b.Duration))
+		return cmp.Or(cmp.Compare(a.PersistedBytes, b.PersistedBytes), byDuration(a, b))
 	})
-	return ProbeAfter(job, result, StandIn(job, result, candidates[(len(candidates)-1)/2])), true
+	return StandIn(job, result, candidates[(len(candidates)-1)/2]), true
+}
+
+// MedianProbe restores [MedianToRestore].
+func MedianProbe(job model.Job, result *model.Result) (Probe, bool) {
+	c, ok := MedianToRestore(job, result)
+	return ProbeAfter(job, result, c), ok
 }
 
 // MedianRecoveryCost returns the cost of the restarts in result, which is job's. If there were

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -170,23 +171,36 @@ func (s *Summary) count(checkpoints []model.Checkpoint) {
 
 // Measured returns the checkpoints that a summary's durations and sizes describe.
 func Measured(job model.Job, result *model.Result) []model.Checkpoint {
-	return filter(result.Checkpoints, func(c model.Checkpoint) bool {
-		return Restorable(c) && c.Trigger.Duration() >= job.Warmup
-	})
+	return Since(result.Checkpoints, job.Warmup)
+}
+
+// Since lists the completed checkpoints that were triggered from a moment on.
+func Since(all []model.Checkpoint, from time.Duration) []model.Checkpoint {
+	return filter(all, func(c model.Checkpoint) bool { return Restorable(c) && c.Trigger.Duration() >= from })
+}
+
+// Longest is the checkpoint or savepoint that ran longest, whatever its status, in the warm-up
+// too. It is false if there is none.
+func Longest(all []model.Checkpoint) (model.Checkpoint, bool) {
+	if len(all) == 0 {
+		return model.Checkpoint{}, false
+	}
+	return slices.MaxFunc(all, byDuration), true
+}
+
+// Interrupted reports whether a checkpoint failed only because the job did, or a TaskManager was silent.
+func Interrupted(c model.Checkpoint) bool {
+	return c.FailureReason == model.ReasonJobFailed || c.FailureReason == model.ReasonTriggerFailed
 }
 
 // Typical picks the checkpoint to show for a run: the measured one of median
 // duration, or else the longest of any status. It is false if there is none.
 func Typical(job model.Job, result *model.Result) (model.Checkpoint, bool) {
-	byDuration := func(a, b model.Checkpoint) int { return cmp.Compare(a.Duration, b.Duration) }
 	if measured := Measured(job, result); len(measured) > 0 {
 		slices.SortStableFunc(measured, byDuration)
 		return measured[(len(measured)-1)/2], true
 	}
-	if len(result.Checkpoints) == 0 {
-		return model.Checkpoint{}, false
-	}
-	return slices.MaxFunc(result.Checkpoints, byDuration), true
+	return Longest(result.Checkpoints)
 }
 
 // StandIn is for a checkpoint that will be looked at in another run, which must go on until
@@ -214,6 +228,8 @@ func Restorable(c model.Checkpoint) bool {
 }
 
 func duration(c model.Checkpoint) model.Millis { return c.Duration }
+
+func byDuration(a, b model.Checkpoint) int { return cmp.Compare(a.Duration, b.Duration) }
 
 func worst(phase func(model.Subtask) model.Millis) func(model.Checkpoint) model.Millis {
 	return func(c model.Checkpoint) (longest model.Millis) {

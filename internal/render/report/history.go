@@ -1,12 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -17,8 +17,8 @@ import (
 // has each vertex's min, median, max and worst.
 const listedSubtasks = 64
 
-// history is a variant's checkpoints, as in Flink's web UI, and its other tables.
-type history struct {
+// runHistory is a variant's checkpoints, as in Flink's web UI, and its other tables.
+type runHistory struct {
 	variant
 	Overview string
 	Columns  []layout.Column
@@ -36,10 +36,10 @@ type historyRow struct {
 	Replayed bool
 }
 
-func (r *report) history(p *page, i int, v variant) history {
+func (r *report) history(p *page, i int, v variant) runHistory {
 	run := r.Comparison.Runs[i]
 	table := tables.History(run)
-	h := history{
+	h := runHistory{
 		variant: v, Overview: tables.Overview(run), Columns: table.Columns,
 		Tables: p.tables(slices.Concat([]*layout.Table{tables.Unfinished(run)}, tables.Recoveries(run, false), []*layout.Table{tables.Vertices(run)})...),
 	}
@@ -90,12 +90,8 @@ func (r *report) history(p *page, i int, v variant) history {
 
 // slowestOf is the ID of the longest checkpoint, or 0 if they all show the same duration.
 func slowestOf(all []model.Checkpoint) int64 {
-	if len(all) == 0 {
-		return 0
-	}
-	byDuration := func(a, b model.Checkpoint) int { return cmp.Compare(a.Duration, b.Duration) }
-	quickest, slowest := slices.MinFunc(all, byDuration), slices.MaxFunc(all, byDuration)
-	if units.Millis(quickest.Duration) == units.Millis(slowest.Duration) {
+	slowest, _ := summary.Longest(all)
+	if !slices.ContainsFunc(all, func(c model.Checkpoint) bool { return units.Millis(c.Duration) != units.Millis(slowest.Duration) }) {
 		return 0
 	}
 	return slowest.ID
@@ -109,7 +105,7 @@ func (p *page) subtasks(job model.Job, c model.Checkpoint, whole bool) []table {
 	t.Sortable, t.Tags = true, map[int]string{}
 	for i, row := range t.Rows {
 		switch {
-		case len(row) <= endToEnd:
+		case len(row) <= endToEnd || tables.SumsUp(row):
 		case row[endToEnd] == layout.None:
 			t.Tags[i] = "missing"
 		case c.Status == model.Completed && row[endToEnd] == units.Millis(c.Duration):

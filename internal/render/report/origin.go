@@ -56,7 +56,7 @@ func (r *report) origin(p *page) origin {
 	return o
 }
 
-// trust opens the page of an imported job. It leaves out what the conclusion says.
+// trust follows the verdict on an imported job. It leaves out what that says.
 func (r *report) trust(p *page) (sentences []string) {
 	origin := r.Comparison.Runs[0].Origin
 	if !origin.Imported {
@@ -69,7 +69,7 @@ func (r *report) trust(p *page) (sentences []string) {
 	for _, sentence := range all[:min(mostWarnings, len(all))] {
 		sentences = append(sentences, clip(sentence, longestText))
 	}
-	return append(sentences, "The checkpoints on this page are simulated: their IDs and times are not the real job's.")
+	return append(sentences, "The checkpoints on this page are simulated, unless they are marked as observed: their IDs and times are not the real job's.")
 }
 
 // fileName is a path's last part, written so that it cannot pass for a flag.

@@ -5,9 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/host/version"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/internal/render/replay"
@@ -33,17 +31,18 @@ type page struct {
 	OneSeed string
 
 	Conclusion *conclusionView
-	// Statuses and Findings sum up the verdicts on all variants.
-	Statuses   string
-	Findings   []string
+	Variants   *variantsView // nil with only one
+	Real       *realJob      // nil unless something of it was observed
+	Ahead      []table       // recoveries, and the forecasts that are not further up
 	Panels     []variant
 	Triggered  int // the most checkpoints that a panel's variant has
 	Scenes     []scene
 	NoReplay   string // why there are no scenes
 	Why        []why
+	Asked      bool // the checkpoint in Why is the one that the request names
 	Comparison []table
 	Plots      []plot
-	Runs       []history
+	Runs       []runHistory
 	LeftOut    []string
 
 	detail detail
@@ -69,8 +68,6 @@ type why struct {
 
 // The most letters of a name, and of any other text.
 const longestName, longestText = 120, 1500
-
-const mostFindings = 12
 
 func clip(text string, letters int) string {
 	if runes := []rune(text); len(runes) > letters {
@@ -122,18 +119,11 @@ func (r *report) page(d detail, scenes []replay.Scene, plots []plot) *page {
 		p.OneSeed = fmt.Sprintf("This section covers the first of the %d seeds alone. The comparison covers them all.", len(c.Seeds[0]))
 	}
 
-	if p.Conclusion = r.Conclusion.view(p); len(r.Verdicts) > 1 {
-		statuses, findings := verdict.Overview(r.Verdicts, nil)
-		findings = slices.DeleteFunc(findings, func(finding string) bool {
-			return slices.ContainsFunc(r.Conclusion.Sentences(), func(said string) bool { return strings.HasSuffix(finding, ": "+said) })
-		})
-		p.Statuses, p.Findings = clip(statuses, longestText), findings[:min(len(findings), mostFindings)]
-		if len(findings) > mostFindings {
-			p.leaveOut("The conclusion lists %d of the variants' %s findings; “ckptsim compare” has them all.", mostFindings, count(len(findings)))
-		}
-	}
 	if r.wants(Replay) {
 		r.addReplay(p, scenes)
+	}
+	if r.Conclusion != nil {
+		r.addConclusion(p)
 	}
 	if r.wants(Why) {
 		r.addWhy(p)
@@ -144,6 +134,7 @@ func (r *report) page(d detail, scenes []replay.Scene, plots []plot) *page {
 	p.addPlots(plots)
 	if r.wants(Tables) {
 		r.addTables(p, variants)
+		r.addRealJob(p)
 	}
 	if r.wants(frame) {
 		p.assets, p.origin = pageAssets(), r.origin(p)
@@ -153,10 +144,10 @@ func (r *report) page(d detail, scenes []replay.Scene, plots []plot) *page {
 }
 
 func (r *report) addWhy(p *page) {
-	for i, run := range r.panels {
-		if c, ok := r.why(run); ok {
-			e := r.explained[i][c.ID]
-			p.Why = append(p.Why, why{p.Panels[i], c.ID, p.replays(c.ID), e.Summary, p.tables(e.Tables()...), e.Notes})
+	p.Asked = r.Checkpoint != 0
+	for i := range r.panels {
+		if e := r.why(i); e != nil {
+			p.Why = append(p.Why, why{p.Panels[i], e.Checkpoint, p.replays(e.Checkpoint), e.Summary, p.tables(e.Tables()...), e.Notes})
 		}
 	}
 }
@@ -211,9 +202,16 @@ func (r *report) label(id int64) string {
 		case !ok:
 		case c.Type == model.TypeSavepoint:
 			return fmt.Sprintf("%d (savepoint)", id)
+		case c.Status == model.Failed && r.completesInSubject(id):
+			return fmt.Sprintf("%d (fails in another variant)", id)
 		case c.Status == model.Failed:
 			return fmt.Sprintf("%d (fails)", id)
 		}
 	}
 	return fmt.Sprint(id)
+}
+
+func (r *report) completesInSubject(id int64) bool {
+	i := r.subject()
+	return i >= 0 && slices.ContainsFunc(r.panels[i].Checkpoints, func(c model.Checkpoint) bool { return c.ID == id && c.Status == model.Completed })
 }

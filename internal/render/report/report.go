@@ -40,6 +40,8 @@ type Request struct {
 	Conclusion *Conclusion
 	// Verdicts are those of the comparison's variants, or nil.
 	Verdicts []verdict.Named
+	// Subject names the variant at whose slow checkpoint the replay opens. It may be empty.
+	Subject string
 	// Checkpoint is the one to open at and to explain; 0 leaves the choice.
 	Checkpoint int64
 	Options    runs.Options
@@ -67,7 +69,9 @@ type report struct {
 	panels []runs.Run
 	ids    []int64 // of the scenes, the most telling first
 	scenes []replay.Scene
-	// explained has, by panel and ID, each scene's checkpoint and the one in why.
+	// slow has each panel's slow checkpoint, or 0 if it has none.
+	slow []int64
+	// explained has, by panel and ID, each scene's checkpoint.
 	explained []map[int64]*explain.Explanation
 }
 
@@ -81,24 +85,20 @@ func Page(ctx context.Context, request Request) ([]byte, error) {
 // Sections returns the HTML of some sections, for a page that has the [Assets].
 // It does only the work that those sections need.
 func Sections(ctx context.Context, request Request, wanted Section) ([]byte, error) {
-	r, err := gather(ctx, request, wanted)
+	r, err := gather(ctx, request, wanted, mostScenes)
 	if err != nil {
 		return nil, err
 	}
 	return r.fit(MaxSize)
 }
 
-func gather(ctx context.Context, request Request, wanted Section) (*report, error) {
+func gather(ctx context.Context, request Request, wanted Section, most int) (*report, error) {
 	all := request.Comparison.Runs
 	r := &report{Request: request, wanted: wanted, panels: all[:min(MostPanels, len(all))]}
-	most := mostScenes
 	if slices.ContainsFunc(r.panels, func(run runs.Run) bool { return runs.MostSubtasks(run.Job) > wideJob }) {
-		most = mostWideScenes
+		most = min(most, mostWideScenes)
 	}
-	if !r.wants(Replay) {
-		most = 1
-	}
-	r.ids = replay.Choose(r.panels, r.Checkpoint, most)
+	r.choose(most)
 	var err error
 	if r.wants(Replay | Why) {
 		err = r.explain(ctx)
@@ -109,27 +109,45 @@ func gather(ctx context.Context, request Request, wanted Section) (*report, erro
 	return r, err
 }
 
-// why is the checkpoint to explain at length: the one that the replay opens at,
-// unless that would pass over one that did not complete.
-func (r *report) why(run runs.Run) (model.Checkpoint, bool) {
-	needy, ok := explain.Choose(run.Job, run.Result)
-	if !ok {
-		return needy, false
+// choose picks the scenes. The first is the one that was asked for, or else the subject's slow
+// checkpoint. Each panel's slow one is among them, even if that makes more than the most.
+func (r *report) choose(most int) {
+	for _, run := range r.panels {
+		c, _ := explain.Choose(run.Job, run.Result)
+		r.slow = append(r.slow, c.ID)
 	}
-	opening, ok := run.Checkpoint(r.ids[0])
-	if ok && (r.Checkpoint != 0 || needy.Status == model.Completed || needy.Status == opening.Status) {
-		return opening, true
+	opening := r.Checkpoint
+	if i := r.subject(); opening == 0 && i >= 0 {
+		opening = r.slow[i]
 	}
-	return needy, true
+	others := replay.Choose(r.panels, opening, most)
+	first := slices.Concat(others[:min(1, len(others))], r.slow)
+	if !r.wants(Replay) {
+		others = nil
+	}
+	for n, id := range slices.Concat(first, others) {
+		if id != 0 && !slices.Contains(r.ids, id) && (n < len(first) || len(r.ids) < most) {
+			r.ids = append(r.ids, id)
+		}
+	}
+}
+
+// subject is the panel of the request's Subject, or -1.
+func (r *report) subject() int {
+	return slices.IndexFunc(r.panels, func(run runs.Run) bool { return run.Variant == r.Subject })
+}
+
+// why explains the checkpoint that was asked for, or else a panel's slow one. It is nil if there is none.
+func (r *report) why(panel int) *explain.Explanation {
+	return cmp.Or(r.explained[panel][r.Checkpoint], r.explained[panel][r.slow[panel]])
 }
 
 func (r *report) explain(ctx context.Context) error {
 	return batch.Each(ctx, len(r.panels), r.Options.Workers(),
 		func(ctx context.Context, i int) ([]*explain.Explanation, error) {
 			run := r.panels[i]
-			why, _ := r.why(run)
 			wanted := slices.DeleteFunc(slices.Clone(run.Checkpoints), func(c model.Checkpoint) bool {
-				return c.ID != why.ID && !slices.Contains(r.ids, c.ID)
+				return !slices.Contains(r.ids, c.ID) || !r.wants(Replay) && c.ID != r.slow[i] && c.ID != r.Checkpoint
 			})
 			explained, err := explain.Checkpoints(ctx, run.Job, run.Result, wanted, r.Options.Model(run.Job, i, len(r.panels)).Like(run.Result))
 			if err != nil {

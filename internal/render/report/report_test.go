@@ -119,7 +119,7 @@ vertices:
 }
 
 func TestDetailYieldsToTheLimit(t *testing.T) {
-	r, err := gather(t.Context(), mustRequest(t, builtin("slow-keyed", "duration=600s"), 0), wholePage)
+	r, err := gather(t.Context(), mustRequest(t, builtin("slow-keyed", "duration=600s"), 0), wholePage, mostScenes)
 	if err != nil {
 		t.Fatal(err)
 	}

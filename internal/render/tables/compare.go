@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -87,7 +88,7 @@ func checkpoints(c *runs.Comparison) *layout.Table {
 	}
 	t := byVariant(c, "Checkpoints", append(figures, figure{"Persisted\nData", summary.Persisted})...)
 	for i, run := range c.Runs {
-		if note := trouble(run, c.Seeds[i][0]); note != "" {
+		if note := cmp.Or(trouble(run, c.Seeds[i][0]), longestLeftOut(run, c.Seeds[i][0])); note != "" {
 			if len(c.Seeds[i]) > 1 {
 				run.Variant += fmt.Sprintf(", seed %d", run.Job.Seed)
 			}
@@ -127,6 +128,19 @@ func trouble(run runs.Run, s summary.Summary) string {
 		note += " The job failed, and was not restarted."
 	}
 	return note
+}
+
+// longestLeftOut names a checkpoint or savepoint that took far longer than the table's max.
+func longestLeftOut(run runs.Run, s summary.Summary) string {
+	c, _ := summary.Longest(run.Checkpoints)
+	if c.Duration <= 2*s.Duration.Max {
+		return ""
+	}
+	note := fmt.Sprintf("the longest of all is %s %d, of %s", c.Type, c.ID, units.Millis(c.Duration))
+	if c.Type == model.TypeCheckpoint {
+		note += ", in the warm-up"
+	}
+	return note + "."
 }
 
 func phases(c *runs.Comparison) *layout.Table {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
@@ -24,11 +25,8 @@ const mostRecoveries, slowestRecoveries = 10, 5
 func Recoveries(run runs.Run, all bool) []*layout.Table {
 	events := layout.New(layout.Right("Time"), layout.Left("Cause"), layout.Right("Restarts"), layout.Right("Subtasks\nRestarted"),
 		layout.Right("Restored\nCheckpoint"), layout.Right("Running\nAgain"), layout.Right("Caught\nUp"), layout.Right("Redone\nRecords"))
-	parts := layout.New(layout.Right("Time"), layout.Right("Recovery"))
-	for _, heading := range partHeadings {
-		parts.Columns = append(parts.Columns, layout.Right(heading))
-	}
-	events.Title, parts.Title = kindsOf(run.Recoveries), "Recovery from end to end, and its parts"
+	parts := partsTable(layout.Right("Time"))
+	events.Title = kindsOf(run.Recoveries)
 
 	shown := slices.Clone(run.Recoveries)
 	if !all && len(shown) > mostRecoveries {
@@ -41,11 +39,7 @@ func Recoveries(run runs.Run, all bool) []*layout.Table {
 	for _, r := range shown {
 		events.Row(Clock(r.Failed), cause(run, r), units.Count(int64(r.Restarts)), units.Count(int64(r.Subtasks)),
 			restored(run, r), timeOrNone(r.Running), timeOrNone(r.CaughtUp), units.Count(r.RedoneRecords))
-		row := []string{Clock(r.Failed), recoveryTime(r)}
-		for _, part := range summary.Parts {
-			row = append(row, units.Millis(part.In(r.Parts)))
-		}
-		parts.Row(row...)
+		parts.Row(partsRow(Clock(r.Failed), r)...)
 	}
 	if n := summary.RecoveryOf(run.Result).Duplicates; n > 0 {
 		events.Notes = []string{"In all, the restored state had " + units.Plural(n, "record") + " that came again, as duplicates."}
@@ -58,6 +52,40 @@ func Recoveries(run runs.Run, all bool) []*layout.Table {
 	}
 	return []*layout.Table{events, parts}
 }
+
+func partsTable(first layout.Column) *layout.Table {
+	t := layout.New(first, layout.Right("Recovery"))
+	for _, heading := range partHeadings {
+		t.Columns = append(t.Columns, layout.Right(heading))
+	}
+	t.Title = "Recovery from end to end, and its parts"
+	return t
+}
+
+func partsRow(label string, r model.Recovery) []string {
+	row := []string{label, recoveryTime(r)}
+	for _, part := range summary.Parts {
+		row = append(row, units.Millis(part.In(r.Parts)))
+	}
+	return row
+}
+
+// Tried has a row for each recovery that a verdict has measured.
+func Tried(all []verdict.Tried) *layout.Table {
+	t := partsTable(layout.Left("Failure"))
+	for _, tried := range all {
+		t.Row(partsRow(tried.After, *tried.Slowest)...)
+		if tried.GivesUp {
+			t.Notes = append(t.Notes, tried.After+": "+givesUpNote)
+		}
+	}
+	if slices.ContainsFunc(all, func(t verdict.Tried) bool { return !t.Slowest.Recovered }) {
+		t.Notes = append(t.Notes, unrecoveredNote)
+	}
+	return t
+}
+
+const givesUpNote = "the restart strategy gives up at that failure, and the job ends. The figures are for one that restarts it after 1 s."
 
 const unrecoveredNote = "≥ The job had not recovered when it stopped again, or when the run ended."
 
@@ -138,7 +166,7 @@ func recovery(c *runs.Comparison) *layout.Table {
 		t.Notes = append(t.Notes, unrecoveredNote)
 	}
 	if names := variantsWith(c, summary.GivesUp); names != "" {
-		t.Notes = append(t.Notes, names+": the restart strategy gives up at that failure, and the job ends. The figures are for one that restarts it after 1 s.")
+		t.Notes = append(t.Notes, names+": "+givesUpNote)
 	}
 	return t
 }

@@ -75,7 +75,7 @@ func Subtasks(job model.Job, c model.Checkpoint, all bool) *layout.Table {
 		}
 		worst := slices.MaxFunc(subtasks, func(a, b model.Subtask) int { return cmp.Compare(a.EndToEnd, b.EndToEnd) })
 		t.Section(fmt.Sprintf("%s (%d subtasks; the worst is %s[%d])%s", heading, v.Parallelism, v.Name, worst.Index, missing))
-		least, median, most := []string{"min"}, []string{"median"}, []string{"max"}
+		least, median, most := []string{sums[0]}, []string{sums[1]}, []string{sums[2]}
 		for _, f := range subtaskFigures {
 			spread := summary.SpreadOf(subtasks, f.of)
 			least = append(least, f.unit.Format(spread.Min))
@@ -89,6 +89,11 @@ func Subtasks(job model.Job, c model.Checkpoint, all bool) *layout.Table {
 	}
 	return t
 }
+
+var sums = []string{"min", "median", "max"}
+
+// SumsUp reports whether a row of [Subtasks] is of a whole vertex, and of no one subtask.
+func SumsUp(row []string) bool { return slices.Contains(sums, row[0]) }
 
 // waitingRow has no figures, as in Flink's UI. The heading of its section names its phase.
 func waitingRow(w model.Waiting) []string {
