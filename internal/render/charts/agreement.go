@@ -36,7 +36,7 @@ var (
 // Agreement plots simulated against measured figures, a panel for each, side by side.
 func Agreement(subtitle string, figures ...Pairs) Chart {
 	const gap vg.Length = 14
-	panelWidth := (width-2*Chart{}.margin(width)+gap)/vg.Length(len(figures)) - gap
+	panelWidth := (width-2*frame{}.margin(width)+gap)/vg.Length(len(figures)) - gap
 	return Chart{
 		Name:     "accuracy",
 		Title:    "Simulated against measured on real Flink",

@@ -38,9 +38,9 @@ type Chart struct {
 	// elastic is true for a body that may be lower than its height. Rows of text may not.
 	elastic bool
 	wider   vg.Length // than a page's text
-	layout  Layout
-	body    func(draw.Canvas)
-	data    func(row func(cells ...string)) // the heading first
+	frame
+	body func(draw.Canvas)
+	data func(row func(cells ...string)) // the heading first
 }
 
 // Caption is the heading as one text, to print under a bare chart.
@@ -59,25 +59,17 @@ func (c Chart) WriteCSV(w io.Writer) error {
 	return out.Error()
 }
 
-// margin is around a drawing that is so wide. A narrow one has no room to spare, and a paper adds its own.
-func (c Chart) margin(room vg.Length) vg.Length {
-	if c.layout.Bare || room < 0.75*width {
-		return 4
-	}
-	return 12
-}
-
 // heading is the lines above the legend, in a drawing that is so wide.
 func (c Chart) heading(room vg.Length) (title, subtitle []string) {
-	if c.layout.Bare {
+	if c.bare {
 		return nil, nil
 	}
 	room -= 2 * c.margin(room)
 	return wrap(titleStyle, c.Title, room), wrap(noteStyle, c.Subtitle, room)
 }
 
-// frameHeight is all the height but the body's, in a drawing that is so wide.
-func (c Chart) frameHeight(room vg.Length) vg.Length {
+// outerHeight is all the height but the body's, in a drawing that is so wide.
+func (c Chart) outerHeight(room vg.Length) vg.Length {
 	title, subtitle := c.heading(room)
 	head := titleHeight*vg.Length(len(title)) + lineHeight*vg.Length(len(subtitle)) + legendHeight(c.legend, room-2*c.margin(room))
 	if head > 0 {
@@ -101,7 +93,7 @@ func (c Chart) draw(page draw.Canvas) {
 		at.Y -= lineHeight
 	}
 	drawLegend(page, at, c.legend, room-2*margin)
-	c.body(draw.Crop(page, margin, -margin, margin, margin-c.frameHeight(room)))
+	c.body(draw.Crop(page, margin, -margin, margin, margin-c.outerHeight(room)))
 }
 
 // plot gives the chart a body of one pair of axes.

@@ -139,7 +139,7 @@ func labelSpots(labels *labeller, markers *crowd, curves []curve) {
 		return
 	}
 	for _, m := range markers.marks {
-		labels.avoid(m.at, markers.radius(m))
+		labels.avoid(m.at, markers.reach(m))
 	}
 	var written []place
 	for _, each := range spaced(places) {
@@ -149,7 +149,7 @@ func labelSpots(labels *labeller, markers *crowd, curves []curve) {
 			label += " to " + each.names[n-1]
 		}
 		repeated := slices.ContainsFunc(written, func(w place) bool { return slices.Equal(w.names, each.names) && near(w.at, each.at, 2*labelHeight) })
-		for ring := 0; ring <= 2 && !repeated; ring++ {
+		for ring := 0; ring <= 3 && !repeated; ring++ {
 			if labels.place(each.at, markerSize+ringGap*vg.Length(ring), short(label)) {
 				written = append(written, each)
 				break

@@ -63,7 +63,7 @@ func (e evaluation) tiled(chart Chart, names []string, measures []measure) Chart
 		axes = append(axes, m.axis(e.layout.X, "Mean of a run", "Ratio to "+e.baseline))
 	}
 	room := e.layout.leastRoom()
-	room -= 2 * Chart{layout: e.layout}.margin(room)
+	room -= 2 * e.layout.frame().margin(room)
 	gutter := gutterFor(names, room)
 	room += panelGap - gutter
 	ceil := func(a, b int) int { return (a + b - 1) / b }

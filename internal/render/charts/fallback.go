@@ -92,7 +92,7 @@ func drawable(char rune) bool {
 
 // wideFonts have Chinese, Japanese or Korean, and come with Linux, macOS or Windows.
 var wideFonts = []string{
-	"notosanscjk-regular.ttc", "notosanscjksc-regular.otf", "sourcehansans-regular.ttc", "wqy-microhei.ttc",
+	"notosanscjk-regular.ttc", "notosanscjksc-regular.otf", "sourcehansans-regular.ttc",
 	"wqy-zenhei.ttc", "droidsansfallbackfull.ttf", "hiragino sans gb.ttc", "arial unicode.ttf",
 	"applesdgothicneo.ttc", "msyh.ttc", "simsun.ttc", "yugothr.ttc", "malgun.ttf",
 }

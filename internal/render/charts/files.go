@@ -82,11 +82,11 @@ func (c Chart) write(stem string) error {
 // Warnings say where the chart's pictures are not as they were asked for.
 func (c Chart) Warnings(format Format) (all []string) {
 	p := c.page()
-	if asked := c.layout.Size.paper().Y; asked > 0 && p.paper().Y > asked+0.5 {
+	if asked := c.size.paper().Y; asked > 0 && p.paper().Y > asked+0.5 {
 		all = append(all, fmt.Sprintf("%s is %s taller than --size, so that its text fits; --bare or a smaller --font-size saves room",
 			c.Name, units.PercentTo(float64(p.paper().Y/asked-1), 2)))
 	}
-	if font := p.zoom * smallestFont; c.layout.Size.perInch > screenDPI && c.layout.FontSize == 0 && font < 7 {
+	if font := p.zoom * smallestFont; c.size.perInch > screenDPI && c.font == 0 && font < 7 {
 		all = append(all, fmt.Sprintf("at this width, the smallest text has only %.1f pt", font.Points()))
 	}
 	if format == SVG {

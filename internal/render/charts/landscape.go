@@ -36,7 +36,7 @@ func (c comparison) landscape() Chart {
 		chart.Subtitle += " Only the slowest subtasks are drawn."
 	}
 	chart.height = max(plotHeight*min(1, c.layout.leastRoom()/width), (rowHeight-1)*vg.Length(lines)+axisHeight)
-	chart.wider = max(0, (chart.frameHeight(width)+chart.height)*slideShape-width)
+	chart.wider = max(0, (chart.outerHeight(width)+chart.height)*slideShape-width)
 	chart.body = func(area draw.Canvas) {
 		namesWidth := min(widestName+16, 105, 0.3*area.Size().X)
 		gutter := namesWidth + gutterFor(labels, area.Size().X-namesWidth)

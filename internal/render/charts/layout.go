@@ -33,7 +33,7 @@ func (l Layout) finish(all []Chart, reductionNote string) []Chart {
 		if reductionNote != "" {
 			c.Subtitle += " From reduced runs."
 		}
-		if c.layout = l; l.Title != nil {
+		if c.frame = l.frame(); l.Title != nil {
 			// Some charts differ only in their titles, so that text stays, in small print.
 			c.Title, c.Subtitle = *l.Title, c.Caption()
 		}

@@ -98,7 +98,8 @@ func (c *crowd) add(l look, points ...vg.Point) {
 	}
 }
 
-func (c *crowd) radius(m mark) vg.Length { return c.size + ringGap*vg.Length(m.ring) }
+// reach is how far from its centre a label must stay. The tip of an open triangle sticks far out.
+func (c *crowd) reach(m mark) vg.Length { return c.size + 1.8*ringGap*vg.Length(m.ring) }
 
 // draw comes last, so that no line crosses a marker.
 func (c *crowd) draw(canvas draw.Canvas) {
@@ -106,7 +107,7 @@ func (c *crowd) draw(canvas draw.Canvas) {
 		if m.ring == 0 {
 			m.look.marker(canvas, m.at, c.size)
 		} else {
-			m.look.openMarker(canvas, m.at, c.radius(m))
+			m.look.openMarker(canvas, m.at, c.size+ringGap*vg.Length(m.ring))
 		}
 	}
 }

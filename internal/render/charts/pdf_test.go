@@ -67,7 +67,7 @@ func TestWarnings(t *testing.T) {
 	if got := chart.Warnings(PDF); len(got) != 2 || !strings.Contains(got[0], "taller than --size") || !strings.Contains(got[1], "code points") {
 		t.Errorf("got %q", got)
 	}
-	if chart.layout = (Layout{}); chart.Warnings(SVG) != nil {
+	if chart.frame = (frame{}); chart.Warnings(SVG) != nil {
 		t.Errorf("an SVG has the warnings %q", chart.Warnings(SVG))
 	}
 }

@@ -79,7 +79,7 @@ func drawMedians(labels *labeller, all []spot, looks []look) {
 		}
 	}
 	for _, m := range markers.marks {
-		labels.avoid(m.at, markers.radius(m))
+		labels.avoid(m.at, markers.reach(m))
 	}
 	// Labels stack up from the nearer edge, in the order of their marks.
 	order := make([]int, len(medians))
@@ -88,13 +88,15 @@ func drawMedians(labels *labeller, all []spot, looks []look) {
 	}
 	fromMiddle := func(i int) float64 { return math.Abs((markers.marks[i].at.Y - p.Center().Y).Points()) }
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(fromMiddle(b), fromMiddle(a)) })
+	label := func(i int) string {
+		return fit(tickStyle, short(medians[i].label)+": "+millis.format(medians[i].y.Mean)+", "+sizes.format(medians[i].x.Mean), p.Size().X-5)
+	}
+	order = slices.DeleteFunc(order, func(i int) bool {
+		at, others := markers.marks[i].at, slices.Concat(markers.marks[:i], markers.marks[i+1:])
+		return !slices.ContainsFunc(others, func(other mark) bool { return near(at, other.at, clear) }) && labels.place(at, size, label(i))
+	})
 	for _, i := range order {
-		s, m := medians[i], markers.marks[i]
-		label := fit(tickStyle, short(s.label)+": "+millis.format(s.y.Mean)+", "+sizes.format(s.x.Mean), p.Size().X-4)
-		crowded := slices.ContainsFunc(slices.Concat(markers.marks[:i], markers.marks[i+1:]), func(other mark) bool { return near(m.at, other.at, clear) })
-		if crowded || !labels.place(m.at, size, label) {
-			labels.callOut(m.at, m.look, label)
-		}
+		labels.callOut(markers.marks[i].at, markers.marks[i].look, label(i))
 	}
 	markers.draw(p.Canvas)
 }
