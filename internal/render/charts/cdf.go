@@ -97,18 +97,17 @@ func (c comparison) cdf() Chart {
 }
 
 func drawDistributions(p panel, all []distribution, looks []look) {
-	var marks [][]vg.Point // of each variant, the completed checkpoints and then the others
+	completed, unfinished := make([][]vg.Point, len(all)), make([][]vg.Point, len(all))
 	for i, d := range all {
-		var steps, completed, unfinished []vg.Point
+		var steps []vg.Point
 		for n, took := range d.completed {
 			steps = append(steps, p.at(took, d.share(n)), p.at(took, d.share(n+1)))
-			completed = append(completed, steps[len(steps)-1])
+			completed[i] = append(completed[i], steps[len(steps)-1])
 		}
 		for _, ran := range d.unfinished {
 			sooner, _ := slices.BinarySearch(d.completed, ran)
-			unfinished = append(unfinished, p.at(ran, d.share(sooner)))
+			unfinished[i] = append(unfinished[i], p.at(ran, d.share(sooner)))
 		}
-		marks = append(marks, completed, unfinished)
 		if len(d.completed) == 0 {
 			steps = []vg.Point{{X: p.Min.X, Y: p.y(0)}}
 		}
@@ -116,5 +115,5 @@ func drawDistributions(p panel, all []distribution, looks []look) {
 			looks[i].line(p.Canvas, outline(append(steps, vg.Point{X: p.Max.X, Y: p.y(d.share(len(d.completed)))}))...)
 		}
 	}
-	drawCheckpoints(p, marks, looks)
+	drawCheckpoints(p, completed, unfinished, looks)
 }

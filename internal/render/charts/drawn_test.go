@@ -85,7 +85,7 @@ func (d *drawing) mark(path vg.Path, open bool) {
 func middle(r vg.Rectangle) vg.Point { return r.Min.Add(r.Max).Scale(0.5) }
 
 // rulers read the numbers beside the first two axes, as a reader does, and give the place of a pair of values.
-func (d *drawing) rulers(t *testing.T, logX, logY bool) func(x, y float64) vg.Point {
+func (d *drawing) rulers(t *testing.T, logY bool) func(x, y float64) vg.Point {
 	t.Helper()
 	var values []float64
 	var places []vg.Point
@@ -105,7 +105,7 @@ func (d *drawing) rulers(t *testing.T, logX, logY bool) func(x, y float64) vg.Po
 		}
 	}
 	up := slices.IndexFunc(places, func(p vg.Point) bool { return p.Y != places[0].Y })
-	x, y := ruler(0, logX, func(p vg.Point) vg.Length { return p.X }), ruler(up, logY, func(p vg.Point) vg.Length { return p.Y })
+	x, y := ruler(0, false, func(p vg.Point) vg.Length { return p.X }), ruler(up, logY, func(p vg.Point) vg.Length { return p.Y })
 	return func(a, b float64) vg.Point { return vg.Point{X: x(a), Y: y(b)} }
 }
 
@@ -156,8 +156,8 @@ func TestASweepsMarksStandAtTheirValues(t *testing.T) {
 	columns := drawn(Layout{XColumn: "completed", YColumn: "throughput"}.Sweep(s, rows)[0])
 	for at, seeds := range g.all {
 		throughput := seeds.Band(sweep.Summed(summary.Throughput)).Mean
-		lines.wantMarker(t, g.looks[at.variant], lines.rulers(t, false, false)(rates[at.across], throughput))
-		columns.wantMarker(t, g.looks[at.variant], columns.rulers(t, false, false)(seeds.Band(sweep.Summed(summary.Completed)).Mean, throughput))
+		lines.wantMarker(t, g.looks[at.variant], lines.rulers(t, false)(rates[at.across], throughput))
+		columns.wantMarker(t, g.looks[at.variant], columns.rulers(t, false)(seeds.Band(sweep.Summed(summary.Completed)).Mean, throughput))
 	}
 }
 
@@ -167,9 +167,9 @@ func TestAComparisonsMarksStandAtTheirValues(t *testing.T) {
 	all, looks := Layout{Y: Linear}.Comparison(c), looksOf([]string{"a", "b", "c", "far"})
 	tradeOff, history := drawn(named(t, all, "trade-off")), drawn(named(t, all, "duration"))
 	for i, seeds := range c.Seeds {
-		tradeOff.wantMarker(t, looks[i], tradeOff.rulers(t, false, false)(seeds.Band(summary.Size).Mean/(1<<20), seeds.Band(summary.DurationP50).Mean))
+		tradeOff.wantMarker(t, looks[i], tradeOff.rulers(t, false)(seeds.Band(summary.Size).Mean/(1<<20), seeds.Band(summary.DurationP50).Mean))
 		for _, cp := range summary.Measured(c.Runs[i].Job, c.Runs[i].Result) {
-			history.wantMarker(t, looks[i], history.rulers(t, false, false)(float64(cp.ID), float64(cp.Duration)))
+			history.wantMarker(t, looks[i], history.rulers(t, false)(float64(cp.ID), float64(cp.Duration)))
 		}
 	}
 	// A second marker, beside a label, would be read as a value.
@@ -203,7 +203,7 @@ func TestAnEvaluationShowsRatiosOnALogAxis(t *testing.T) {
 	d := drawn(named(t, all, "vary-duration"))
 	for i, row := range r.Rows {
 		if point, policy := i/3, i%3; policy > 0 {
-			d.wantMarker(t, looks[policy], d.rulers(t, false, true)(float64(point+1), row.Duration.Mean/r.Rows[3*point].Duration.Mean))
+			d.wantMarker(t, looks[policy], d.rulers(t, true)(float64(point+1), row.Duration.Mean/r.Rows[3*point].Duration.Mean))
 		}
 	}
 	// No checkpoint fails, and aligned persists nothing, which a log axis has no place for but its own.
@@ -223,7 +223,7 @@ func TestADistributionCountsWhatDidNotComplete(t *testing.T) {
 	if figures.Failed == 0 || math.Abs(100*last-share) > 0.01 || len(rows) != 1+figures.Completed+figures.Failed {
 		t.Errorf("with %d completed and %d failed, the rows are %v", figures.Completed, figures.Failed, rows)
 	}
-	d.wantMarker(t, looksOf([]string{"one"})[0], d.rulers(t, false, false)(float64(figures.Duration.Max), share))
+	d.wantMarker(t, looksOf([]string{"one"})[0], d.rulers(t, false)(float64(figures.Duration.Max), share))
 }
 
 func TestAPlotsMedianIsTheTables(t *testing.T) {

@@ -76,6 +76,10 @@ func (m measure) values() (values []float64) {
 	return values
 }
 
+func (m measure) hasGaps() bool {
+	return slices.ContainsFunc(m.bands, func(bands []summary.Band) bool { return slices.Contains(bands[1:], summary.Band{}) })
+}
+
 // isZero reports whether no policy has anything but 0.
 func (m measure) isZero() bool { return m.absolute && len(positive(m.values())) == 0 }
 
@@ -160,6 +164,9 @@ func (e evaluation) terms(intervals string, measures ...measure) string {
 	}
 	if slices.ContainsFunc(measures, func(m measure) bool { return slices.Contains(m.values(), math.Inf(1)) }) {
 		terms += " At ∞, " + e.baseline + " has none."
+	}
+	if slices.ContainsFunc(measures, measure.hasGaps) {
+		terms += " There is no mark where both have none, or where nothing was measured."
 	}
 	return terms
 }

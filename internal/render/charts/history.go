@@ -112,11 +112,6 @@ func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) C
 		for i, checkpoints := range shown {
 			completed[i], failures[i] = drawHistory(p, c.looks[i], checkpoints, s)
 		}
-		for i, points := range takeTurns(failures, 2.5*markerSize) {
-			for _, at := range points {
-				cross(p.Canvas, c.looks[i].colour, at)
-			}
-		}
 		if p.x(2)-p.x(1) < 6*markerSize { // there is no room for markers around each other
 			completed = takeTurns(completed, 3*markerSize)
 		}
@@ -125,6 +120,7 @@ func (c comparison) history(chart Chart, shown [][]model.Checkpoint, s series) C
 			markers.add(c.looks[i], points...)
 		}
 		markers.draw(p.Canvas)
+		drawCrosses(p, failures, c.looks)
 	})
 }
 

@@ -114,13 +114,13 @@ func drawLags(p panel, curves []lagCurve, looks []look) {
 		}
 		return points
 	}
-	var checkpoints, restarts, rescalings [][]vg.Point // of each variant, the completed and then the failed ones
+	var completed, failed, restarts, rescalings [][]vg.Point // of each variant
 	for i, curve := range curves {
 		looks[i].line(p.Canvas, outline(place(curve.samples))...)
-		checkpoints, restarts = append(checkpoints, place(curve.completed), place(curve.failed)), append(restarts, place(curve.restarts))
-		rescalings = append(rescalings, place(curve.rescalings))
+		completed, failed = append(completed, place(curve.completed)), append(failed, place(curve.failed))
+		restarts, rescalings = append(restarts, place(curve.restarts)), append(rescalings, place(curve.rescalings))
 	}
-	drawCheckpoints(p, checkpoints, looks)
+	drawCheckpoints(p, completed, failed, looks)
 	for i, points := range takeTurns(restarts, 2*markerSize) {
 		for _, at := range points {
 			restartMark(p.Canvas, looks[i].colour, at)

@@ -1,8 +1,12 @@
 package charts
 
 import (
+	"slices"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 )
 
 const (
@@ -19,7 +23,11 @@ func (c comparison) landscape() Chart {
 	if len(examples) == 0 {
 		return chart
 	}
-	chart.Subtitle = "Each variant's median checkpoint. A row's upper lane is the barriers, and its lower lane the snapshot." + leftOut(len(examples)-mostBlocks)
+	chart.Subtitle = "Each variant's median checkpoint"
+	if slices.ContainsFunc(c.Seeds, func(seeds summary.Seeds) bool { return seeds[0].Duration.N == 0 }) {
+		chart.Subtitle += ", or its longest if none completed after the warm-up"
+	}
+	chart.Subtitle += ". A row's upper lane is the barriers, and its lower lane the snapshot." + leftOut(len(examples)-mostBlocks)
 	examples = examples[:min(len(examples), mostBlocks)]
 	var labels []string
 	var longest float64

@@ -38,15 +38,20 @@ func takeTurns(marks [][]vg.Point, gap vg.Length) (shown [][]vg.Point) {
 	return shown
 }
 
-// drawCheckpoints takes two lists for each variant: its completed checkpoints, and then the others. Their marks take turns.
-func drawCheckpoints(p panel, lists [][]vg.Point, looks []look) {
-	for n, points := range takeTurns(lists, 2.8*markerSize) {
+// drawCheckpoints marks each variant's checkpoints, in turns. One that did not complete never gives way to one that did.
+func drawCheckpoints(p panel, completed, unfinished [][]vg.Point, looks []look) {
+	for i, points := range takeTurns(completed, 2.8*markerSize) {
 		for _, at := range points {
-			if l := looks[n/2]; n%2 == 0 {
-				l.marker(p.Canvas, at, markerSize)
-			} else {
-				cross(p.Canvas, l.colour, at)
-			}
+			looks[i].marker(p.Canvas, at, markerSize)
+		}
+	}
+	drawCrosses(p, unfinished, looks)
+}
+
+func drawCrosses(p panel, unfinished [][]vg.Point, looks []look) {
+	for i, points := range takeTurns(unfinished, 2.5*markerSize) {
+		for _, at := range points {
+			cross(p.Canvas, looks[i].colour, at)
 		}
 	}
 }

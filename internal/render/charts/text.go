@@ -3,6 +3,7 @@ package charts
 import (
 	"image/color"
 	"math"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -139,9 +140,12 @@ func fit(style text.Style, s string, room vg.Length) string {
 	return s
 }
 
-// wrap breaks s into lines at spaces.
+// phrase is a word, or two in brackets, such as "(log scale)".
+var phrase = regexp.MustCompile(`\([^\s)]+ [^\s)]+\)\S*|\S+`)
+
+// wrap breaks s into lines between phrases.
 func wrap(style text.Style, s string, room vg.Length) (lines []string) {
-	for word := range strings.FieldsSeq(s) {
+	for _, word := range phrase.FindAllString(s, -1) {
 		if last := len(lines) - 1; last >= 0 && style.Width(lines[last]+" "+word) <= room {
 			lines[last] += " " + word
 		} else {

@@ -68,7 +68,7 @@ func (c comparison) tradeOff() Chart {
 
 // drawMedians labels every median. Where it would not be clear which one a label is of, a line leads to it.
 func drawMedians(labels *labeller, all []spot, looks []look) {
-	const size, clear vg.Length = 4.5, 24
+	const size, distinct vg.Length = 4.5, 24
 	p, markers := labels.panel, crowd{size: size}
 	var medians []spot
 	for i, s := range all {
@@ -93,7 +93,7 @@ func drawMedians(labels *labeller, all []spot, looks []look) {
 	}
 	order = slices.DeleteFunc(order, func(i int) bool {
 		at, others := markers.marks[i].at, slices.Concat(markers.marks[:i], markers.marks[i+1:])
-		return !slices.ContainsFunc(others, func(other mark) bool { return near(at, other.at, clear) }) && labels.place(at, size, label(i))
+		return !slices.ContainsFunc(others, func(other mark) bool { return near(at, other.at, distinct) }) && labels.place(at, size, label(i))
 	})
 	for _, i := range order {
 		labels.callOut(markers.marks[i].at, markers.marks[i].look, label(i))
