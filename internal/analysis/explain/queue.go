@@ -61,8 +61,7 @@ func (r *reading) findQueue(m *moment) finding {
 	case blocked && w.records <= fewRecords:
 		return found(BlockedThread, bottleneck, "%s %s", waited, behind)
 	case r.phase(m) == PhaseAlignment && (s.snapshot == 0 || s.snapshot >= m.at):
-		return found(Alignment, bottleneck, "%s had its first barrier, from %s, after %s, but %s %s", r.name(m.subtask),
-			r.name(r.Channels[s.firstChannel].From), units.Duration(s.firstBarrier-r.trigger.at), waited, behind)
+		return found(Alignment, bottleneck, "%s had its first barrier, from %s, but %s %s", r.name(m.subtask), r.name(r.Channels[s.firstChannel].From), waited, behind)
 	default:
 		return found(QueuedBarrier, bottleneck, "%s %s", waited, behind)
 	}

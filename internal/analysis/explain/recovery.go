@@ -37,7 +37,7 @@ func (r *reading) recoveryNote(worst Step) string {
 			what = "rescaling"
 		}
 		return fmt.Sprintf("It came while the job was catching up after the %s at %s. That recovery took %s in all.",
-			what, units.Millis(rec.Failed), atLeast(recoveredAt(rec)-rec.Failed, rec.Recovered))
+			what, units.Millis(rec.Failed), atLeast(rec.Total, rec.Recovered))
 	}
 }
 

@@ -89,7 +89,7 @@ func (f *Figures) MeasureRecovery(ctx context.Context, options model.Options) (e
 		if events += work; err != nil {
 			return events, err
 		}
-		all = append(all, Tried{"A TaskManager is lost as in the scenario", cost})
+		all = append(all, Tried{"The scenario's lost TaskManager, at the worst moment", cost})
 	}
 	f.unmeasured = nil
 	for _, tried := range all {

@@ -164,6 +164,9 @@ func (v *Verdict) Add(findings ...Finding) {
 	}
 }
 
+// Written is the job as its scenario has it. That of the Run may be longer, and has no random failures.
+func (v *Verdict) Written() model.Job { return v.job }
+
 // OfRuns are the findings of its runs. They leave out what the job's settings show.
 func (v *Verdict) OfRuns() []Finding {
 	return slices.DeleteFunc(slices.Clone(v.Findings), func(f Finding) bool { return f.Evidence == nil })

@@ -37,7 +37,7 @@ func TestOneNameIsOneFigure(t *testing.T) {
 	}
 	t.Run("reduced", func(t *testing.T) {
 		t.Parallel()
-		source := builtin("wide", "duration=30s", "vertices.events.parallelism=200", "vertices.enrich.parallelism=200")
+		source := builtin("wide", "duration=30s", "vertices.events.parallelism=48", "vertices.enrich.parallelism=48")
 		scenario, err := source.Compared()
 		if err != nil {
 			t.Fatal(err)
@@ -46,7 +46,7 @@ func TestOneNameIsOneFigure(t *testing.T) {
 		if request.Comparison, err = runs.Compare(t.Context(), scenario, 1, request.Options); err != nil {
 			t.Fatal(err)
 		}
-		wantAll(t, checkAgreement(t, request), `id="reduced"`, "across the 200 input channels")
+		wantAll(t, checkAgreement(t, request), `id="reduced"`, "across the 48 input channels")
 	})
 }
 

@@ -124,7 +124,7 @@ func (r *report) addConclusion(p *page) {
 	if c.Why != nil && !c.Why.OtherRun && i >= 0 && p.replays(c.Why.Checkpoint) {
 		v.Watch = c.Why.Checkpoint
 	}
-	v.Forecast, v.Differences = forecast(p, c.Verdict, ""), r.differences()
+	v.Forecast, v.Differences = forecast(p, c.Verdict, ""), append(v.Differences, r.differences()...)
 	p.Conclusion, p.Variants = v, r.variants(p)
 
 	recoveries := tables.Tried(c.recoveries)
@@ -156,6 +156,7 @@ func (c *Conclusion) view(p *page) *conclusionView {
 		v.Subject = "variant " + abridge(c.Variant)
 	}
 	v.Headline, v.Reasons = c.Headline()
+	v.Differences = c.differences()
 	r := c.Advice
 	if r == nil {
 		return v

@@ -39,7 +39,7 @@ type page struct {
 	Scenes     []scene
 	NoReplay   string // why there are no scenes
 	Why        []why
-	Asked      bool // the checkpoint in Why is the one that the request names
+	Asked      int64 // the checkpoint that the request names, or 0
 	Comparison []table
 	Plots      []plot
 	Runs       []runHistory
@@ -144,7 +144,7 @@ func (r *report) page(d detail, scenes []replay.Scene, plots []plot) *page {
 }
 
 func (r *report) addWhy(p *page) {
-	p.Asked = r.Checkpoint != 0
+	p.Asked = r.Checkpoint
 	for i := range r.panels {
 		if e := r.why(i); e != nil {
 			p.Why = append(p.Why, why{p.Panels[i], e.Checkpoint, p.replays(e.Checkpoint), e.Summary, p.tables(e.Tables()...), e.Notes})

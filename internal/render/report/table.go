@@ -17,6 +17,14 @@ type table struct {
 	Tags map[int]string
 }
 
+// Range is a cell that is one, with the line break that it gets on a phone. It is empty for any other.
+func (table) Range(cell string) string {
+	if low, high, ok := strings.Cut(cell, " to "); ok {
+		return low + " to\n" + high
+	}
+	return ""
+}
+
 // tables drops the empty ones, and cuts the others down to the page's detail.
 func (p *page) tables(all ...*layout.Table) (shown []table) {
 	all = slices.DeleteFunc(all, func(t *layout.Table) bool { return len(t.Rows) == 0 })

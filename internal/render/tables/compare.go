@@ -164,14 +164,16 @@ func job(c *runs.Comparison) *layout.Table {
 	t := byVariant(c, "Job", append(figures, figure{"Backpressured\n(max)", summary.Backpressured},
 		figure{"Record Latency\nmedian", summary.LatencyP50}, figure{"p99", summary.LatencyP99},
 		figure{"Lag at\nthe End", summary.Lag}, figure{"Longest\nSavepoint", summary.Savepoint})...)
-	if c.Any(summary.Restarted) {
-		t.Notes = append(t.Notes, usefulNote)
+	var restarts []string
+	for i, run := range c.Runs {
+		if mean := c.Seeds[i].Band(summary.Restarts).Mean; mean > 0 {
+			restarts = append(restarts, run.Variant+": "+restartCount(mean))
+		}
+	}
+	if restarts != nil {
+		t.Notes = []string{usefulNote, strings.Join(restarts, "; ") + ". While a job is down, or fills its queues again, it counts as not backpressured."}
 	}
 	for i, run := range c.Runs {
-		if restarts := c.Seeds[i].Band(summary.Restarts).Mean; restarts > 0 {
-			t.Notes = append(t.Notes, fmt.Sprintf("%s: %s. While a job is down, or fills its queues again, it counts as not backpressured.",
-				run.Variant, restartCount(restarts)))
-		}
 		if c.Seeds[i].Band(summary.Lost).Mean > 0 {
 			t.Notes = append(t.Notes, run.Variant+": "+lostRecords(bandCell(c.Seeds[i], summary.Lost)))
 		}
