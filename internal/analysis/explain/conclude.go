@@ -32,9 +32,9 @@ func (r *reading) conclude(e *Explanation) Step {
 	switch m := r.end; {
 	case !m.open || e.Cause == Deadlock || e.Cause == LostTaskManager || m.wait != forQueue || worst.Start+worst.Duration < e.Duration-0.0005 || m.bytes == 0:
 	case m.left > 0 && e.Cause.Queued():
-		why += fmt.Sprintf("; the barrier's own channel still had %s ahead of it, or about %s", units.Size(model.Bytes(m.bytes)), units.Duration(time.Duration(units.Round(float64(m.left), 2))))
+		why += fmt.Sprintf("; all its inputs still had %s ahead of their barriers, or about %s", units.Size(model.Bytes(m.bytes)), units.Duration(time.Duration(units.Round(float64(m.left), 2))))
 	default:
-		why += fmt.Sprintf("; the barrier's own channel still had %s ahead of it", units.Size(model.Bytes(m.bytes)))
+		why += fmt.Sprintf("; all its inputs still had %s ahead of their barriers", units.Size(model.Bytes(m.bytes)))
 	}
 	if more := all - worst.Duration; more > e.Duration/10 && e.Cause != AlignedTimeout {
 		why += fmt.Sprintf("; waits like it elsewhere on the path add %s", units.Millis(more))

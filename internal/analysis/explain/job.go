@@ -42,20 +42,6 @@ func (r *recorder) onAllLike(ch, subtask int, bytes int64) int64 {
 	return bytes * int64(r.Channels[ch].Count) / int64(r.Subtasks[subtask].Weight)
 }
 
-// inputSize is the size of a subtask's input records, if they all have the same.
-func (r *recorder) inputSize(subtask int) (size model.Bytes, same bool) {
-	for _, e := range r.JobEdges {
-		if e.To != r.Subtasks[subtask].Vertex {
-			continue
-		}
-		if size != 0 && size != model.Bytes(e.RecordSize) {
-			return 0, false
-		}
-		size = model.Bytes(e.RecordSize)
-	}
-	return size, true
-}
-
 // outputSize is the most that one record of a subtask's chain puts on one of its edges.
 func (r *recorder) outputSize(subtask int) (size model.Bytes) {
 	for _, e := range r.JobEdges {

@@ -83,7 +83,7 @@ func (r *reading) drained(m *moment, w work) (text string, bottleneck int) {
 	}
 	records := units.Plural(w.records, "record")
 	rate := units.Number(w.perSecond(w.records)) + " records/s"
-	if size, same := r.inputSize(m.subtask); same {
+	if size := model.Bytes(r.InputRecordSize(m.subtask)); size > 0 {
 		bytes := size * model.Bytes(w.records)
 		records = fmt.Sprintf("%s (%s)", units.Size(bytes), records)
 		rate = units.Bandwidth(model.BytesPerSecond(w.perSecond(int64(bytes))))
