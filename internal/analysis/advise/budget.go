@@ -92,7 +92,7 @@ func (s *search) each(ctx context.Context, jobs []model.Job, do task) (done []bo
 			return work, err
 		},
 		func(i int, work events) error {
-			s.budget.charge(work, 1)
+			s.charge(work, 1)
 			s.budget.cut = s.budget.cut || !done[i]
 			return nil
 		})
@@ -102,7 +102,10 @@ func (s *search) each(ctx context.Context, jobs []model.Job, do task) (done []bo
 // givenUpAfter is about when the model sees that a run would pass its limit.
 const givenUpAfter = 10_000_000
 
-func (b *budget) charge(each events, runs int) {
-	b.spent += events(runs) * (each + overhead)
-	b.runs += runs
+func (s *search) charge(each events, runs int) {
+	s.budget.spent += events(runs) * (each + overhead)
+	s.budget.runs += runs
+	if s.Options.Searched != nil {
+		s.Options.Searched(s.budget.runs, min(1, float64(s.budget.spent)/float64(s.budget.total)))
+	}
 }

@@ -87,7 +87,7 @@ func (s *search) judge(ctx context.Context, t *trial) (err error) {
 	} else if err == nil {
 		t.verdict.Run = t.verdict.Run.Slim()
 		t.figures = t.verdict.Run.Figures
-		s.budget.charge(events(t.verdict.Run.Result.Events), t.verdict.FurtherRuns())
+		s.charge(events(t.verdict.Run.Result.Events), t.verdict.FurtherRuns())
 	}
 	return err
 }

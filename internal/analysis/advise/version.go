@@ -39,31 +39,19 @@ func (s *search) spell(key string) string {
 // tooOld reports whether the job's version is so old that no line can be trusted to work in it.
 func (s *search) tooOld() bool { return s.version.Before(flinkconf.Oldest) }
 
-// places are the comments that say where the lines under them must be set.
-var places = map[flinkconf.Scope]string{
-	flinkconf.JobScope:     "# Set when you submit the job: in its config, by -D or by a SQL SET. The job's code wins over these.",
-	flinkconf.ClusterScope: "# Set in the cluster's config, and restart the cluster. A session job or a SQL SET cannot set these.",
-}
-
-// linesOf is the text to paste: the options, grouped by where they must be set,
-// and then the changes to the job's code, as comments.
+// linesOf is the text to paste: the options, and then the changes to the job's code, as comments.
 func (s *search) linesOf(t *trial) string {
-	var options, code strings.Builder
-	for _, scope := range []flinkconf.Scope{flinkconf.JobScope, flinkconf.ClusterScope} {
-		heading := places[scope] + "\n"
-		for _, c := range t.changes {
-			if o, ok := flinkconf.Lookup(c.key); ok && o.Scope == scope && !s.tooOld() {
-				fmt.Fprintf(&options, "%s%s: %s\n", heading, s.spell(c.key), c.value)
-				heading = ""
-			}
-		}
-	}
+	var options []flinkconf.Line
+	var code strings.Builder
 	for _, c := range t.changes {
+		if o, ok := flinkconf.Lookup(c.key); ok {
+			options = append(options, flinkconf.Line{Option: o, Value: c.value})
+		}
 		if c.code != "" {
 			fmt.Fprintf(&code, "# In the job: %s.\n# To simulate it: --set %s\n", plain.Text(c.code), plain.Text(c.String()))
 		}
 	}
-	return options.String() + code.String()
+	return flinkconf.Paste(s.version, options) + code.String()
 }
 
 // versionNote warns of a version that is too old, or of an assumed one where the

@@ -52,6 +52,8 @@ type Options struct {
 	// Progress, if set, hears what share of run i of n is done. It is called
 	// from several goroutines.
 	Progress func(i, n int, share float64)
+	// Searched, if set, hears how many runs a search has made, and what share of its budget they took.
+	Searched func(runs int, share float64)
 }
 
 // Workers is how many runs go on at a time. More than the cores would only take memory.
