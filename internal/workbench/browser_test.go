@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -39,6 +40,8 @@ var browserTests = []struct {
 	{"files are saved", testSaving},
 	{"a link's scenario stays text", testLinkStaysText},
 	{"an imported job has ranges", testRanges},
+	{"a real job stays with its scenario", testRealJob},
+	{"advice goes on beside other clicks", testAdviceGoesOn},
 	{"phone", testPhone},
 	{"print", testPrint},
 	{"typed answers stay", testTypedAnswersStay},
@@ -276,7 +279,7 @@ func testAdvice(b tab) {
 	b.enter("#interval", "9s")
 	b.WaitForText("#changes", "interval")
 	b.settle()
-	if lines := b.Copied("#changes button"); !strings.HasSuffix(lines, "\nexecution.checkpointing.unaligned.enabled: true\nexecution.checkpointing.interval: 9s\n") {
+	if lines := b.Copied("#changes button"); !strings.Contains(lines, "\nexecution.checkpointing.unaligned.enabled: true\nexecution.checkpointing.interval: 9s\n") {
 		b.Errorf("the lines for both changes are %q", lines)
 	}
 }
@@ -386,6 +389,55 @@ func testRanges(b tab) {
 	b.WaitForText("#reasons", "Simulated checkpoint")
 	if b.Count("#injected")+b.Count("#cautions > *") > 0 {
 		b.Errorf("the fit became an element, or a warning: %s", b.Text("#cautions"))
+	}
+}
+
+func (b tab) dropFile(path string) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.drop(filepath.Base(path), string(data))
+}
+
+func testRealJob(b tab) {
+	b.dropFile("../../results/flink/logs/session-cluster.log.gz")
+	b.WaitForText("#reading", "crash loop")
+	b.Open(b.Copied("#share"))
+	b.WaitForText("#reading", "crash loop")
+	b.Click("#reading section:nth-of-type(4) [data-beside]")
+	b.WaitForText("#real-job", "10 completed, 4 failed")
+
+	b.dropFile("../../cmd/ckptsim/cli/testdata/history/declined.json.gz")
+	b.WaitForText("#real-job", "at the import")
+	b.WaitFor("#message:not(.busy, .wrong)")
+	b.enter("#interval", "7s")
+	b.waitForYAML("interval: 7s")
+	b.Open(b.Copied("#share"))
+	b.WaitForText("#real-job", "before any change")
+	b.WantText("#real-job", "at the import")
+}
+
+func testAdviceGoesOn(b tab) {
+	b.Choose("#builtin", "restart-loop")
+	b.WaitForText("#headline", "the job restarts")
+	b.settle()
+	b.Do(`((realFetch, realPost) => {
+		window.searches = 0;
+		const count = (path) => { if (path?.endsWith("advice")) searches++; };
+		window.fetch = (path, options) => (count(path), realFetch(path, options));
+		Worker.prototype.postMessage = function (message) { count(message.path); realPost.call(this, message); };
+		const status = document.querySelector("#view-status");
+		new MutationObserver(() => { window.told ||= status.textContent.includes("so far"); }).observe(status, {childList: true});
+	})(fetch, Worker.prototype.postMessage)`)
+	b.holdReplies()
+	for _, button := range []string{"[data-view=advice]", ".vertex", "[data-view=why]", "[data-view=advice]"} {
+		b.Click(button)
+	}
+	b.releaseReplies()
+	b.WaitFor("#views:not(.stale) [data-apply]")
+	if n := browser.Eval[int](b.Tab, "searches"); n != 1 || !browser.Eval[bool](b.Tab, "told") {
+		b.Errorf("there were %d searches, or none told its progress", n)
 	}
 }
 

@@ -40,7 +40,11 @@ func (b *Bench) changesOf(l loaded) (changes, error) {
 	written, settings := file.Base, flinkconf.Flatten(variant, nil, &ignored)
 	c.Lines = linesOf(settings, written, l.chosen)
 	for _, h := range hazard.OfChange(hazard.Setup{Job: written.Job, Config: written.Config}, hazard.Setup{Job: l.chosen.Job, Config: l.chosen.Config}) {
-		c.Warnings = append(c.Warnings, words.Capital(words.Stop(h.String())))
+		if text := words.Capital(words.Stop(h.String())); h.Quiet {
+			c.Lines += "# " + plain.Text(text) + "\n"
+		} else {
+			c.Warnings = append(c.Warnings, text)
+		}
 	}
 	for _, s := range settings {
 		if line := writtenAt(top, written, s.Key); line > 0 && line != s.Pos.Line {

@@ -38,6 +38,8 @@ func (b *Bench) load(d draft) (loaded, error) {
 
 func (l loaded) draft() draft { return draft{l.source.Name, string(l.source.Data), l.declared()} }
 
+func (l loaded) hasRealJob() bool { return l.chosen.Observed != nil || l.chosen.Fit != nil }
+
 // alone is the source of the chosen variant only.
 func (l loaded) alone() runs.Source {
 	l.source.Options.Variant = l.declared()

@@ -3,6 +3,7 @@ package workbench
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"html/template"
 	"maps"
 	"slices"
@@ -38,6 +39,8 @@ type outcome struct {
 	Trust string `json:"trust"`
 	// Reduced says so if the run was, and how far to trust it.
 	Reduced string `json:"reduced"`
+	// Scope says so if the figures are of another run than the verdict.
+	Scope string `json:"scope"`
 	// Forecast is a table, for a job whose state grows.
 	Forecast template.HTML `json:"forecast"`
 	// WasDown says that the job failed, so that its loads understate the backpressure.
@@ -89,7 +92,7 @@ var shownFigures = []struct {
 	{"Throughput", summary.Throughput, higher},
 	{"Useful work", summary.Useful, higher},
 	{"Records lost", summary.Lost, lower},
-	{"Records behind", summary.Lag, lower},
+	{"Lag at the end", summary.Lag, lower},
 }
 
 // isHeldBack reports whether some vertex is backpressured for over a tenth of its time,
@@ -148,7 +151,10 @@ func (b *Bench) outcome(ctx context.Context, d draft, hurried bool) ([]byte, err
 		}
 	}
 	o.Figures = append(rangesOf(v), figuresOf(figures, v.Run.Figures.Paced && v.Run.Figures.Behind == 0)...)
-	if t := v.Run.Figures.Ahead.Table(); t != nil {
+	if ran := v.Run.Job.Duration; ran > l.chosen.Job.Duration && v.Run.Figures.Median != figures.Duration.P50 {
+		o.Scope = fmt.Sprintf("These figures, and the views below, are of the scenario's %s. The verdict is of a run of %s.", units.Duration(l.chosen.Job.Duration), units.Duration(ran))
+	}
+	if t := v.Run.Figures.Ahead.Table(); t != nil && !l.hasRealJob() { // else it stands beside the real trend
 		if o.Forecast, err = report.TableHTML(t); err != nil {
 			return nil, err
 		}

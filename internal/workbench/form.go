@@ -74,7 +74,7 @@ func (b *Bench) form(_ context.Context, d draft) ([]byte, error) {
 		Warnings: atLines(l.source.Name, l.chosen.WithoutTrust(l.scenario.Warnings)),
 		Policy:   runs.PolicyOf(job), OwnPolicies: []string{}, Debloat: job.Debloat.Enabled,
 		Dials: map[string]dial{}, Failures: []string{}, Midway: units.ExactDuration(midway(job.Duration)),
-		TaskManagers: job.TaskManagersUsed(), Real: l.chosen.Observed != nil || l.chosen.Fit != nil,
+		TaskManagers: job.TaskManagersUsed(), Real: l.hasRealJob(),
 	}
 	if f.Changes, err = b.changesOf(l); err != nil {
 		return nil, err

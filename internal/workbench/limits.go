@@ -27,7 +27,10 @@ func tooLarge(what string, limit int64) error {
 }
 
 func (b *Bench) runOptions() runs.Options {
-	return runs.Options{Detail: b.Detail, MaxEvents: mostEvents, Jobs: runsAtATime}
+	searched := func(runs int, share float64) {
+		b.tell(fmt.Sprintf("%s so far, which is %.0f%% of the work that it may take.", units.Plural(runs, "run"), 100*share))
+	}
+	return runs.Options{Detail: b.Detail, MaxEvents: mostEvents, Jobs: runsAtATime, Searched: searched}
 }
 
 // spacing is the least time between two periodic checkpoints, or 0 if a job takes none.

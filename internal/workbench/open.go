@@ -33,7 +33,7 @@ type opened struct {
 	// Jobs are the real ones for which the files have a history, and no scenario.
 	Jobs []*observed.History `json:"jobs,omitempty"`
 	// Notes are for the user.
-	Notes []string `json:"notes"`
+	Notes []string `json:"notes,omitempty"`
 }
 
 // dropped sorts files by their kind.
@@ -46,7 +46,7 @@ type dropped struct {
 // open reads files that were dropped together. The body has their bytes, one after another. The
 // query has each one's name and size and, for a dump of several jobs, the job to take.
 func (b *Bench) open(ctx context.Context, query url.Values, body []byte) ([]byte, error) {
-	files := dropped{opened: opened{Notes: []string{}}}
+	var files dropped
 	names, sizes := query["name"], query["size"]
 	if len(names) == 0 || len(names) != len(sizes) {
 		return nil, errMalformed

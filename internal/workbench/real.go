@@ -15,6 +15,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/jmlog"
+	"github.com/ckptsim/ckptsim/internal/render/report"
 	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
@@ -65,15 +66,15 @@ func (b *Bench) readRealJobs(ctx context.Context, d *dropped, job string) error 
 }
 
 func (b *Bench) importJob(ctx context.Context, d *dropped, job string) error {
-	real, err := dump.ReadFiles(ctx, job, d.replies...)
+	read, err := dump.ReadFiles(ctx, job, d.replies...)
 	if err != nil {
 		return err
 	}
-	if logged := d.logs.Histories(); !real.AddLogged(logged) && len(logged) > 0 {
-		d.Notes = append(d.Notes, "The log was not used: it says nothing of job "+real.Now.Job.ID+".")
+	if logged := d.logs.Histories(); !read.AddLogged(logged) && len(logged) > 0 {
+		d.Notes = append(d.Notes, "The log was not used: it says nothing of job "+read.Now.Job.ID+".")
 	}
 	progress := func(share float64) { b.tell(fmt.Sprintf("fitting a scenario, %.0f%%", 100*share)) }
-	imported, err := importer.Options{Detail: b.Detail, Progress: progress}.Import(ctx, real)
+	imported, err := importer.Options{Detail: b.Detail, Progress: progress}.Import(ctx, read)
 	if err != nil {
 		return fmt.Errorf("%s: %w", dump.Names(d.replies), err)
 	}
@@ -105,4 +106,42 @@ func (b *Bench) withHistory(l loaded, h *observed.History) (draft, error) {
 	d.Text = file.withField("observed", h.YAML())
 	_, err = b.load(d)
 	return d, err
+}
+
+// realJob shows the history in a scenario, beside its simulation and its forecast.
+func (b *Bench) realJob(ctx context.Context, d draft) ([]byte, error) {
+	l, err := b.load(d)
+	if err == nil {
+		err = affordable(l.chosen)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !l.hasRealJob() {
+		return nil, errors.New("this scenario has no real job's history; drop a dump, or a JobManager's log")
+	}
+	v := &verdict.Verdict{}
+	if l.chosen.Job.Grows() {
+		if v.Run, err = verdict.NewCase(l.source, l.chosen, verdict.Goals{}).Measure(ctx, nil, b.runOptions().Model(l.chosen.Job, 0, 1), verdict.ToTheEnd); err != nil {
+			return nil, err
+		}
+	}
+	return report.RealJobHTML(l.scenario.Name, l.chosen, v)
+}
+
+type historyRequest struct {
+	Jobs []*observed.History `json:"jobs"`
+}
+
+func histories(_ context.Context, r historyRequest) ([]byte, error) {
+	if len(r.Jobs) > mostJobs {
+		return nil, errMalformed
+	}
+	for _, h := range r.Jobs {
+		if h == nil || !h.Valid() { // anybody can write a link
+			return nil, errMalformed
+		}
+		h.Tidy()
+	}
+	return report.HistoriesHTML(r.Jobs)
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/advise"
-	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/render/report"
 	"github.com/ckptsim/ckptsim/internal/scenario/loader"
@@ -29,6 +28,9 @@ type viewRequest struct {
 var sections = map[string]report.Section{"replay": report.Replay, "why": report.Why, "plots": report.Plots, "tables": report.Tables}
 
 func (b *Bench) section(ctx context.Context, r viewRequest) ([]byte, error) {
+	if r.Section == "real" {
+		return b.realJob(ctx, r.Draft)
+	}
 	wanted, ok := sections[r.Section]
 	if !ok {
 		return nil, fmt.Errorf("there is no section %s", units.Quote(r.Section))
@@ -45,7 +47,12 @@ func (b *Bench) section(ctx context.Context, r viewRequest) ([]byte, error) {
 }
 
 func (b *Bench) compare(ctx context.Context, l loaded, r viewRequest) (report.Request, error) {
-	request := report.Request{Source: l.source, Checkpoint: r.Checkpoint, Options: b.runOptions()}
+	request := report.Request{Source: l.source, Checkpoint: r.Checkpoint, Options: b.runOptions(), Subject: l.chosen.Name}
+	if r.Before != nil {
+		request.Subject = changed
+	} else if !l.scenario.HasVariants {
+		request.Subject = runs.PolicyOf(l.chosen.Job)
+	}
 	scenario, err := b.compared(l, r.Before)
 	if err == nil {
 		err = affordable(scenario.Variants...)
@@ -56,27 +63,18 @@ func (b *Bench) compare(ctx context.Context, l loaded, r viewRequest) (report.Re
 	if err == nil && sections[r.Section] == report.Tables {
 		err = request.Comparison.Expect(ctx, b.runOptions())
 	}
-	if err == nil && r.Before != nil && r.Checkpoint == 0 {
-		request.Checkpoint = hitByChange(request.Comparison.Runs[0], request.Comparison.Runs[1])
-	}
 	return request, err
 }
 
-// hitByChange is the checkpoint that a change has made stand out, as a stall does, or 0.
-func hitByChange(before, now runs.Run) int64 {
-	c, ok := verdict.Outlier(now.Job, now.Result)
-	if was, had := before.Checkpoint(c.ID); ok && had && was.Duration < c.Duration {
-		return c.ID
-	}
-	return 0
-}
+// These name the two sides of a change.
+const unchanged, changed = "before", "now"
 
 // compared has the variants that a section puts side by side.
 func (b *Bench) compared(l loaded, before *draft) (*loader.Scenario, error) {
 	if before != nil {
 		earlier, err := b.load(*before)
 		pair := *l.scenario
-		pair.Variants = []loader.Variant{earlier.chosen.Named("before"), l.chosen.Named("now")}
+		pair.Variants = []loader.Variant{earlier.chosen.Named(unchanged), l.chosen.Named(changed)}
 		return &pair, err
 	}
 	scenario, err := l.source.Compared()

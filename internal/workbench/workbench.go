@@ -69,6 +69,8 @@ func (b *Bench) answer(ctx context.Context, target *url.URL, body []byte) ([]byt
 		return withJSON(ctx, body, b.report)
 	case "/api/run":
 		return withJSON(ctx, body, b.run)
+	case "/api/history":
+		return withJSON(ctx, body, histories)
 	case "/api/lab":
 		return withJSON(ctx, body, b.lab)
 	}

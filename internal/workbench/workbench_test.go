@@ -280,3 +280,30 @@ func TestAWideJobIsReducedAndSaysSo(t *testing.T) {
 	reply := post(t.Context(), newHandler(&Bench{Detail: model.Auto}), "figures", d)
 	wantAll(t, reply.Body.String(), "subtasks stood for the job's 2,000", `"headline":"`)
 }
+
+func TestAdviceTellsItsProgress(t *testing.T) {
+	reply := post(t.Context(), newHandler(&Bench{}), "advice", viewRequest{Draft: builtin("restart-loop")})
+	if told := progressLines.FindString(reply.Body.String()); strings.Count(told, "runs so far") < 2 {
+		t.Errorf("it told %q", told)
+	}
+}
+
+// The report's own test compares its sections with each other.
+func TestTheHeadlineTheFiguresAndTheViewsAgree(t *testing.T) {
+	explained := regexp.MustCompile(`^Checkpoint (\d+) `)
+	for _, name := range []string{"slow-keyed", "catch-up", "gc-pause", "batching-sink", "restart-loop", "savepoints", "wide"} {
+		d := builtin(name)
+		o := ask[outcome](t, "settled", d)
+		if about, ok := strings.CutPrefix(o.Headline, "Checkpoints take about "); ok && o.Scope == "" && !strings.HasPrefix(about, o.Figures[0].Text) {
+			t.Errorf("%s: the headline is %q, and the median %s", name, o.Headline, o.Figures[0].Text)
+		}
+		tables := strings.ReplaceAll(askText(t, "section", viewRequest{Draft: d, Section: "tables"}), "\u00a0", " ")
+		for _, f := range o.Figures {
+			if f.Value != nil && !f.Needless && f.Name != "Slowest checkpoint" && !strings.Contains(tables, ">"+f.Text) {
+				t.Errorf("%s: the tables lack %s, %s", name, f.Name, f.Text)
+			}
+		}
+		i := slices.IndexFunc(o.Reasons, explained.MatchString)
+		wantAll(t, askText(t, "section", viewRequest{Draft: d, Section: "replay"}), `value="`+explained.FindStringSubmatch(o.Reasons[i])[1]+`" selected`)
+	}
+}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
-	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -60,11 +59,4 @@ func (g Goals) Explain(ctx context.Context, job model.Job, result *model.Result,
 		return nil, nil
 	}
 	return explain.Checkpoint(ctx, job, result, c, options)
-}
-
-// Outlier is a run's slow checkpoint, if it took clearly longer than the median, as after a stall.
-func Outlier(job model.Job, result *model.Result) (model.Checkpoint, bool) {
-	slow, _ := explain.Choose(job, result)
-	median, _ := summary.Typical(job, result)
-	return slow, explain.ClearlySlower(slow.Duration, median.Duration)
 }

@@ -71,7 +71,7 @@ func lineKey(label string, l look) key {
 
 func (p past) chart(scale Scale) Chart {
 	job := p.job
-	chart := Chart{Title: title(cmp.Or(job.Name, job.ID, "A job"), "real checkpoints"), Subtitle: "Observed, not simulated. Verdict: " + string(job.Status) + ".", height: 1.3 * plotHeight, elastic: true}
+	chart := Chart{Title: title(cmp.Or(job.Name, job.ID, "A job"), "real checkpoints"), Subtitle: "Observed, not simulated. By this history alone: " + string(job.Status) + ".", height: 1.3 * plotHeight, elastic: true}
 	chart.data = func(row func(...string)) {
 		row("event", "checkpoint", "timestamp", "duration_ms", "size_bytes")
 		for _, c := range p.checkpoints {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -89,9 +88,7 @@ func (c *Conclusion) measureRecoveries(ctx context.Context, options runs.Options
 
 // AdviceHTML is the advice alone, with buttons that apply it, for a page that has the [Assets].
 func (c *Conclusion) AdviceHTML() ([]byte, error) {
-	var html bytes.Buffer
-	err := templates().ExecuteTemplate(&html, "advice.html", c.view(&page{detail: details[0], Live: true}))
-	return html.Bytes(), err
+	return render("advice.html", c.view(livePage()))
 }
 
 // conclusionView is what the templates read of a [Conclusion].

@@ -106,7 +106,7 @@ func TestTheRealJobStandsBesideItsSimulation(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	request, page := quickPage(t, mustRequest(t, file("growing.yaml", string(data), "execution.checkpointing.timeout=1h"), 0))
+	_, page := quickPage(t, mustRequest(t, file("growing.yaml", string(data), "execution.checkpointing.timeout=1h"), 0))
 	if bytes.Index(page, []byte(`id="trust"`)) < bytes.Index(page, []byte("Verdict:")) {
 		t.Error("the verdict does not come first")
 	}
@@ -115,12 +115,6 @@ func TestTheRealJobStandsBesideItsSimulation(t *testing.T) {
 	if last, mean := cell(section.tables(), "10", "Duration"), cell(section.tables(), "checkpoint duration", "Observed"); last != "58 s" || mean != "49 s" {
 		t.Errorf("the last real checkpoint took %q, and they all %q", last, mean)
 	}
-	request.Conclusion, request.Verdicts = nil, nil
-	tables, err := Sections(t.Context(), request, Tables)
-	if err != nil {
-		t.Fatal(err)
-	}
-	wantAll(t, tables, `id="real-job"`)
 }
 
 func TestOnlyASubtaskIsTaggedAsTheSlowest(t *testing.T) {

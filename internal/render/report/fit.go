@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"encoding/base64"
 	"fmt"
 
@@ -47,12 +46,12 @@ func (r *report) fit(limit int) ([]byte, error) {
 	}
 	for _, scenes := range [][]replay.Scene{r.scenes[:kept], nil} {
 		for _, d := range details {
-			var page bytes.Buffer
-			if err := templates().ExecuteTemplate(&page, name, r.page(d, scenes, plots)); err != nil {
+			page, err := render(name, r.page(d, scenes, plots))
+			if err != nil {
 				return nil, err
 			}
-			if page.Len() < limit {
-				return page.Bytes(), nil
+			if len(page) < limit {
+				return page, nil
 			}
 		}
 	}

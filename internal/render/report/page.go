@@ -1,10 +1,12 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/host/version"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
@@ -93,9 +95,14 @@ func (p *page) Crowded() bool {
 
 func count(n int) string { return units.Count(int64(n)) }
 
-// leaveOut notes something that the page lacks, once.
+// leaveOut notes something that the page lacks, once. After a semicolon comes the way to get it on
+// the command line, which is of no use to a reader of the workbench.
 func (p *page) leaveOut(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(p.LeftOut, note) {
+	note := fmt.Sprintf(format, args...)
+	if lack, _, ok := strings.Cut(note, "; "); ok && p.Live {
+		note = lack + "."
+	}
+	if !slices.Contains(p.LeftOut, note) {
 		p.LeftOut = append(p.LeftOut, note)
 	}
 }
@@ -134,9 +141,9 @@ func (r *report) page(d detail, scenes []replay.Scene, plots []plot) *page {
 	p.addPlots(plots)
 	if r.wants(Tables) {
 		r.addTables(p, variants)
-		r.addRealJob(p)
 	}
 	if r.wants(frame) {
+		r.addRealJob(p)
 		p.assets, p.origin = pageAssets(), r.origin(p)
 		p.Reduced, p.Trust = c.ReductionNote(), r.trust(p)
 	}
@@ -189,7 +196,7 @@ func (r *report) addReplay(p *page, scenes []replay.Scene) {
 	case len(scenes) == 0:
 		p.NoReplay = "The replay is too large for the page. Pick one variant with --variant NAME."
 	case len(scenes) < checkpoints && p.Live:
-		p.leaveOut("The replay lists %d of %s checkpoints; open any other from its row in the tables.", len(scenes), count(checkpoints))
+		p.leaveOut("The replay lists %d of %s checkpoints. Open any other from its row in the tables.", len(scenes), count(checkpoints))
 	case len(scenes) < checkpoints:
 		p.leaveOut("The replay has %d of %s checkpoints; --checkpoint ID puts in any other.", len(scenes), count(checkpoints))
 	}
@@ -214,4 +221,13 @@ func (r *report) label(id int64) string {
 func (r *report) completesInSubject(id int64) bool {
 	i := r.subject()
 	return i >= 0 && slices.ContainsFunc(r.panels[i].Checkpoints, func(c model.Checkpoint) bool { return c.ID == id && c.Status == model.Completed })
+}
+
+// livePage is for a part of the workbench, which has no limit on its size.
+func livePage() *page { return &page{detail: details[0], Live: true} }
+
+func render[T any](name string, view T) ([]byte, error) {
+	var html bytes.Buffer
+	err := templates().ExecuteTemplate(&html, name, view)
+	return html.Bytes(), err
 }

@@ -7,51 +7,87 @@ import (
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 )
 
 // realJob is what an imported job did, beside its simulation.
 type realJob struct {
-	Facts    []string
-	Plots    []plot
-	Observed []table
+	pastView
 	// Simulated has the fit, and the forecast.
 	Simulated []table
 }
 
+// pastView is what the templates read of a job's history.
+type pastView struct {
+	*history.Job
+	Facts    []string
+	Plots    []plot
+	Observed []table
+}
+
 func (r *report) addRealJob(p *page) {
-	variant := r.Comparison.Scenario.Variants[0]
-	if variant.Observed == nil && variant.Fit == nil {
-		return
+	var ahead []table
+	c := p.Conclusion
+	if c != nil {
+		ahead = c.Forecast
 	}
-	p.Real = &realJob{}
-	if variant.Observed != nil {
-		named := *variant.Observed
-		named.Name = p.Name
-		p.addHistory(&named)
-	}
-	if variant.Fit != nil {
-		p.Real.Simulated = p.tables(fitTable(variant.Fit))
-	}
-	if c := p.Conclusion; c != nil && c.Forecast != nil { // it stands beside the real trend
-		c.Forecast[0].Title = "Simulated forecast of " + c.Subject
-		c.Forecast[0].Notes = []string{"“now” is late in the simulated run, so the state has already grown past the real job's."}
-		p.Real.Simulated, c.Forecast = append(p.Real.Simulated, c.Forecast...), nil
+	if p.Real = p.realJob(r.Comparison.Scenario.Variants[0], ahead); p.Real != nil && ahead != nil {
+		ahead[0].Title, c.Forecast = "Simulated forecast of "+c.Subject, nil // it stands beside the real trend
 	}
 }
 
-func (p *page) addHistory(h *observed.History) {
+// RealJobHTML shows what the real job of a variant did, beside its simulation and the forecast in
+// a verdict on it. It is for a page that has the [Assets], and is empty if there is no such job.
+func RealJobHTML(name string, variant loader.Variant, v *verdict.Verdict) ([]byte, error) {
+	p := livePage()
+	p.Name = clip(name, longestName)
+	p.Real = p.realJob(variant, forecast(p, v, "Simulated forecast, with your changes"))
+	return render("sections.html", p)
+}
+
+// HistoriesHTML shows what some real jobs did, for such a page. Each has a button with data-beside.
+func HistoriesHTML(jobs []*observed.History) ([]byte, error) {
+	var views []pastView
+	for _, h := range jobs {
+		views = append(views, livePage().past(h))
+	}
+	return render("histories", views)
+}
+
+// realJob is nil for a scenario that was not imported.
+func (p *page) realJob(variant loader.Variant, ahead []table) *realJob {
+	if variant.Observed == nil && variant.Fit == nil {
+		return nil
+	}
+	job := &realJob{}
+	if variant.Observed != nil {
+		named := *variant.Observed
+		named.Name = p.Name
+		job.pastView = p.past(&named)
+	}
+	if variant.Fit != nil {
+		job.Simulated = p.tables(fitTable(variant.Fit))
+	}
+	for _, t := range ahead {
+		t.Notes = []string{"“now” is late in the simulated run, so the state has already grown past the real job's."}
+		job.Simulated = append(job.Simulated, t)
+	}
+	return job
+}
+
+func (p *page) past(h *observed.History) pastView {
 	const checkpointRows, restartRows = 12, 8
 	past := history.Of([]*observed.History{h}, verdict.Goals{})
 	job := past.Jobs[0]
-	p.Real.Facts = []string{"Checkpoints: " + job.Counts() + "."}
+	v := pastView{Job: job, Facts: []string{"Checkpoints: " + job.Counts() + "."}}
 	if duration, size := job.Trends(); duration != "" {
-		p.Real.Facts = append(p.Real.Facts, "Duration: "+duration+".", "Size: "+size+".")
+		v.Facts = append(v.Facts, "Duration: "+duration+".", "Size: "+size+".")
 	}
 	for _, chart := range charts.History(past, charts.Layout{}) {
 		if wide, narrow := chart.SVG(), chart.Narrow().SVG(); len(wide)+len(narrow) <= p.detail.plot {
-			p.Real.Plots = append(p.Real.Plots, plot{Name: chart.Name, SVG: template.HTML(wide), Narrow: template.HTML(narrow)}) // a chart escapes users' text
+			v.Plots = append(v.Plots, plot{Name: chart.Name, SVG: template.HTML(wide), Narrow: template.HTML(narrow)}) // a chart escapes users' text
 		} else {
 			p.leaveOut("The real job's plot is too large for the page; “ckptsim history --out DIR” draws it.")
 		}
@@ -61,7 +97,8 @@ func (p *page) addHistory(h *observed.History) {
 		last := lists[len(lists)-1]
 		last.Notes = append(last.Notes, history.ThinnedNote)
 	}
-	p.Real.Observed = p.tables(lists...)
+	v.Observed = p.tables(lists...)
+	return v
 }
 
 // fitTable is of the job as it was imported, whatever has been changed since.

@@ -48,7 +48,6 @@ func (p *page) tables(all ...*layout.Table) (shown []table) {
 
 // TableHTML draws a table as the report does, for a page that has the [Assets].
 func TableHTML(t *layout.Table) (template.HTML, error) {
-	var html strings.Builder
-	err := templates().ExecuteTemplate(&html, "table", table{Table: t})
-	return template.HTML(html.String()), err
+	html, err := render("table", table{Table: t})
+	return template.HTML(html), err
 }

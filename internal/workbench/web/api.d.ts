@@ -21,7 +21,7 @@ interface Opened {
   lab?: Draft;
   overrides?: string[];
   jobs?: object[];
-  notes: string[];
+  notes?: string[];
 }
 
 interface Move {
@@ -85,6 +85,7 @@ interface Outcome {
   loads: Record<string, Load>;
   reduced: string;
   trust: string;
+  scope: string;
   forecast: string;
   wasDown: boolean;
 }

@@ -49,7 +49,7 @@ async function openFiles(app, files, job = "") {
       await send(`open?${query}`, new Uint8Array(await all.arrayBuffer()), signal, showProgress),
     );
     await take(app, opened);
-    say(opened.notes.join("\n\n"));
+    say(opened.notes?.join("\n\n") ?? "");
   } catch (error) {
     if (!signal.aborted) say(messageOf(error), "wrong", error instanceof Failure && error.needsJob ? "#which-job" : "");
   }

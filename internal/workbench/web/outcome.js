@@ -72,6 +72,7 @@ export function showOutcome(now, before) {
     row.className = "noted";
     addElement(addElement(rows, "tr"), "td", "text note", figure.note).setAttribute("colspan", "4");
   }
+  if (now.scope) addElement(addElement(rows, "tr"), "td", "text note", now.scope).setAttribute("colspan", "4");
   const [first, earlier] = [now.figures[0], earlierOf(now.figures[0])];
   if (now.verdict !== "ok" || first.value === null) return now.headline;
   return `${first.name}: ${earlier && earlier.value !== null ? `${earlier.text} → ` : ""}${first.text}`;

@@ -13,7 +13,7 @@ const WHILE_BUSY = {
   advice: "Trying changes…",
   plots: "Drawing the plots…",
   tables: "Simulating…",
-  real: "Simulating the job as it was…",
+  real: "Looking back, and ahead…",
 };
 
 export class Views {
