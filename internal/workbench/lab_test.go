@@ -81,7 +81,7 @@ func TestEveryLabsPanelsFitTheReplayAndHaveTitles(t *testing.T) {
 }
 
 func TestTheLecturesLinksOpen(t *testing.T) {
-	links := regexp.MustCompile(`\(http://127.0.0.1:8080/#(.*?)\)`).FindAllStringSubmatch(string(readFile(t, "../../docs/teaching.md")), -1)
+	links := regexp.MustCompile(`\(http://127.0.0.1:8471/#(.*?)\)`).FindAllStringSubmatch(readFile(t, "../../docs/teaching.md"), -1)
 	if len(links) == 0 {
 		t.Fatal("the timetable has no links")
 	}
