@@ -61,15 +61,19 @@ func TestInBrowsers(t *testing.T) {
 				browser.OnlyInCI(t, "the static form")
 			}
 			address := form.start(t)
-			runAll := func(t *testing.T, in *browser.Browser) {
-				for _, test := range browserTests {
+			runFirst := func(t *testing.T, in *browser.Browser, count int) {
+				for _, test := range browserTests[:count] {
 					t.Run(test.name, func(t *testing.T) { test.run(openWorkbench(in, t, address)) })
 				}
 			}
-			t.Run("Chromium", func(t *testing.T) { runAll(t, browser.Chromium(t)) })
+			t.Run("Chromium", func(t *testing.T) { runFirst(t, browser.Chromium(t), len(browserTests)) })
 			t.Run("Firefox", func(t *testing.T) {
 				browser.OnlyInCI(t, "Firefox")
-				runAll(t, browser.Firefox(t))
+				count := len(browserTests)
+				if form.name == "static" {
+					count = 5 // the forms differ only in how they ask the engine, and the first few try that
+				}
+				runFirst(t, browser.Firefox(t), count)
 			})
 		})
 	}

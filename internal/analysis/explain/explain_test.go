@@ -108,7 +108,7 @@ func TestAnExpiredCheckpointsPathLeadsToTheSlowestSubtask(t *testing.T) {
 		return e
 	}
 	whole, cut := first(), first("execution.checkpointing.timeout=100ms")
-	if cut.FailureReason != model.ReasonExpired || cut.Subtask != whole.Subtask || !strings.Contains(cut.Summary, "own channel still had") {
+	if cut.FailureReason != model.ReasonExpired || cut.Subtask != whole.Subtask || !strings.Contains(cut.Summary, "all its inputs still had") {
 		t.Errorf("cut short: %s\nwhole: %s", cut.Summary, whole.Summary)
 	}
 }

@@ -14,7 +14,7 @@ import (
 // layers lists the project's folders from the bottom up. A package may import
 // those of its own folder, and those of a lower layer.
 var layers = [][]string{
-	{"sim", "internal/text", "internal/stats", "internal/host"},
+	{".", "sim", "internal/text", "internal/stats", "internal/host"},
 	{"model/barrier"},
 	{"internal/trace"},
 	{"model"},
@@ -41,7 +41,7 @@ var repository = os.DirFS("../../..")
 
 // folderOf finds the listed folder that holds a package, and that folder's layer.
 func folderOf(pkg string) (folder string, layer int, listed bool) {
-	for folder = pkg; folder != "."; folder = path.Dir(folder) {
+	for folder = pkg; folder != "." || pkg == "."; folder = path.Dir(folder) { // the top holds no other package
 		if layer = slices.IndexFunc(layers, func(l []string) bool { return slices.Contains(l, folder) }); layer >= 0 {
 			return folder, layer, true
 		}
