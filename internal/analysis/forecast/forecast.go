@@ -62,6 +62,8 @@ type Outlook struct {
 	Events int64 `json:"-"`
 	// levelsOff is when no state grows any more, or 0 if some does for ever.
 	levelsOff time.Duration
+	// firstAfter is when the run saw the first point, if the state had grown notably by then.
+	firstAfter model.Millis
 }
 
 // Point is the job at one time.
@@ -105,6 +107,9 @@ func Make(ctx context.Context, r Request, options model.Options) (*Outlook, erro
 		o.Transaction = t.transaction(t.at(0))
 	}
 	o.Points, o.Events = []Point{t.at(0)}, t.events
+	if float64(o.Points[0].State) > 1.05*float64(t.state(0)) {
+		o.firstAfter = millis(t.from)
+	}
 	for _, after := range []time.Duration{time.Hour, day, 7 * day, Month} {
 		if after < last && after >= last/40 && t.grows() {
 			o.Points = append(o.Points, t.at(after))

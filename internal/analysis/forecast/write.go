@@ -100,8 +100,8 @@ func (o *Outlook) Table() *layout.Table {
 		t.Columns = append(t.Columns, layout.Right("Recovery, a task fails"))
 	}
 	for _, p := range o.Points {
-		cells := []string{"in " + About(p.After), units.Size(p.State), units.Millis(p.Duration), units.Size(p.Size)}
-		if p.After == 0 {
+		cells := []string{"in " + About(max(p.After, o.firstAfter)), units.Size(p.State), units.Millis(p.Duration), units.Size(p.Size)}
+		if max(p.After, o.firstAfter) == 0 {
 			cells[0] = "now"
 		}
 		if p.Recovery != nil {

@@ -28,6 +28,9 @@ func (p past) namedTimeout() (time.Duration, string) {
 	if p.timeout == 0 {
 		return DefaultTimeout, "Flink's default timeout of " + units.Duration(DefaultTimeout)
 	}
+	if p.Timeout != 0 && p.timeout != p.Timeout { // the real job never had it
+		return p.timeout, "the new timeout of " + units.Duration(p.timeout)
+	}
 	return p.timeout, "the timeout of " + units.Duration(p.timeout)
 }
 

@@ -70,10 +70,7 @@ func (p *page) realJob(variant loader.Variant, ahead []table) *realJob {
 	if variant.Fit != nil {
 		job.Simulated = p.tables(fitTable(variant.Fit))
 	}
-	for _, t := range ahead {
-		t.Notes = []string{"“now” is late in the simulated run, so the state has already grown past the real job's."}
-		job.Simulated = append(job.Simulated, t)
-	}
+	job.Simulated = append(job.Simulated, ahead...)
 	return job
 }
 
