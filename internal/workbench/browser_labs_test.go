@@ -130,6 +130,11 @@ func testEachLabKeepsItsWork(b tab) {
 	b.drop("mine.yaml", strings.Replace(string(text), "title: ", "title: My own ", 1))
 	b.WaitForText("#lab h2", "My own")
 	b.typeOver("#answers [type=text]", "42")
+	b.drop("mine.yaml", strings.Replace(string(text), "title: ", "title: Another ", 1))
+	b.WaitForText("#lab h2", "Another")
+	b.wantValue("#answers [type=text]", "")
+	b.drop("mine.yaml", strings.Replace(string(text), "title: ", "title: My own ", 1))
+	b.WaitForText("#lab h2", "My own")
 
 	address, _, _ := strings.Cut(b.Address(), "#")
 	b.Open(address + "#page=labs") // as on another day
@@ -161,6 +166,37 @@ func testStudentID(b tab) {
 	}
 	b.openLab(2)
 	b.wantValue("#seed input", "12-345")
+
+	b.openLab(1)
+	b.enter("#seed input", "jsmith")
+	b.WaitFor(`#seed [value="jsmith"]`)
+	_, working := b.solved("jsmith")
+	b.wantValue(firstAnswer, working[0].Simulated.Exact())
+	b.enter("#seed input", "2")
+	b.WaitFor(`#seed [value="2"]`)
+	b.Click("[data-course]")
+	b.WaitForText("#course li:first-child", "3 of 3 right")
+}
+
+// testTwoTabs writes to the storage as another tab would, since Firefox drives one tab at a time.
+func testTwoTabs(b tab) {
+	b.openLab(1)
+	b.typeOver(firstAnswer, "11")
+	b.Do(`void Object.keys(localStorage).forEach((key) => { localStorage[key] = localStorage[key].replace('"typed":{', '"typed":{"end-to-end":"22",'); })`)
+	b.press(markButton)
+	b.wantValue(firstAnswer, "11")
+	b.wantValue(secondAnswer, "22")
+}
+
+func testLateFile(b tab) {
+	b.holdReplies()
+	b.drop("mine.yaml", "duration: 3s\nvertices: [{name: a, rate: 9}]")
+	b.Click("[data-page=labs]")
+	b.releaseReplies()
+	b.WaitFor("#open-now:not([hidden])")
+	b.WaitFor("#labs:not([hidden])")
+	b.Click("#open-now button")
+	b.WaitForText("#job:not([hidden]) #name", "mine")
 }
 
 func testLateMark(b tab) {

@@ -47,6 +47,8 @@ var browserTests = []struct {
 	{"typed answers stay", testTypedAnswersStay},
 	{"each lab keeps its work", testEachLabKeepsItsWork},
 	{"a student's ID is used", testStudentID},
+	{"two tabs share a lab", testTwoTabs},
+	{"a late file waits", testLateFile},
 	{"a late mark spares the field in use", testLateMark},
 	{"a late reply spares the field in use", testLateReply},
 	{"a reload keeps what was just typed", testReloadWhileTyping},

@@ -57,6 +57,13 @@ func testLateReply(b tab) {
 	b.Press(" # mine")
 	b.waitForYAML("cost: 260us # mine\n")
 
+	b.Click("[data-editor=controls]")
+	b.settle()
+	b.typeOver("#timeout", "50s")
+	if lines := b.Copied("#changes button"); !strings.Contains(lines, "timeout: 50s") {
+		b.Errorf("the copied lines lack what was just typed: %s", lines)
+	}
+
 	b.retype("interval: 5s", "interval: 6s")
 	b.WaitForText("#no-effect:not([hidden])", `variant "what-if" sets execution.checkpointing.interval`)
 }

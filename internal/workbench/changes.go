@@ -13,6 +13,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 // changes are all that the chosen variant changes in the job as it is written.
@@ -45,6 +46,9 @@ func (b *Bench) changesOf(l loaded) (changes, error) {
 		} else {
 			c.Warnings = append(c.Warnings, text)
 		}
+	}
+	if mode := l.chosen.Job.Checkpointing.Mode; mode == model.AtLeastOnce && written.Job.Checkpointing.Mode != mode {
+		c.Warnings = append(c.Warnings, "At least once, a restart can count records twice, in the job's state and in its output.")
 	}
 	for _, s := range settings {
 		if line := writtenAt(top, written, s.Key); line > 0 && line != s.Pos.Line {
@@ -92,8 +96,8 @@ func linesOf(settings []flinkconf.Setting, written, now loader.Variant) string {
 			if written.Config.IsSet(o.Key) {
 				comment("Remove " + o.KeyIn(now.Version))
 			}
-		case o.Key == flinkconf.KeyDirectory: // the scenario's only stands for one
-			comment("Set " + o.KeyIn(now.Version) + " to a durable directory of your own")
+		case s.Value.Text == flinkconf.HiddenDirectory:
+			comment("Keep the " + o.KeyIn(now.Version) + " of your config file")
 		default:
 			value := now.Config.Value(o.Key).String()
 			if value == "" || value != plain.Text(value) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/model/barrier"
+	"github.com/ckptsim/ckptsim/scenarios"
 )
 
 // A change goes into a variant of the workbench's own, which starts as a copy of
@@ -65,11 +65,32 @@ func (b *Bench) editSettings(ctx context.Context, l loaded, r editRequest) (_ dr
 			return draft{}, err
 		}
 	}
-	edited, err := b.apply(ctx, l, editedName(l), r.Overrides)
+	edited, err := b.apply(ctx, l, editedName(l), append(r.Overrides, redeployed(l, r.Overrides)...))
 	if err != nil {
 		return draft{}, err
 	}
 	return b.lengthened(ctx, edited, l.chosen.Job)
+}
+
+// redeployed gives the vertices the parallelism that they get under --flink-conf, where a file's
+// default one also replaces that of the vertices which had the scenario's default.
+func redeployed(l loaded, overrides []string) (more []string) {
+	i := slices.IndexFunc(overrides, func(o string) bool { return strings.HasPrefix(o, flinkconf.KeyParallelism+"=") })
+	if i < 0 {
+		return nil
+	}
+	source := l.alone()
+	source.Options.FlinkConf = &scenarios.File{Name: "config.yaml", Data: []byte(strings.Replace(overrides[i], "=", ": ", 1))}
+	deployed, err := source.Load()
+	if err != nil {
+		return nil // the override is then refused, or has no such effect
+	}
+	for _, v := range deployed.Variants[0].Job.Vertices {
+		if was, _ := vertexNamed(l.chosen.Job, v.Name); was.Parallelism != v.Parallelism {
+			more = append(more, fmt.Sprintf("%sparallelism=%d", pathOf(v), v.Parallelism))
+		}
+	}
+	return more
 }
 
 // lengthened gives a job whose interval has grown the time for some checkpoints.
@@ -84,8 +105,14 @@ func (b *Bench) lengthened(ctx context.Context, d draft, was model.Job) (draft, 
 	return b.apply(ctx, l, l.chosen.Name, []string{durationOverride(intervals * interval)})
 }
 
-// setFlag starts the loader's messages about an override.
-var setFlag = regexp.MustCompile(`(?m)^--set .*?: `)
+// withoutFlags takes the "--set KEY=VALUE: " off the loader's messages, since the user wrote none.
+func withoutFlags(err error, overrides []string) error {
+	text := err.Error()
+	for _, override := range overrides {
+		text = strings.ReplaceAll(text, loader.SetFlag(override)+": ", "")
+	}
+	return errors.New(text)
+}
 
 // apply writes, under a name, the variant that --set would make of the chosen one.
 func (b *Bench) apply(ctx context.Context, l loaded, name string, overrides []string) (draft, error) {
@@ -95,7 +122,7 @@ func (b *Bench) apply(ctx context.Context, l loaded, name string, overrides []st
 	source := l.alone()
 	changed, err := source.Load(overrides...)
 	if err != nil {
-		return draft{}, errors.New(setFlag.ReplaceAllString(err.Error(), ""))
+		return draft{}, withoutFlags(err, overrides)
 	}
 	want := changed.Variants[0]
 	if same(want, l.chosen) {
@@ -173,10 +200,11 @@ func resizedLists(variant overrideList, want model.Job, overrides []string) (mor
 	return more
 }
 
-// same also looks at the version and the options that are not simulated, since they bear on the verdict.
+// same also looks at the version and the options that leave the job as it is, since they bear on the verdict.
 func same(a, b loader.Variant) bool {
 	a.Job.Policy, b.Job.Policy = barrier.Spec{Name: a.Job.Policy.Name}, barrier.Spec{Name: b.Job.Policy.Name} // functions never compare equal
-	return reflect.DeepEqual(a.Job, b.Job) && a.Version == b.Version && slices.Equal(notSimulated(a), notSimulated(b))
+	sameOptions := a.Config.ChangesFrom(b.Config) == nil && b.Config.ChangesFrom(a.Config) == nil
+	return reflect.DeepEqual(a.Job, b.Job) && a.Version == b.Version && sameOptions && slices.Equal(notSimulated(a), notSimulated(b))
 }
 
 func notSimulated(v loader.Variant) []string {

@@ -97,12 +97,17 @@ execution.checkpointing.interval: 1500ms
 # Set in the cluster's config, and restart the cluster. A session job or a SQL SET cannot set these.
 taskmanager.network.memory.buffer-debloat.enabled: true
 # Not in a config file, but in the job or its cluster: make vertices.count-per-key.parallelism 200.
-# Set state.checkpoints.dir to a durable directory of your own.
+# Keep the state.checkpoints.dir of your config file.
 `
 	if got.Lines != want {
 		t.Errorf("got\n%s", got.Lines)
 	}
 	wantAll(t, strings.Join(got.Warnings, " "), "128 key groups")
+
+	const directory = "s3://<your-bucket>/checkpoints" // as advice gives it
+	d = ask[draft](t, "edit", editRequest{Draft: builtin("slow-keyed"), Overrides: []string{"execution.checkpointing.dir=" + directory}})
+	got = ask[form](t, "form", moved(t, d, move{Control: "policy", Value: "at-least-once"})).Changes
+	wantAll(t, got.Lines+strings.Join(got.Warnings, " "), "\nexecution.checkpointing.dir: "+directory, "count records twice")
 }
 
 func TestALineThatAVariantOverrulesIsNamed(t *testing.T) {
@@ -171,9 +176,13 @@ func TestABadMoveIsRefusedWithItsReason(t *testing.T) {
 		"the run ends at":  {Control: "add-failure", Value: "2min"},
 		"which is even":    {Control: "skew", Vertex: "count-per-key", Value: "10%"},
 		"parallelism":      {Control: "parallelism", Vertex: "datagen", Value: "0"},
+		"no TaskManager 3": {Control: "kill-taskmanager", TaskManager: "3", Value: "30s"},
 		"there is no vert": {Control: "cost", Vertex: "absent", Value: "1ms"},
 	} {
-		wantFailure(t, post(t.Context(), newHandler(&Bench{}), "edit", editRequest{Draft: builtin("slow-keyed"), Move: &m}), http.StatusOK, want)
+		p := wantFailure(t, post(t.Context(), newHandler(&Bench{}), "edit", editRequest{Draft: builtin("slow-keyed"), Move: &m}), http.StatusOK, want)
+		if strings.Contains(p.Text, "--set") || strings.Contains(p.Text, "}]") {
+			t.Errorf("the reason quotes the override: %s", p.Text)
+		}
 	}
 }
 

@@ -30,8 +30,13 @@ func (b *Bench) editEvents(ctx context.Context, l loaded, m move) (draft, error)
 			return d, err
 		}
 	}
-	if _, err := m.eventOverrides(l.chosen.Job); err != nil {
-		return draft{}, err
+	// A refusal is first of all about the job that the user sees.
+	overrides, err := m.eventOverrides(l.chosen.Job)
+	if err == nil {
+		_, err = l.alone().Load(overrides...)
+	}
+	if err != nil {
+		return draft{}, withoutFlags(err, overrides)
 	}
 	d := l.draft()
 	// The last one goes first: a variant may be an alias of an earlier one, whose anchor an edit drops.

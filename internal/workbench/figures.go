@@ -71,10 +71,15 @@ const (
 	higher  better = 1
 )
 
-// slowest is of the whole run: what a backlog or a stall does early on is no warm-up.
-var slowest = summary.Metric{Name: "slowest_ms", Unit: summary.Millis, Of: func(s summary.Summary) (float64, bool) {
-	return float64(s.Slowest), s.Completed > 0
-}}
+// slowest is that of the verdict's sentence: of any status, and of the whole run, since what
+// a backlog or a stall does early on is no warm-up.
+func slowest(result *model.Result) figure {
+	f := figure{Name: "Slowest checkpoint", Text: layout.None, Better: lower}
+	if c, ok := summary.Longest(result.Checkpoints); ok {
+		f.Text, f.Value = runs.AtLeast(units.Millis(c.Duration), c.Status != model.Completed), new(float64(c.Duration))
+	}
+	return f
+}
 
 // The first is the one that the page repeats beside the controls.
 var shownFigures = []struct {
@@ -83,7 +88,6 @@ var shownFigures = []struct {
 	better
 }{
 	{"Median checkpoint", summary.DurationP50, lower},
-	{"Slowest checkpoint", slowest, lower},
 	{"Completed", summary.Completed, neither},
 	{"Failed", summary.Failed, lower},
 	{"Checkpoint size", summary.Size, lower},
@@ -150,9 +154,12 @@ func (b *Bench) outcome(ctx context.Context, d draft, hurried bool) ([]byte, err
 			o.Reasons = append(o.Reasons, why.Notes...)
 		}
 	}
-	o.Figures = append(rangesOf(v), figuresOf(figures, v.Run.Figures.Paced && v.Run.Figures.Behind == 0)...)
-	if ran := v.Run.Job.Duration; ran > l.chosen.Job.Duration && v.Run.Figures.Median != figures.Duration.P50 {
-		o.Scope = fmt.Sprintf("These figures, and the views below, are of the scenario's %s. The verdict is of a run of %s.", units.Duration(l.chosen.Job.Duration), units.Duration(ran))
+	judged := v.Run.Figures
+	own := slices.Insert(figuresOf(figures, judged.Paced && judged.Behind == 0), 1, slowest(result))
+	o.Figures = append(rangesOf(v), own...)
+	differ := judged.Median != figures.Duration.P50 || judged.Longest > 0 && !strings.HasSuffix(own[1].Text, units.Millis(judged.Longest))
+	if ran := v.Run.Job.Duration; ran > l.chosen.Job.Duration && differ {
+		o.Scope = fmt.Sprintf("The figures from the median on, and the views below, are of the scenario's %s. The verdict is of a run of %s.", units.Duration(l.chosen.Job.Duration), units.Duration(ran))
 	}
 	if t := v.Run.Figures.Ahead.Table(); t != nil && !l.hasRealJob() { // else it stands beside the real trend
 		if o.Forecast, err = report.TableHTML(t); err != nil {
@@ -174,7 +181,7 @@ func rangesOf(v *verdict.Verdict) (all []figure) {
 			f.Text, f.Value = text, &own
 		}
 		if shown.Name == expected.SinkRate.Name {
-			f.Better, f.Note = higher, expected.Heading+". "+e.Advice()+" The figures below are of one simulated run."
+			f.Better, f.Note = higher, expected.Heading+", over "+units.Duration(v.Run.Job.Duration)+". "+e.Advice()+" The figures below are of one simulated run."
 		}
 		all = append(all, f)
 	}

@@ -98,6 +98,16 @@ func TestAConfigFileCanTurnAnOptionOff(t *testing.T) {
 }
 
 func TestAnOptionThatOnlyBearsOnTheVerdictIsKept(t *testing.T) {
-	o := open(t, "config.yaml", "job.autoscaler.enabled: true\n")
-	wantAll(t, ask[draft](t, "edit", editRequest{Draft: builtin("slow-keyed"), Overrides: o.Overrides}).Text, "job.autoscaler.enabled: true")
+	for _, line := range []string{"job.autoscaler.enabled: true", "state.backend.type: hashmap", "parallelism.default: 12"} {
+		o := open(t, "config.yaml", line)
+		wantAll(t, ask[draft](t, "edit", editRequest{Draft: builtin("slow-keyed"), Overrides: o.Overrides}).Text, line)
+	}
+}
+
+func TestAConfigsParallelismRescalesAsOnTheCommandLine(t *testing.T) {
+	d := builtin("healthy").replaced("config:\n", "config:\n  parallelism.default: 2\n")
+	d = ask[draft](t, "edit", editRequest{Draft: d, Overrides: open(t, "config.yaml", "parallelism.default: 4").Overrides})
+	if got := ask[form](t, "form", d).Vertices[0].Parallelism; got != 4 {
+		t.Errorf("the parallelism is %d, in:\n%s", got, d.Text)
+	}
 }

@@ -46,9 +46,10 @@ func TestAHistoryGoesBesideAScenario(t *testing.T) {
 }
 
 func TestGrowthHasAForecast(t *testing.T) {
-	wantAll(t, string(ask[outcome](t, "settled", draft{Text: readFile(t, "../analysis/testdata/growing.yaml")}).Forecast), "Forecast", "now")
+	wantAll(t, string(ask[outcome](t, "settled", draft{Text: readFile(t, "../analysis/testdata/growing.yaml")}).Forecast), "Forecast", "State")
 	imported := draft{Text: readFile(t, "../render/report/testdata/growing.yaml")}
 	wantAll(t, askText(t, "section", viewRequest{Draft: imported, Section: "real"}), "rises from 40 s to 58 s", "Simulated forecast", "at the import")
+	wantAll(t, askText(t, "settled", moved(t, imported, move{Control: "timeout", Value: "30s"})), "the new timeout of 30 s")
 }
 
 // FuzzHistory wants a page or a refusal for whatever a link holds.

@@ -158,6 +158,14 @@ func TestTheViewsShowTheCheckpointThatAStallHits(t *testing.T) {
 	wantAll(t, askText(t, "section", viewRequest{Draft: now, Before: &before, Section: "why"}), took)
 }
 
+func TestTheSlowestCheckpointIsTheHeadlinesEvenIfItFailed(t *testing.T) {
+	o := ask[outcome](t, "settled", moved(t, builtin("slow-keyed"), move{Control: "kill-taskmanager", TaskManager: "0", Value: "30s", Length: "10s"}))
+	took, failed := strings.CutPrefix(o.Figures[1].Text, "≥ ")
+	if wantAll(t, o.Headline, "the slowest "+took); !failed {
+		t.Errorf("the slowest took %s, as if it had completed", took)
+	}
+}
+
 func figureNamed(t *testing.T, d draft, name string) figure {
 	t.Helper()
 	figures := ask[outcome](t, "figures", d).Figures

@@ -29,11 +29,14 @@ func isWhole(path string) bool {
 	return f != nil && f.whole
 }
 
+// SetFlag is how a message names the place of an override.
+func SetFlag(set string) string { return "--set " + strings.Trim(units.Quote(set), `"`) }
+
 // readSets reads KEY=VALUE texts.
 func (l *loader) readSets(sets []string) overrides {
 	var settings []flinkconf.Setting
 	for _, set := range sets {
-		at := problem.Pos{File: "--set " + strings.Trim(units.Quote(set), `"`)}
+		at := problem.Pos{File: SetFlag(set)}
 		key, text, _ := strings.Cut(set, "=")
 		if key = strings.TrimSpace(key); key == "" || strings.TrimSpace(text) == "" {
 			l.problems.Errorf(at, "write KEY=VALUE, such as duration=2min; the value null unsets a key")

@@ -1,16 +1,17 @@
 // The list of labs, with the student's progress in each.
 
 import { addElement, setText } from "./dom.js";
-import { ownLabs, sheetOf, workOn } from "./notebook.js";
+import { ownLabs, workOn } from "./notebook.js";
 import { addButton, element } from "./ui.js";
 
-/** @param {LabName} name */
+/** The best score under any seed counts. @param {LabName} name */
 function progressOf(name) {
-  const { seed, typed, marked, solve, right, questions } = sheetOf(name, workOn(name).seed);
-  const isMarked = Object.values(marked).some(Boolean);
-  if (!isMarked && !solve && !Object.values(typed).some(Boolean)) return { text: "", done: false };
+  const begun = workOn(name).sheets.filter(({ typed, solve }) => solve || Object.values(typed).some(Boolean));
+  const [best] = begun.toReversed().toSorted((a, b) => b.right - a.right || b.questions - a.questions);
+  if (!best) return { text: "", done: false };
+  const { seed, solve, right, questions } = best;
   const done = questions > 0 && right === questions;
-  const score = isMarked && questions > 0 ? `${done ? "✓ " : ""}${right} of ${questions} right` : "Begun";
+  const score = questions > 0 ? `${done ? "✓ " : ""}${right} of ${questions} right` : "Begun";
   return { text: `${score}, with seed ${seed}${solve ? "; working shown" : ""}`, done };
 }
 

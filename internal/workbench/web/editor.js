@@ -30,12 +30,13 @@ export class Editor {
     this.#text.addEventListener("scroll", () => this.#gutter.scrollTo(0, this.#text.scrollTop));
   }
 
-  /** Tells the page of what has been typed, without waiting for a pause. */
+  /** Tells the page of what has been typed, without waiting for a pause. It reports whether there was any. */
   flush() {
-    if (!this.#timer) return;
+    if (!this.#timer) return false;
     clearTimeout(this.#timer);
     this.#timer = 0;
     this.#onEdit(this.#text.value);
+    return true;
   }
 
   /** It leaves alone what the user has typed and the page has not yet heard of. @param {string} text */

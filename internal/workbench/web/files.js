@@ -11,16 +11,19 @@ const MOST_MIB = 32;
 /** @typedef {import("./workbench.js").App} App */
 
 /** @param {App} app @param {Opened} opened */
-async function take(app, { draft, lab, overrides, jobs = [] }) {
+async function take(app, { draft, lab, overrides, jobs = [], notes = [] }) {
   if (draft) app.openDraft(draft);
   if (draft?.text.includes("\nobserved:")) app.go({ view: "real" }, true);
   if (lab) app.labs.open({ lab: lab.name, labText: lab.text });
   if (draft && jobs.length === 1) await app.putBeside(jobs[0]);
   if (overrides) {
     app.go({ page: "job" }, true);
-    await app.job.edit({ overrides });
+    await app.job.edit({ overrides }).catch((error) => {
+      throw new Error(`The config file was not used. Mend this, and drop it again:\n${messageOf(error)}`);
+    });
   }
   if (jobs.length > (draft ? 1 : 0)) app.go({ page: "history", jobs });
+  say(notes.join("\n\n"));
 }
 
 /** Files that come later take the place of those that are still being read. */
@@ -30,7 +33,7 @@ let reading = new AbortController();
 async function openFiles(app, files, job = "") {
   reading.abort();
   reading = new AbortController();
-  const { signal } = reading;
+  const [{ signal }, { page, draft }] = [reading, app.state];
   const names = files.map(({ name }) => name).join(", ");
   say(`Reading ${names}…`, "busy");
   try {
@@ -43,13 +46,18 @@ async function openFiles(app, files, job = "") {
       query.append("name", name);
       query.append("size", String(size));
     }
+    const unreadable = () =>
+      Promise.reject(new Error(`${names} cannot be read. If it is a folder, drop the files in it.`));
     const showProgress = (/** @type {string} */ text) => setText(element("#message pre"), `Reading ${names}: ${text}`);
     /** @type {Opened} */
     const opened = JSON.parse(
-      await send(`open?${query}`, new Uint8Array(await all.arrayBuffer()), signal, showProgress),
+      await send(`open?${query}`, new Uint8Array(await all.arrayBuffer().catch(unreadable)), signal, showProgress),
     );
+    if (app.state.page !== page || app.state.draft !== draft) {
+      say(`${names} has been read, while you went on with something else.`, "", "#open-now");
+      await new Promise((go) => element("#open-now").addEventListener("submit", go, { once: true, signal }));
+    }
     await take(app, opened);
-    say(opened.notes?.join("\n\n") ?? "");
   } catch (error) {
     if (!signal.aborted) say(messageOf(error), "wrong", error instanceof Failure && error.needsJob ? "#which-job" : "");
   }
@@ -70,6 +78,7 @@ export function wireOpening(app) {
     openAll(picker.files);
     picker.value = ""; // so that the same file can be picked again
   });
+  onSubmit(element("#open-now"), () => say(""));
   onSubmit(element("#which-job"), ({ job }) => openFiles(app, last, job));
 
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
@@ -104,10 +113,9 @@ export function wireSaving(app) {
     menu.open = false;
   };
   for (const button of elements(menu, "[data-download]")) {
-    button.addEventListener("click", () => {
+    button.addEventListener("click", async () => {
       close();
-      app.job.editor.flush();
-      download(app.state.draft, button.dataset.download ?? "");
+      download(await app.job.latestDraft(), button.dataset.download ?? "");
     });
   }
   menu.addEventListener("keydown", ({ key }) => key === "Escape" && close());

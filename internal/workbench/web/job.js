@@ -46,9 +46,20 @@ export class JobPage {
     this.graph = new Graph((vertex) => app.go({ vertex, editor: "controls" }, true));
     wireTabs("editor", app.go);
     const copy = element("#changes button");
-    copy.addEventListener("click", () => copyText(copy, element("#changes pre").textContent ?? ""));
+    copy.addEventListener("click", async () => {
+      /** @type {Form | undefined} */
+      const form = await ask("form", await this.latestDraft()).catch(() => undefined); // the page shows the error
+      if (form) copyText(copy, form.changes.lines);
+    });
     markTerms([element("#first-terms")]);
     this.#variant.addEventListener("change", () => this.#change({ ...app.state.draft, variant: this.#variant.value }));
+  }
+
+  /** The draft with all that the user has done so far. A click that leaves a field comes before its change is written. */
+  async latestDraft() {
+    this.editor.flush();
+    await this.#edits;
+    return this.#app.state.draft;
   }
 
   /** Comes before a draft that is no change of the last one. */

@@ -3,7 +3,7 @@
 import { showCourse } from "./course.js";
 import { find } from "./dom.js";
 import { ask, messageOf } from "./engine.js";
-import { changeSheet, changeWork, eraseAll, ownSeed, setOwnSeed, sheetOf, workOn } from "./notebook.js";
+import { changeSheet, changeWork, eraseAll, listOwnLab, ownSeed, setOwnSeed, sheetOf, workOn } from "./notebook.js";
 import { wireTables } from "./tables.js";
 import { element, elements, onSubmit, say } from "./ui.js";
 
@@ -13,12 +13,16 @@ const FROM_THE_START = { checkpoint: "", step: 0 };
 /** @param {State} state */
 const seedOf = (state) => state.seed || workOn(state).seed || ownSeed() || FIRST_SEED;
 
+/** Answers go onto the sheet of the seed in its field, even before that is drawn. @param {State} state */
+const seedInField = (state) => workOn(state).typedSeed?.trim() || seedOf(state);
+
 /** Takes in the answers that a link has, unless the student has some of their own. @param {State} state @param {Given} given */
 export function adopt(state, { answers, solve }) {
   if (!state.lab || (!solve && Object.keys(answers).length === 0)) return;
   const own = sheetOf(state, seedOf(state));
   if (Object.values(own.typed).some(Boolean)) return;
   changeSheet(state, own.seed, { typed: answers, marked: answers, solve });
+  changeWork(state, { seed: own.seed });
 }
 
 export class LabsPage {
@@ -45,6 +49,7 @@ export class LabsPage {
       app.go({ seed: "" }, true);
     });
     this.#root.addEventListener("input", ({ target }) => target instanceof HTMLInputElement && this.#typed(target));
+    addEventListener("storage", () => app.state.page === "labs" && app.go({}, true)); // another tab has written
   }
 
   /** @param {LabName} name */
@@ -62,9 +67,9 @@ export class LabsPage {
   /** @param {HTMLInputElement} field */
   #typed({ form, name, value }) {
     const { state } = this.#app;
-    const { seed, typed } = sheetOf(state, seedOf(state));
-    if (form?.id === "seed") changeWork(state, { typedSeed: value });
-    else changeSheet(state, seed, { typed: { ...typed, [name]: value } });
+    const { seed, typed } = sheetOf(state, seedInField(state));
+    changeWork(state, { seed: seedOf(state), ...(form?.id === "seed" ? { typedSeed: value } : {}) });
+    if (form?.id === "answers") changeSheet(state, seed, { typed: { ...typed, [name]: value } });
     this.#flagEdits();
   }
 
@@ -81,9 +86,9 @@ export class LabsPage {
     const brought = Object.entries(inView).filter(
       ([id, text]) => text && (action === "mark" || text !== was.marked[id]),
     );
-    const typed = seed === was.seed ? inView : { ...sheetOf(state, seed).typed, ...Object.fromEntries(brought) };
+    const typed = { ...sheetOf(state, seed).typed, ...Object.fromEntries(brought) };
     changeSheet(state, seed, { typed, ...{ draw: {}, mark: { marked: typed }, solve: { solve: true } }[action] });
-    changeWork(state, { typedSeed: undefined });
+    changeWork(state, { seed, typedSeed: undefined });
     if (seed !== was.seed) setOwnSeed(seed);
     this.#go({ seed, ...FROM_THE_START }, action === "draw" ? "#seed button" : "#score");
   }
@@ -136,7 +141,7 @@ export class LabsPage {
   /** @param {LabReply} reply its HTML is from the engine's templates, which escape users' text @param {State} state */
   #mount(reply, state) {
     const { title, right, questions, answered } = reply;
-    if (state.labText) changeWork(state, { title });
+    if (state.labText) listOwnLab(state, title);
     if (answered > 0) changeSheet(state, seedOf(state), { right, questions });
     const goOn = this.#placeOfStudent();
     this.#root.innerHTML = reply.html;
@@ -175,7 +180,8 @@ export class LabsPage {
 
   /** @param {State} state */
   #fill(state) {
-    const { seed, typed } = sheetOf(state, seedOf(state));
+    const seed = seedOf(state);
+    const typed = { ...sheetOf(state, seed).typed, ...sheetOf(state, seedInField(state)).typed };
     for (const field of this.#root.querySelectorAll("input")) {
       const answer = Object.hasOwn(typed, field.name) ? typed[field.name] : "";
       const text = field.form?.id === "seed" ? (workOn(state).typedSeed ?? seed) : answer;
@@ -187,7 +193,8 @@ export class LabsPage {
 
   /** A mark is not of an answer that has changed since, nor are the numbers those of a seed that is not drawn yet. */
   #flagEdits() {
-    const { seed, typed, marked } = sheetOf(this.#app.state, seedOf(this.#app.state));
+    const { seed, marked } = sheetOf(this.#app.state, seedOf(this.#app.state));
+    const typed = this.#answersInView();
     for (const question of this.#root.querySelectorAll(".question")) {
       const id = question.querySelector("input")?.name ?? "";
       question.classList.toggle("edited", (typed[id] ?? "") !== (marked[id] ?? ""));

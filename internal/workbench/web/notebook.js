@@ -37,8 +37,11 @@ function keys() {
   }
 }
 
-/** An instructor's lab may have the name of a built-in one. @param {LabName} lab */
-const keyOf = ({ lab, labText }) => `${PREFIX}${labText ? "own" : "course"}.${lab}`;
+/** Two files may have one name, so an instructor's lab is also known by a hash of its text. @param {LabName} lab */
+function keyOf({ lab, labText }) {
+  const hash = [...labText].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) >>> 0, 0);
+  return labText ? `${PREFIX}own.${lab}.${hash}` : `${PREFIX}course.${lab}`;
+}
 
 /** @param {string} key @returns {LabWork | undefined} */
 function workAt(key) {
@@ -69,7 +72,7 @@ export function changeWork(name, changes) {
 /** @param {LabName} name @param {string} seed @param {Partial<LabSheet>} changes */
 export function changeSheet(name, seed, changes) {
   const others = workOn(name).sheets.filter((sheet) => sheet.seed !== seed);
-  changeWork(name, { seed, sheets: [...others, { ...sheetOf(name, seed), ...changes }] });
+  changeWork(name, { sheets: [...others, { ...sheetOf(name, seed), ...changes }] });
 }
 
 /** The labs that were opened from a file. */
@@ -79,14 +82,24 @@ export function ownLabs() {
     .flatMap((key) => workAt(key) ?? []);
 }
 
+/** Gives an instructor's lab its card, in place of earlier versions of the file that have no answers. @param {LabName} name @param {string} title */
+export function listOwnLab(name, title) {
+  for (const old of ownLabs())
+    if (old.lab === name.lab && old.sheets.length === 0 && old.labText !== name.labText) erase(keyOf(old));
+  changeWork(name, { title });
+}
+
 /** The seed or student ID that a new lab starts with. */
 export const ownSeed = () => read(SEED) ?? "";
 
 /** @param {string} seed */
 export const setOwnSeed = (seed) => write(SEED, seed);
 
+/** @param {string} key */
+function erase(key) {
+  if (!unstored.delete(key)) localStorage.removeItem(key);
+}
+
 export function eraseAll() {
-  for (const key of keys().filter((key) => key === SEED || key.startsWith(PREFIX))) {
-    if (!unstored.delete(key)) localStorage.removeItem(key);
-  }
+  for (const key of keys()) if (key === SEED || key.startsWith(PREFIX)) erase(key);
 }

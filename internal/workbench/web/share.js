@@ -16,12 +16,13 @@ function contentsOf({ page, lab, seed, before }) {
 /** @param {import("./workbench.js").App} app */
 export function wireLinks(app) {
   element("#share").addEventListener("click", async () => {
+    await app.job.latestDraft();
     await app.addressWritten;
     await copyText(element("#share"), location.href);
     const how = ON_THIS_MACHINE.test(location.hostname)
       ? " On another machine, run `ckptsim serve` or open any workbench, press “Open link…” and paste it."
       : "";
-    say(`The link holds ${contentsOf(app.state)}.${how}`);
+    say(`The link holds ${contentsOf(app.state)}.${how}`, "passing");
   });
   element("#pick-link").addEventListener("click", () => {
     say(

@@ -50,7 +50,8 @@ export function showTab(name, chosen) {
 
 /**
  * Shows a text under the top bar, or for "" takes it away.
- * @param {string} text @param {"wrong" | "busy" | ""} kind @param {string} form selects one that asks for a reply
+ * @param {string} text @param {"wrong" | "busy" | "passing" | ""} kind a passing one goes with the next change
+ * @param {string} form selects one that asks for a reply
  */
 export function say(text, kind = "", form = "") {
   const box = element("#message");

@@ -111,6 +111,7 @@ export class App {
   }
 
   async #followAddress() {
+    if (this.job.editor.flush()) return; // Back would lose what has just been typed, so that takes its place first
     const address = location.hash;
     const { state, given, fault } = await stateOf(address, this.catalogue, this.state);
     if (address !== location.hash) return; // Back was pressed again
@@ -127,6 +128,7 @@ export class App {
     const { state } = this;
     const subject = JSON.stringify([state.page, state.draft, state.goal, state.lab, state.seed]);
     if (subject !== this.#subject) cancelWork();
+    if (subject !== this.#subject && element("#message").className === "passing") say("");
     this.#subject = subject;
     showTab("page", state.page);
     element("[data-page=history]").hidden = state.jobs.length === 0;
