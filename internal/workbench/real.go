@@ -37,8 +37,10 @@ func isLog(ctx context.Context, name string, data []byte) bool {
 // readRealJobs imports a scenario from the replies, unless the files have one. What has no job's graph is kept as a history.
 func (b *Bench) readRealJobs(ctx context.Context, d *dropped, job string) error {
 	d.Notes = append(d.Notes, d.logs.Notes...)
-	jobs := d.logs.Histories()
-	if len(d.replies) > 0 {
+	var jobs []*observed.History
+	if len(d.replies) == 0 {
+		jobs = d.logs.Histories()
+	} else {
 		var notImported error
 		if d.Draft == nil {
 			if notImported = b.importJob(ctx, d, job); notImported == nil || errors.Is(notImported, dump.ErrWhichJob) {
@@ -50,7 +52,7 @@ func (b *Bench) readRealJobs(ctx context.Context, d *dropped, job string) error 
 		if err = cmp.Or(notImported, err); len(replied) == 0 && err != nil {
 			return err
 		}
-		jobs, d.Notes = observed.Join(slices.Concat(replied, jobs)...), append(d.Notes, notes...)
+		jobs, d.Notes = observed.Join(slices.Concat(replied, d.logs.Histories())...), append(d.Notes, notes...)
 	}
 	if len(jobs) == 0 && d.Draft == nil && d.Lab == nil && d.Overrides == nil {
 		return errors.New(strings.Join(append(d.Notes, "No job was found. Drop a JobManager's log at level INFO, or a dump."), "\n"))
@@ -70,9 +72,7 @@ func (b *Bench) importJob(ctx context.Context, d *dropped, job string) error {
 	if err != nil {
 		return err
 	}
-	if logged := d.logs.Histories(); !read.AddLogged(logged) && len(logged) > 0 {
-		d.Notes = append(d.Notes, "The log was not used: it says nothing of job "+read.Now.Job.ID+".")
-	}
+	d.Notes = append(d.Notes, read.AddLog(d.logs.Histories())...)
 	progress := func(share float64) { b.tell(fmt.Sprintf("fitting a scenario, %.0f%%", 100*share)) }
 	imported, err := importer.Options{Detail: b.Detail, Progress: progress}.Import(ctx, read)
 	if err != nil {

@@ -126,10 +126,7 @@ func (f importFlags) dump(ctx context.Context, in *realJob) (d *dump.Dump, err e
 	default:
 		return nil, usagef("%s It is not JSON either; give the cluster's URL, a dump, or replies saved from Flink's REST API", in.logs.Notes[0])
 	}
-	d.Notes = append(d.Notes, in.logs.Notes...)
-	if !d.AddLogged(logged) && len(logged) > 0 {
-		d.Notes = append(d.Notes, "The log was not used: it says nothing of job "+d.Now.Job.ID+".")
-	}
+	d.Notes = slices.Concat(d.Notes, in.logs.Notes, d.AddLog(logged))
 	if *f.save != "" {
 		err = d.Save(*f.save)
 	}

@@ -32,6 +32,14 @@ func (d *Dump) AddLogged(all []*observed.History) bool {
 	return i >= 0
 }
 
+// AddLog is [Dump.AddLogged] for a log that the user gave. It returns a note if that is about other jobs.
+func (d *Dump) AddLog(all []*observed.History) (notes []string) {
+	if d.AddLogged(all) || len(all) == 0 {
+		return nil
+	}
+	return []string{"The log was not used: it says nothing of job " + d.Now.Job.ID + "."}
+}
+
 // TakeHistory reads only what a job did. That takes four requests, and works for a job in any state.
 func TakeHistory(ctx context.Context, source Source, id string) (*observed.History, error) {
 	r := &Reading{}
