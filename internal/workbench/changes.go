@@ -59,13 +59,9 @@ func (b *Bench) changesOf(l loaded) (changes, error) {
 	return c, nil
 }
 
-func optionOf(key string) (*flinkconf.Option, bool) {
-	return flinkconf.Lookup(strings.TrimPrefix(key, "config."))
-}
-
 // writtenAt is the line at which the job itself has a value for an override's key, or 0.
 func writtenAt(top *yamlfile.Node, written loader.Variant, key string) int {
-	if o, ok := optionOf(key); ok && written.Config.IsSet(o.Key) {
+	if o, ok := loader.OptionOf(key); ok && written.Config.IsSet(o.Key) {
 		return written.Config.Pos(o.Key).Line
 	}
 	if n, _ := loader.NodeAt(top, key); n != nil {
@@ -82,7 +78,7 @@ func linesOf(settings []flinkconf.Setting, written, now loader.Variant) string {
 	var comments strings.Builder
 	comment := func(text string) { comments.WriteString("# " + plain.Text(text) + ".\n") }
 	for _, s := range settings {
-		o, isOption := optionOf(s.Key)
+		o, isOption := loader.OptionOf(s.Key)
 		switch {
 		case !isOption:
 			steps := strings.Split(s.Key, ".")

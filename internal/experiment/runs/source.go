@@ -40,7 +40,7 @@ func (s Source) Named() (*loader.Scenario, error) {
 
 // Knows reports whether an override's key is a path in a scenario, or a Flink option that is modelled.
 func Knows(key string) bool {
-	_, modelled := flinkconf.Lookup(strings.TrimPrefix(key, "config."))
+	_, modelled := loader.OptionOf(key)
 	return modelled || loader.IsPath(key)
 }
 

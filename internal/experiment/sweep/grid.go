@@ -9,6 +9,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/scenarios"
 )
@@ -51,7 +52,7 @@ func (g Grid) Overrides(point []int) (set []string) {
 func (g Grid) AsTyped(point []int) *strings.Replacer {
 	var flags []string
 	for n, set := range g.Overrides(point) {
-		flags = append(flags, "--set "+set+":", "--vary "+g[n].Key+":")
+		flags = append(flags, loader.SetFlag(set)+":", "--vary "+g[n].Key+":")
 	}
 	return strings.NewReplacer(flags...)
 }

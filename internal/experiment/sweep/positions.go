@@ -7,6 +7,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -90,9 +91,7 @@ func (a Axis) readers() []reader {
 	return usual
 }
 
-func (a Axis) option() (*flinkconf.Option, bool) {
-	return flinkconf.Lookup(strings.TrimPrefix(a.Key, "config."))
-}
+func (a Axis) option() (*flinkconf.Option, bool) { return loader.OptionOf(a.Key) }
 
 func (a Axis) measure() (kind Kind, positions []float64) {
 	for _, r := range a.readers() {

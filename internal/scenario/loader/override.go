@@ -29,6 +29,11 @@ func isWhole(path string) bool {
 	return f != nil && f.whole
 }
 
+// OptionOf finds the option of Flink's that an override's key names, with or without "config." before it.
+func OptionOf(key string) (*flinkconf.Option, bool) {
+	return flinkconf.Lookup(strings.TrimPrefix(key, "config."))
+}
+
 // SetFlag is how a message names the place of an override.
 func SetFlag(set string) string { return "--set " + strings.Trim(units.Quote(set), `"`) }
 
