@@ -47,7 +47,8 @@ func newTrend(r Request, options model.Options) (*trend, bool) {
 	}
 	t := &trend{Request: r, options: options, growth: r.Job.Growth(), own: sampleOf(r.Job, measured)}
 	t.from = summary.SpreadOf(measured, func(c model.Checkpoint) model.Millis { return c.Trigger }).P90.Duration()
-	t.own.state, t.ownP90 = t.state(t.from), summary.Of(r.Job, r.Result).Duration.P90
+	t.own.state = t.state(t.from)
+	t.ownP90 = summary.SpreadOf(measured, func(c model.Checkpoint) model.Millis { return c.Duration }).P90
 	return t, true
 }
 

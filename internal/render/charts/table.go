@@ -56,17 +56,17 @@ func (t *table) column(name string) column {
 	if c.index < len(t.keys) {
 		c.key, isFigure = &t.keys[c.index], false
 	}
+	hasText := func(row []string) bool {
+		_, err := strconv.ParseFloat(row[c.index], 64)
+		return err != nil && row[c.index] != ""
+	}
+	if isFigure && !slices.ContainsFunc(t.rows, hasText) {
+		return c
+	}
 	for _, row := range t.rows {
-		cell := row[c.index]
-		if _, err := strconv.ParseFloat(cell, 64); err != nil && cell != "" {
-			isFigure = false
-		}
-		if cell != "" && !slices.Contains(c.names, cell) {
+		if cell := row[c.index]; cell != "" && !slices.Contains(c.names, cell) {
 			c.names = append(c.names, cell)
 		}
-	}
-	if isFigure {
-		c.names = nil
 	}
 	return c
 }
