@@ -30,8 +30,6 @@ type Summary struct {
 	Size, Checkpointed, Persisted Spread[model.Bytes]
 	// StartDelay, Alignment, Sync and Async take each checkpoint's worst subtask.
 	StartDelay, Alignment, Sync, Async Spread[model.Millis]
-	// Slowest is the longest that a checkpoint took to complete, in the warm-up too.
-	Slowest model.Millis
 	// Unfinished is the longest that a checkpoint ran without completing.
 	Unfinished model.Millis
 	Savepoint  Spread[model.Millis] // the durations of those that completed
@@ -154,7 +152,7 @@ func (s *Summary) count(checkpoints []model.Checkpoint) {
 			}
 			continue
 		case c.Status == model.Completed:
-			s.Completed, s.Slowest = s.Completed+1, max(s.Slowest, c.Duration)
+			s.Completed++
 			continue
 		case c.Status == model.InProgress:
 			s.InProgress++

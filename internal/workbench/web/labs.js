@@ -110,7 +110,8 @@ export class LabsPage {
     if (!fresh) this.#app.views.prepare(state, null);
     this.#root.ariaBusy = lab && !fresh ? "true" : null;
     if (lab === "") return showCourse(this.#app.catalogue, (name) => this.open(name));
-    if (!fresh) {
+    if (fresh) this.#fill(state);
+    else {
       // What is typed into another lab would go onto this one's sheet.
       if (this.#root.dataset.lab !== lab + labText) this.#root.replaceChildren();
       try {
@@ -122,7 +123,6 @@ export class LabsPage {
       if (this.#failed) say("");
       [this.#shown, this.#failed] = [JSON.stringify(request), false];
     }
-    this.#fill(state);
     if (!this.#reply?.draft) return;
     const checkpoint = state.checkpoint || (this.#reply.checkpoint ? String(this.#reply.checkpoint) : "");
     await this.#app.views.show({ ...state, checkpoint }, this.#reply.draft, signal);

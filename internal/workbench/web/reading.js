@@ -13,12 +13,6 @@ export class ReadingPage {
   /** @param {import("./workbench.js").App} app */
   constructor(app) {
     this.#app = app;
-    this.#root.addEventListener("click", (event) => {
-      const link = event.target instanceof Element && event.target.closest('a[href^="#"]');
-      if (!(link instanceof HTMLAnchorElement) || link.hash.includes("=")) return;
-      event.preventDefault(); // the part of the address after # is the state's
-      document.getElementById(link.hash.slice(1))?.scrollIntoView();
-    });
   }
 
   /** @param {State} state @param {AbortSignal} signal */
