@@ -20,7 +20,8 @@ import (
 // tuned on seeds below 2000. Tune nothing on these.
 const (
 	firstSeed, lastSeed = 2001, 2060
-	reducedResults      = "../results/reduced/"
+	reducedPage         = "../results/accuracy/reduced.md"
+	fullRunsFile        = "testdata/full-runs.json"
 	tolerance, farOff   = 0.15, 0.5
 )
 
@@ -86,7 +87,7 @@ func (f figures) isFarOffInSilence(full figures) bool {
 
 // storedFullRuns are by "seed policy". They take a quarter of an hour, so they are kept.
 func storedFullRuns(t testing.TB) (stored map[string]figures) {
-	data, err := os.ReadFile(reducedResults + "full.json")
+	data, err := os.ReadFile(fullRunsFile)
 	if err == nil {
 		err = json.Unmarshal(data, &stored)
 	}
@@ -102,7 +103,7 @@ func TestTheStoredFullRunsAreUpToDate(t *testing.T) {
 		job, policy := wideJob(seed)
 		full, want := figuresOf(t, job, model.Options{}), stored[fmt.Sprint(seed, " ", policy)]
 		if full.largestError(want) > 1e-9 {
-			t.Errorf("seed %d: the full run gives %+v, and %+v is stored; see %sREADME.md", seed, full, want, reducedResults)
+			t.Errorf("seed %d: the full run gives %+v, and %+v is stored; see %s", seed, full, want, reducedPage)
 		}
 	}
 }
@@ -196,7 +197,7 @@ func BenchmarkReducedError(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	generated.File(b, reducedResults+"full.json", string(data)+"\n")
-	generated.Block(b, reducedResults+"README.md", "summary", summary.String())
-	generated.Block(b, reducedResults+"README.md", "misses", misses.String())
+	generated.File(b, fullRunsFile, string(data)+"\n")
+	generated.Block(b, reducedPage, "summary", summary.String())
+	generated.Block(b, reducedPage, "misses", misses.String())
 }

@@ -29,7 +29,7 @@ func TestBuiltinsAreTheRecordedJobs(t *testing.T) {
 		if other, ok := recordedAs[name]; ok {
 			recording = other
 		}
-		if data, err := os.ReadFile("../results/flink/runs/" + recording + ".yaml"); err == nil {
+		if data, err := os.ReadFile("../testdata/flink/tuned/probe/" + recording + ".yaml"); err == nil {
 			equal(t, name, jobs(builtin(t, name)), jobs(load(t, string(data), scenarios.Options{})))
 			compared++
 		}

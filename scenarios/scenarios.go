@@ -11,8 +11,8 @@
 package scenarios
 
 import (
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
-	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
+	"github.com/ckptsim/ckptsim/internal/input/yamlfile"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/model/barrier"
 )

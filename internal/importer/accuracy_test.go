@@ -11,7 +11,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/dev/accuracy"
 	"github.com/ckptsim/ckptsim/internal/dev/generated"
-	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/input/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -46,21 +46,16 @@ func TestImportPredictsOtherVariants(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it simulates each recorded variant of each dump")
 	}
-	heldOut := func(batch string) []prediction {
-		dir := filepath.Join(flinkResults, "held-out", batch)
-		return predictAll(t, dir, dir)
-	}
-	recorded := predictAll(t, flinkResults+"/dumps", flinkResults+"/runs")
+	recorded := predictAll(t, tuned+"/probe-dumps")
 	steady := func(p prediction) bool { return p.from == "aligned" && !slices.Contains(unsteady, p.job) }
 	groups := []struct {
 		name    string
 		cases   []prediction
 		hasGoal bool
 	}{
-		{"`runs`: steady jobs, aligned dumps", only(recorded, steady), true},
-		{"`held-out/first`", heldOut("first"), true},
-		{"`held-out/second`", heldOut("second"), true},
-		{"`runs`: the other dumps", only(recorded, func(p prediction) bool { return !steady(p) }), false},
+		{"Unseen", predictAll(t, unseen+"/probe-dumps"), true},
+		{"Tuned on: steady jobs, aligned", only(recorded, steady), true},
+		{"Tuned on: the others", only(recorded, func(p prediction) bool { return !steady(p) }), false},
 	}
 	score := "| Dumps | Cases | Within tolerance |\n| --- | ---: | ---: |"
 	all := "| Job | Dump | Predicted variant | Duration | Flink's | Persisted | Flink's | |\n| --- | --- | --- | ---: | ---: | ---: | ---: | --- |"
@@ -79,7 +74,7 @@ func TestImportPredictsOtherVariants(t *testing.T) {
 		}
 	}
 	generated.Block(t, accuracyPage, "import-score", score+"\n")
-	generated.File(t, flinkResults+"/import.md", casesIntroduction+all+"\n")
+	generated.File(t, published+"/import.md", casesIntroduction+all+"\n")
 }
 
 const casesIntroduction = `# Imported jobs against Flink, case by case
@@ -92,13 +87,22 @@ func only(all []prediction, keep func(prediction) bool) []prediction {
 	return slices.DeleteFunc(slices.Clone(all), func(p prediction) bool { return !keep(p) })
 }
 
+// probeDir is the folder of a probe job's scenario and recordings. The import was tuned on
+// the dumps of some jobs that the model never saw, so it may be either.
+func probeDir(job string) string {
+	if _, err := os.Stat(tuned + "/probe/" + job + ".yaml"); err == nil {
+		return tuned + "/probe"
+	}
+	return unseen + "/probe"
+}
+
 // predictAll imports each JOB.VARIANT.json.gz, and sets it as each other variant.
 // Nothing but those options comes from the job's true scenario.
-func predictAll(t *testing.T, dumps, runs string) (all []prediction) {
+func predictAll(t *testing.T, dumps string) (all []prediction) {
 	for _, path := range must(filepath.Glob(dumps + "/*.*.json.gz"))(t) {
 		parts := strings.Split(filepath.Base(path), ".")
 		job, from := parts[0], parts[1]
-		imported := importData(t, must(os.ReadFile(path))(t))
+		runs, imported := probeDir(job), importData(t, must(os.ReadFile(path))(t))
 		truth := yamlfile.Read(job, must(os.ReadFile(filepath.Join(runs, job+".yaml")))(t), &problem.List{})
 		length := must(units.ParseDuration(truth.Get("duration").Text))(t)
 		recording := must(accuracy.ReadRecording(runs, job))(t)

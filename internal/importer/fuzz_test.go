@@ -87,9 +87,9 @@ func FuzzFigures(f *testing.F) {
 	figure := regexp.MustCompile(`:[\d.]+\b`)
 	dumps := [][]byte{seed(f, "join.aligned", 2), seed(f, "window-burst.aligned", 8), seed(f, "catch-up.aligned", 4), seed(f, "hot-key.unaligned", 2)}
 	for _, job := range strings.Fields("async-enrich batching-sink slow-commit sql-mini-batch sql-tumble sql-group uneven-partitions window-catch-up") {
-		dumps = append(dumps, fieldSeed(f, "jobs/"+job, "aligned"))
+		dumps = append(dumps, fieldSeed(f, "field/"+job, "aligned"))
 	}
-	dumps = append(dumps, fieldSeed(f, "../rig/jobs/kafka-totals", "aligned"), fieldSeed(f, "jobs/two-costs", "unaligned"))
+	dumps = append(dumps, fieldSeed(f, "kafka/kafka-totals", "aligned"), fieldSeed(f, "field/two-costs", "unaligned"))
 	odd := strings.Fields(`0 1 2 -1 1e-9 0.5 300 99999 1e12 9e16 1e300 "NaN" null`)
 	places := num.Map(dumps, func(data []byte) [][]int { return figure.FindAllIndex(data, -1) })
 	for i := range dumps {

@@ -8,7 +8,11 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-const flinkResults = "../../results/flink"
+const (
+	tuned     = "../../testdata/flink/tuned"
+	unseen    = "../../testdata/flink/unseen"
+	published = "../../results/accuracy"
+)
 
 func must[T any](value T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {

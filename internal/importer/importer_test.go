@@ -15,9 +15,9 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
-	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/guesses"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
 )
@@ -68,8 +68,11 @@ func shares(weights []float64, parallelism int) []float64 {
 func TestRecoversTheTrueScenario(t *testing.T) {
 	for _, path := range must(filepath.Glob(dumptest.Dir() + "/*.json.gz"))(t) {
 		parts := strings.Split(filepath.Base(path), ".")
+		if probeDir(parts[0]) != tuned+"/probe" {
+			continue // these are scored by their what-ifs alone
+		}
 		t.Run(parts[0], func(t *testing.T) {
-			text := must(os.ReadFile(flinkResults + "/runs/" + parts[0] + ".yaml"))(t)
+			text := must(os.ReadFile(tuned + "/probe/" + parts[0] + ".yaml"))(t)
 			truth := must(scenarios.Load(parts[0], text, scenarios.Options{Variant: parts[1]}))(t).Variants[0].Job
 			imported := importData(t, must(os.ReadFile(path))(t))
 			job := jobOf(t, imported)
@@ -359,7 +362,7 @@ func TestStorageOfUnalignedJobIsFitted(t *testing.T) {
 
 func TestPlacementIsPinned(t *testing.T) {
 	// The job has two TaskManagers, and a vertex of two subtasks that lies on both.
-	imported := importData(t, must(os.ReadFile(flinkResults+"/held-out/first/splitter.aligned.json.gz"))(t))
+	imported := importData(t, must(os.ReadFile(tuned+"/probe-dumps/splitter.aligned.json.gz"))(t))
 	job := jobOf(t, imported)
 	if pins := job.Vertices[0].TaskManagers; job.Cluster.TaskManagers != 2 || len(pins) != 2 || pins[0] == pins[1] || imported.Fit.Quality() != fitted.Fits {
 		t.Errorf("got\n%s%s", imported.Scenario, imported.Report())

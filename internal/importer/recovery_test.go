@@ -22,7 +22,7 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-const rigJobs, timePage = flinkResults + "/rig/jobs/", "../../docs/time.md"
+const rigJobs, timePage = tuned + "/kafka/", "../../docs/time.md"
 
 // rigJob is a job that ran on a real cluster, with its recordings and its aligned run's import.
 type rigJob struct {
@@ -74,7 +74,7 @@ func loadRigJob(t *testing.T, name string) (j rigJob) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	j.imported = importField(t, "../rig/jobs/"+name, "aligned")
+	j.imported = importField(t, "kafka/"+name, "aligned")
 	return j
 }
 
@@ -197,7 +197,7 @@ func TestImportPredictsRecoveries(t *testing.T) {
 		score += fmt.Sprintf("| %s | %d | %d |\n", g.name, figures, hits)
 	}
 	generated.Block(t, accuracyPage, "recovery-score", score)
-	generated.File(t, flinkResults+"/recovery.md", "# Recoveries against Flink, case by case\n\n"+
+	generated.File(t, published+"/recovery.md", "# Recoveries against Flink, case by case\n\n"+
 		"The importer's tests generate this page. [Accuracy](../../docs/accuracy.md#failures-and-growth) has the method. A miss is in bold.\n\n"+all)
 }
 
@@ -254,7 +254,7 @@ func TestImportPredictsGrowth(t *testing.T) {
 
 // On Flink the job does 1,674 records a second with checkpoints of 4.5 s, and 6,309 with 2.3 s when adaptive.
 func TestImportPredictsTheAdaptivePartitioner(t *testing.T) {
-	job := jobOf(t, importField(t, "../rig/jobs/straggler", "aligned"), "taskmanager.network.adaptive-partitioner.enabled=true")
+	job := jobOf(t, importField(t, "kafka/straggler", "aligned"), "taskmanager.network.adaptive-partitioner.enabled=true")
 	got := summary.Of(job, simulate(t, job))
 	expectNear(t, "the throughput", float64(got.Throughput), 6309, 0.1)
 	expectNear(t, "the duration", float64(got.Duration.P50), 2300, 0.1)

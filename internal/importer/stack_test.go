@@ -12,8 +12,8 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -25,7 +25,7 @@ func TestKafkaAsItsConnectorReportsIt(t *testing.T) {
 		partitions int
 	}{"kafka-totals": {1200, 6}, "spare-reader": {1200, 2}, "falling-behind": {1680, 4}, "exactly-once": {1000, 2}} {
 		for _, withSplitWatermarks := range []bool{true, false} { // as before Flink 2.1
-			now, earlier := dumptest.Field(t, "../rig/jobs/"+job, "aligned")
+			now, earlier := dumptest.Field(t, "kafka/"+job, "aligned")
 			data := now.JSON(earlier)
 			if !withSplitWatermarks {
 				data = bytes.ReplaceAll(data, []byte(".split."), []byte(".other."))
@@ -78,7 +78,7 @@ func TestAnIndexBeforeAVertexsNameIsNoPartOfItsOperators(t *testing.T) {
 }
 
 func TestCorrectionsAreKeptAndTheRestIsFittedAgain(t *testing.T) {
-	now, earlier := dumptest.Field(t, "jobs/batching-sink", "aligned")
+	now, earlier := dumptest.Field(t, "field/batching-sink", "aligned")
 	d := must(dump.Read(t.Context(), now.JSON(earlier), ""))(t)
 	again := func(text []byte) *importer.Imported {
 		return must(importer.Options{Edited: &loader.File{Name: "job.yaml", Data: text}}.Import(t.Context(), d))(t)
@@ -104,7 +104,7 @@ func TestCorrectionsAreKeptAndTheRestIsFittedAgain(t *testing.T) {
 	expectReport(t, refitted, "scenario fits", "kept as you stated them")
 
 	// On another reading, a removal and the user's own fields are kept too, round after round.
-	now, earlier = dumptest.Field(t, "jobs/batching-sink", "unaligned")
+	now, earlier = dumptest.Field(t, "field/batching-sink", "unaligned")
 	d = must(dump.Read(t.Context(), now.JSON(earlier), ""))(t)
 	without := regexp.MustCompile(`(?m)^    batch:\n(      .*\n)+`).ReplaceAllString(edited, "") + "failures: [{at: 30s}]\n"
 	job := jobOf(t, again(again([]byte(without)).Scenario))
@@ -115,7 +115,7 @@ func TestCorrectionsAreKeptAndTheRestIsFittedAgain(t *testing.T) {
 }
 
 func TestOneReadingOfALagDoesNotTellWhetherTheJobKeepsUp(t *testing.T) {
-	now, _ := dumptest.Field(t, "../rig/jobs/falling-behind", "aligned")
+	now, _ := dumptest.Field(t, "kafka/falling-behind", "aligned")
 	imported := importData(t, now.JSON())
 	expectReport(t, imported, "does NOT tell whether the job keeps up", "--sample 30s", "vertices.orders.rate")
 	for want, sets := range map[fitted.Quality][]string{fitted.Unchecked: nil, fitted.Fits: {"vertices.orders.rate=1680"}} {

@@ -14,7 +14,7 @@ import (
 // new ids for its questions. It takes the old lab's place in the list, and the old
 // one still poses and marks.
 //
-//go:embed labs/*.yaml
+//go:embed course/*.yaml
 var builtin embed.FS
 
 // entry is one of the files.
@@ -24,7 +24,7 @@ type entry struct {
 }
 
 func entries() (all []entry) {
-	files, _ := fs.ReadDir(builtin, "labs") // it is embedded
+	files, _ := fs.ReadDir(builtin, "course") // it is embedded
 	position := func(e entry) string { return strings.TrimRight(e.number, "abcdefgh") }
 	for _, f := range files {
 		number, name, _ := strings.Cut(strings.TrimSuffix(f.Name(), ".yaml"), "-")
@@ -44,7 +44,7 @@ func listed() []entry {
 }
 
 func (e entry) read() *Lab {
-	data, _ := builtin.ReadFile("labs/" + e.file)
+	data, _ := builtin.ReadFile("course/" + e.file)
 	l, err := Read(e.name, data)
 	if err != nil {
 		panic(err) // the tests read every one

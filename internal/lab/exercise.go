@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/model/barrier"

@@ -3,8 +3,8 @@ package lab
 import (
 	"strings"
 
+	"github.com/ckptsim/ckptsim/internal/input/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
-	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 

@@ -123,7 +123,7 @@ func testEachLabKeepsItsWork(b tab) {
 	b.openLab(1)
 	b.answerAll(working)
 	b.press(markButton)
-	text, err := os.ReadFile("../lab/labs/02-two-inputs.yaml")
+	text, err := os.ReadFile("../lab/course/02-two-inputs.yaml")
 	if err != nil {
 		b.Fatal(err)
 	}

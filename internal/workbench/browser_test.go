@@ -407,7 +407,7 @@ func (b tab) dropFile(path string) {
 }
 
 func testRealJob(b tab) {
-	b.dropFile("../../results/flink/logs/session-cluster.log.gz")
+	b.dropFile("../../testdata/flink/tuned/session-cluster.log.gz")
 	b.WaitForText("#reading", "crash loop")
 	b.Open(b.Copied("#share"))
 	b.WaitForText("#reading", "crash loop")

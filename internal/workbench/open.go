@@ -14,11 +14,11 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/jmlog"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
+	"github.com/ckptsim/ckptsim/internal/input/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/lab"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
-	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 )
 

@@ -49,7 +49,7 @@ func TestAFileIsKnownByItsContent(t *testing.T) {
 	if o := open(t, "job.yaml", "vertices: [\n"); o.Draft == nil {
 		t.Errorf("a broken scenario should go to the editor, and opens as %+v", o)
 	}
-	o := open(t, "job.json.gz", readFile(t, "../../results/flink/dumps/slow-keyed.aligned.json.gz"))
+	o := open(t, "job.json.gz", readFile(t, "../../testdata/flink/tuned/probe-dumps/slow-keyed.aligned.json.gz"))
 	if o.Draft == nil || o.Draft.Name != "job.yaml" || len(ask[form](t, "form", o.Draft).Vertices) != 2 {
 		t.Errorf("a dump opens as %+v", o)
 	}
@@ -58,7 +58,7 @@ func TestAFileIsKnownByItsContent(t *testing.T) {
 }
 
 func TestABrokenLabGetsALabsError(t *testing.T) {
-	o := open(t, "mine.yaml", strings.Replace(readFile(t, "../lab/labs/01-aligned-time.yaml"), "questions:", "questoins:", 1))
+	o := open(t, "mine.yaml", strings.Replace(readFile(t, "../lab/course/01-aligned-time.yaml"), "questions:", "questoins:", 1))
 	wantFailure(t, post(t.Context(), newHandler(&Bench{}), "lab", labRequest{Name: o.Lab.Name, Text: o.Lab.Text, Seed: "1"}), http.StatusOK, "questoins")
 }
 

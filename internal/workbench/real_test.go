@@ -11,7 +11,7 @@ import (
 const historyData = "../../cmd/ckptsim/cli/testdata/history/"
 
 func TestALogShowsItsJobsTheMostUrgentFirst(t *testing.T) {
-	o := open(t, "cluster.gz", readFile(t, "../../results/flink/logs/session-cluster.log.gz"))
+	o := open(t, "cluster.gz", readFile(t, "../../testdata/flink/tuned/session-cluster.log.gz"))
 	if len(o.Jobs) != 7 || o.Draft != nil {
 		t.Fatalf("it opens as %d jobs, and the draft %v", len(o.Jobs), o.Draft)
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/advise"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/internal/render/report"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 

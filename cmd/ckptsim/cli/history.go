@@ -10,8 +10,8 @@ import (
 	"github.com/ckptsim/ckptsim/internal/analysis/history"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 )
 
 var historyCommand = command{

@@ -10,8 +10,8 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/rest"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
-	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
+	"github.com/ckptsim/ckptsim/internal/input/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
 	"github.com/ckptsim/ckptsim/model"
 )
 

@@ -1,6 +1,6 @@
 package advise
 
-import "github.com/ckptsim/ckptsim/internal/scenario/hazard"
+import "github.com/ckptsim/ckptsim/internal/input/hazard"
 
 // The factors by which a fault makes a trial's distance from the goals larger.
 // Each is far larger than the next, so that a worse fault outweighs all lesser ones.

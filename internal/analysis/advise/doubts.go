@@ -7,9 +7,9 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
-	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/guesses"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"
 )

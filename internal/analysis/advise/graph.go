@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/guesses"
+	"github.com/ckptsim/ckptsim/internal/input/guesses"
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"
 )

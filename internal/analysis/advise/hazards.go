@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
 	"github.com/ckptsim/ckptsim/internal/text/words"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/explain"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
 	"github.com/ckptsim/ckptsim/model"
 )
 

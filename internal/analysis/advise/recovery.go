@@ -6,7 +6,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )

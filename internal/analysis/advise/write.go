@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/internal/stats"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/model"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"

@@ -8,7 +8,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
 	"github.com/ckptsim/ckptsim/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"

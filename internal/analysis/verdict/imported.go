@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/expected"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/words"

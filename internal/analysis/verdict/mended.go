@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/model"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )

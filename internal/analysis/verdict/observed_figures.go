@@ -11,8 +11,8 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/forecast"
 	"github.com/ckptsim/ckptsim/internal/analysis/growth"
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"

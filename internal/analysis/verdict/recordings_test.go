@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -94,7 +94,7 @@ func TestOnlyJobsThatGrowHaveATrend(t *testing.T) {
 	runs, flagged := map[string]int{}, map[string]int{}
 	growing := []string{"growing-join", "sql-datagen", "sql-join"}
 	slowlyGrowing := []string{"growing-firsts", "sql-first-rows", "sql-join-totals"} // not every run shows it
-	eachRecordedRun(t, "../../../results/flink", func(name string, h *observed.History) {
+	eachRecordedRun(t, "../../../testdata/flink", func(name string, h *observed.History) {
 		job, _, _ := strings.Cut(name, " ")
 		if runs[job]++; slices.Contains(slowlyGrowing, job) {
 			return

@@ -14,7 +14,10 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-const flinkResults = "../../../results/flink"
+const (
+	recordings = "../../../testdata/flink"
+	results    = "../../../results/accuracy"
+)
 
 var evaluateOnce = sync.OnceValues(func() ([]Trial, error) { return Evaluate(context.Background(), runsDir) })
 
@@ -106,16 +109,16 @@ func TestEveryScenarioIsRecordedFiveTimes(t *testing.T) {
 // TestPublishedFiguresAreCurrent also rewrites the tables and the plot, with UPDATE=1.
 func TestPublishedFiguresAreCurrent(t *testing.T) {
 	trials := allTrials(t)
-	heldOut, err := evaluateHeldOut(t.Context(), flinkResults)
+	unseen, err := Evaluate(t.Context(), recordings+"/unseen/probe")
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, err := tablesPage(trials, heldOut)
+	page, err := tablesPage(trials, unseen)
 	if err != nil {
 		t.Fatal(err)
 	}
-	generated.File(t, flinkResults+"/accuracy.md", page)
-	generated.Block(t, "../../../docs/accuracy.md", "score", scoreTable(trials, heldOut)+"\n")
+	generated.File(t, results+"/probe.md", page)
+	generated.Block(t, "../../../docs/accuracy.md", "score", scoreTable(trials, unseen)+"\n")
 
 	// The plot is checked by its data, since its pixels may differ between machines.
 	chart := plot(trials)
@@ -123,9 +126,9 @@ func TestPublishedFiguresAreCurrent(t *testing.T) {
 	if err := chart.WriteCSV(&data); err != nil {
 		t.Fatal(err)
 	}
-	generated.File(t, flinkResults+"/"+chart.Name+".csv", data.String())
+	generated.File(t, results+"/"+chart.Name+".csv", data.String())
 	if generated.Updating() {
-		if err := charts.Write(t.Context(), flinkResults, []charts.Chart{chart}); err != nil {
+		if err := charts.Write(t.Context(), results, []charts.Chart{chart}); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/ckptsim/ckptsim/model"
 )
 
-const runsDir = flinkResults + "/runs"
+const runsDir = recordings + "/tuned/probe"
 
 func TestMeasure(t *testing.T) {
 	completed := func(trigger, duration model.Millis) model.Checkpoint {

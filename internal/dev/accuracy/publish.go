@@ -1,41 +1,27 @@
 package accuracy
 
 import (
-	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
 )
 
-// evaluateHeldOut judges the jobs that were recorded after the model was written.
-func evaluateHeldOut(ctx context.Context, flinkResults string) (all []Trial, err error) {
-	for _, batch := range []string{"first", "second"} {
-		trials, err := Evaluate(ctx, filepath.Join(flinkResults, "held-out", batch))
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, trials...)
-	}
-	return all, nil
-}
-
-// tablesPage is the text of results/flink/accuracy.md.
-func tablesPage(trials, heldOut []Trial) (string, error) {
+// tablesPage is the text of results/accuracy/probe.md.
+func tablesPage(trials, unseen []Trial) (string, error) {
 	published, err := experimentTable(trials)
 	return strings.Join([]string{
 		"# The model against Flink, run by run",
-		"`results/remake` generates this page. [Accuracy](../../docs/accuracy.md) has the method, and the causes of the misses.",
+		"`tools/remake` generates this page. [Accuracy](../../docs/accuracy.md) has the method, and the causes of the misses.",
 		"## The published experiment",
 		"The last two columns span every checkpoint after the warm-up, in all recordings and all seeds. Here a kB is 1,000 bytes.",
 		published,
 		"## Every miss",
 		"A figure in bold decides whether its run matches. The others are details.",
 		missesTable(trials),
-		"## Held-out runs that miss",
-		missesTable(headlines(heldOut)),
+		"## Unseen runs that miss",
+		missesTable(headlines(unseen)),
 		"## Every run",
 		"Each cell is the simulated figure, then Flink's. A miss is in bold. A dash means that no checkpoint completed after the warm-up on either side.",
 		runsTable(trials),

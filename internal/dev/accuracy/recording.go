@@ -39,7 +39,7 @@ func Recorded(dir string) ([]string, error) {
 	return names, nil
 }
 
-// ReadRecording reads a scenario's recording from dir, such as results/flink/runs.
+// ReadRecording reads a scenario's recording from dir, such as testdata/flink/tuned/probe.
 func ReadRecording(dir, scenario string) (*Recording, error) {
 	file, err := os.Open(filepath.Join(dir, scenario+recordingSuffix))
 	if err != nil {

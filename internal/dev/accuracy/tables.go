@@ -42,15 +42,15 @@ func (t Tally) String() string {
 	return fmt.Sprintf("%.0f%% of %s", t.Percent(), units.Count(int64(t.Of)))
 }
 
-func scoreTable(trials, heldOut []Trial) string {
+func scoreTable(trials, unseen []Trial) string {
 	t := newTable(1, "", "Runs that match", "Far off", "Details that match", "Duration error, median", "p90")
 	add := func(name string, s Score) {
 		t.AppendRow(table.Row{name, s.Runs, s.FarOff, s.Details, fmt.Sprintf("%.1f%%", s.MedianError), fmt.Sprintf("%.1f%%", s.P90Error)})
 	}
-	add("ckptsim against Flink", scoreOf(trials))
-	add("Flink against itself", noiseOf(trials))
-	add("Held out: ckptsim against Flink", scoreOf(heldOut))
-	add("Held out: Flink against itself", noiseOf(heldOut))
+	add("Unseen: ckptsim against Flink", scoreOf(unseen))
+	add("Unseen: Flink against itself", noiseOf(unseen))
+	add("Tuned on: ckptsim against Flink", scoreOf(trials))
+	add("Tuned on: Flink against itself", noiseOf(trials))
 	return t.RenderMarkdown()
 }
 

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	wideDir     = flinkResults + "/wide"
+	wideDir     = recordings + "/tuned/wide"
 	controlsDir = wideDir + "/controls"
-	// bufferCost follows from two of the controls, as the folder's README shows.
+	// bufferCost follows from two of the controls, as the published page shows.
 	bufferCost = "cluster.buffer-cost=52us"
 )
 
@@ -120,7 +120,7 @@ func TestWideJobsAreCurrent(t *testing.T) {
 		for _, set := range [][]string{nil, append(sharedCores(2), bufferCost)} {
 			columns = append(columns, w.simulated(t, model.Full, set...), w.simulated(t, model.Reduced, set...))
 		}
-		row := table.Row{fmt.Sprintf("[%s](%[1]s.yaml)", w.name), w.variant}
+		row := table.Row{"`" + w.name + "`", w.variant}
 		vertices := w.job(t).Vertices
 		for _, f := range []Figure{Duration, Persisted, Throughput(vertices[len(vertices)-1].Name)} {
 			if Median(recorded, f) == 0 {
@@ -134,7 +134,7 @@ func TestWideJobsAreCurrent(t *testing.T) {
 			row = table.Row{"", ""}
 		}
 	}
-	generated.Block(t, wideDir+"/README.md", "jobs", page.RenderMarkdown()+"\n")
+	generated.Block(t, results+"/wide.md", "jobs", page.RenderMarkdown()+"\n")
 }
 
 // TestWideControlsAreCurrent rewrites the table, with UPDATE=1.
@@ -158,7 +158,7 @@ func TestWideControlsAreCurrent(t *testing.T) {
 		recorded, busy := w.recorded(t), w.busyCores(t)
 		duration := Median(recorded, Duration)
 		row := table.Row{
-			fmt.Sprintf("[%s](controls/%[1]s.yaml)", c.name), c.change,
+			"`" + c.name + "`", c.change,
 			Bytes.format(Median(recorded, Persisted)), Millis.format(duration), fmt.Sprintf("%.2f", busy), Millis.format(busy * duration),
 		}
 		for _, set := range [][]string{sharedCores(c.cores), {bufferCost}, append(sharedCores(c.cores), bufferCost)} {
@@ -166,5 +166,5 @@ func TestWideControlsAreCurrent(t *testing.T) {
 		}
 		page.AppendRow(row)
 	}
-	generated.Block(t, wideDir+"/README.md", "controls", page.RenderMarkdown()+"\n")
+	generated.Block(t, results+"/wide.md", "controls", page.RenderMarkdown()+"\n")
 }

@@ -18,9 +18,9 @@ var layers = [][]string{
 	{"model/barrier"},
 	{"internal/trace"},
 	{"model"},
-	{"internal/scenario"},
+	{"internal/input"},
 	{"scenarios"},
-	{"internal/scenario/check"}, // a command's work, which takes the same options as package scenarios
+	{"internal/input/check"}, // a command's work, which takes the same options as package scenarios
 	{"internal/experiment"},
 	{"scenarios/evaluate"},
 	{"internal/analysis"},

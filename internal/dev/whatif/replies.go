@@ -9,8 +9,8 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -39,7 +39,7 @@ func (m *meters) Begin(topology trace.Topology, view trace.View) {
 // and its last ten checkpoints. No name gives a batch, a commit or asynchronous calls away.
 func dumpOf(ctx context.Context, job model.Job) (*dump.Dump, error) {
 	m := &meters{end: job.Duration}
-	seen, _, err := observe.Run(ctx, job, model.Options{})
+	seen, _, err := observation.Run(ctx, job, model.Options{})
 	if err == nil {
 		_, err = model.Run(trace.With(ctx, m), job, model.Options{})
 	}
@@ -50,7 +50,7 @@ func dumpOf(ctx context.Context, job model.Job) (*dump.Dump, error) {
 	d := &dump.Dump{Earlier: m.reading(job, seen, 0), Now: m.reading(job, seen, 1)}
 	c, millis := job.Checkpointing, func(d time.Duration) dump.Optional { return num.Known(1000 * d.Seconds()) }
 	d.Now.Cluster, d.Now.Checkpoints = &dump.Cluster{Version: "2.2.0"}, &dump.Checkpoints{History: num.Last(seen.History, history)}
-	d.Now.Checkpoints.Counts.Completed = dump.Number(len(num.Filter(seen.History, observe.Completed)))
+	d.Now.Checkpoints.Counts.Completed = dump.Number(len(num.Filter(seen.History, observation.Completed)))
 	d.Now.CheckpointConfig = &dump.CheckpointConfig{Mode: "exactly_once", Interval: millis(c.Interval), Timeout: millis(c.Timeout), Unaligned: &c.Unaligned}
 	d.Now.Settings = &[]dump.Setting{{Key: flinkconf.KeyMiniBatchLatency, Value: "2s"}}
 	for v, vertex := range seen.Vertices {
@@ -65,7 +65,7 @@ func dumpOf(ctx context.Context, job model.Job) (*dump.Dump, error) {
 	return d, nil
 }
 
-func (m *meters) reading(job model.Job, seen *observe.Job, r int) *dump.Reading {
+func (m *meters) reading(job model.Job, seen *observation.Job, r int) *dump.Reading {
 	now := dump.Number(job.Duration.Milliseconds() * int64(r+1) / 2)
 	reading := &dump.Reading{Job: dump.Job{Listed: dump.Listed{ID: "1", Name: "random", State: "RUNNING"}, Now: now}}
 	sent, sizes := map[string]float64{}, map[string]float64{}
@@ -92,7 +92,7 @@ func (m *meters) reading(job model.Job, seen *observe.Job, r int) *dump.Reading 
 	return reading
 }
 
-func (m *meters) vertex(job model.Job, at, r int, operator string, readSize float64, mailbox observe.Mailbox) dump.Vertex {
+func (m *meters) vertex(job model.Job, at, r int, operator string, readSize float64, mailbox observation.Mailbox) dump.Vertex {
 	v, replies, metrics := job.Vertices[at], dump.Vertex{Subtasks: &dump.Subtasks{}}, map[string]dump.Metric{}
 	add := func(id string, x float64) {
 		metrics[id] = dump.Metric{ID: id, Sum: num.Known(metrics[id].Sum.Value + x), Max: num.Known(max(metrics[id].Max.Value, x))}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	flink = "../../../results/flink/"
-	page  = "../../../docs/accuracy.md"
+	flink   = "../../../testdata/flink/"
+	results = "../../../results/accuracy/"
+	page    = "../../../docs/accuracy.md"
 )
 
 // group is some jobs, and the least share of their what-ifs that must match.
@@ -71,20 +72,16 @@ func score(t *testing.T, groups ...group) (table, misses string) {
 
 const introduction = "# What-ifs that miss\n\nA test generates this page. [Accuracy](../../docs/accuracy.md#imported-jobs) has the method.\n"
 
-func TestImportsPredictFlink(t *testing.T) {
+func TestImportsPredictUnseenJobs(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it imports forty jobs twice")
+		t.Skip("it imports thirteen jobs twice")
 	}
-	onKafka := num.Map(strings.Fields("article exactly-once falling-behind growing-join kafka-totals lost-taskmanager regions spare-reader"),
-		func(job string) string { return "rig/jobs/" + job })
 	table, misses := score(t,
-		group{"9 field jobs, not tuned on", recorded("field/unseen/*"), 0.8},
-		group{"4 on Kafka, not tuned on", recorded("rig/unseen/*"), 0.85},
-		group{"20 field jobs, tuned on", recorded("field/jobs/*"), 0.875},
-		group{"8 on Kafka, tuned on", recorded(onKafka...), 0.92},
+		group{"9 field jobs, unseen", recorded("unseen/field/*"), 0.8},
+		group{"4 on Kafka, unseen", recorded("unseen/kafka/*"), 0.85},
 	)
 	generated.Block(t, page, "what-ifs", table)
-	generated.File(t, flink+"what-ifs.md", introduction+misses)
+	generated.File(t, results+"what-ifs.md", introduction+misses)
 }
 
 // One job is an eighth of these, so the floor is lower than that of the 200.
@@ -92,14 +89,17 @@ func TestRoundTrip(t *testing.T) {
 	score(t, group{"random jobs", random(8), 0.8})
 }
 
-func TestImportsPredictMore(t *testing.T) {
+func TestImportsPredictTunedJobs(t *testing.T) {
 	if os.Getenv("THOROUGH") == "" {
-		t.Skip("it takes several minutes; results/remake sets THOROUGH=1")
+		t.Skip("it takes several minutes; set THOROUGH=1")
 	}
+	onKafka := num.Map(strings.Fields("article exactly-once falling-behind growing-join kafka-totals lost-taskmanager regions spare-reader"),
+		func(job string) string { return "tuned/kafka/" + job })
 	table, misses := score(t,
-		group{"65 more field jobs, tuned on", recorded("field/held-out/*/*"), 0.75},
+		group{"85 field jobs, tuned on", recorded("tuned/field/*"), 0.79},
+		group{"8 on Kafka, tuned on", recorded(onKafka...), 0.92},
 		group{"200 random jobs", random(200), 0.9},
 	)
-	generated.Block(t, page, "more-what-ifs", table)
-	generated.File(t, flink+"more-what-ifs.md", introduction+misses)
+	generated.Block(t, page, "tuned-what-ifs", table)
+	generated.File(t, results+"tuned-what-ifs.md", introduction+misses)
 }

@@ -11,8 +11,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/model"
 )
 

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
 )

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 )
 
 // replies are saved replies by request path. They answer as a cluster does.

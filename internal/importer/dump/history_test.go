@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 )
 
 func TestAttemptsDuringAStartAreNoFailedCheckpoints(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 )
 
 type saved struct {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 )
 
 // The phrases that are kept of Flink's messages. The rest can quote records,

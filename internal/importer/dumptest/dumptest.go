@@ -20,7 +20,7 @@ type Replies map[string]any
 
 // Dir is the folder of the recorded dumps.
 func Dir() string {
-	const dumps = "results/flink/dumps"
+	const dumps = "testdata/flink/tuned/probe-dumps"
 	// A test runs in its package's folder, somewhere below the module's root.
 	dir, _ := os.Getwd()
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

@@ -8,11 +8,11 @@ import (
 	"testing"
 )
 
-// Field returns a sampled dump of one of the field jobs, such as jobs/sql-join, as it
+// Field returns a sampled dump of a job that the import was tuned on, such as field/sql-join, as it
 // ran aligned or unaligned. It holds the first and the last reading of the recording.
 func Field(t testing.TB, job, variant string) (now, earlier Replies) {
 	t.Helper()
-	return Recorded(t, filepath.Join(Dir(), "../field", job), variant)
+	return Recorded(t, filepath.Join(Dir(), "..", job), variant)
 }
 
 // Recorded is Field for a job's path, without its extension.

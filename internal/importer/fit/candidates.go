@@ -9,7 +9,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer/num"
 	"github.com/ckptsim/ckptsim/internal/importer/propose"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
 	"github.com/ckptsim/ckptsim/sim"
 )
 

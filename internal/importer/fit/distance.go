@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
 	"github.com/ckptsim/ckptsim/sim"
 )
 
@@ -17,40 +17,40 @@ type noise struct{ share, floor, weight float64 }
 const kib = 1024
 
 var noises = map[fitted.Kind]noise{
-	fitted.Duration:        {0.07, 0.05, 2},
-	fitted.Persisted:       {0.1, 24 * kib, 1.5},
-	fitted.Size:            {0.15, 64 * kib, 0.25},
-	fitted.Expired:         {0, 0.15, 1},
-	fitted.Records:         {0.04, 1, 1.5},
-	fitted.Backpressured:   {0, 0.1, 0.5},
-	observe.DurationSpread: {0.4, 0.05, 1},
-	observe.BusyShare:      {0.05, 0.03, 0.5},
-	observe.BusyRange:      {0.4, 0.015, 0.5},
-	observe.StartDelay:     {0.1, 0.04, 0.5},
-	observe.Alignment:      {0.2, 0.05, 0.5},
-	observe.SyncPhase:      {0.15, 0.03, 1},
-	observe.SyncSpread:     {0.35, 0.04, 0.5},
-	observe.AsyncPhase:     {0.2, 0.04, 0.5},
-	observe.UnnamedTime:    {0.15, 0.04, 1},
-	observe.VertexPersists: {0.15, 24 * kib, 0.5},
-	observe.MailMean:       {0.15, 0.015, 1},
-	observe.MailMedian:     {0.3, 0.03, 0.5},
-	observe.MailP90:        {0.2, 0.03, 0.75},
-	observe.MailLongest:    {0.3, 0.1, 0.25},
+	fitted.Duration:            {0.07, 0.05, 2},
+	fitted.Persisted:           {0.1, 24 * kib, 1.5},
+	fitted.Size:                {0.15, 64 * kib, 0.25},
+	fitted.Expired:             {0, 0.15, 1},
+	fitted.Records:             {0.04, 1, 1.5},
+	fitted.Backpressured:       {0, 0.1, 0.5},
+	observation.DurationSpread: {0.4, 0.05, 1},
+	observation.BusyShare:      {0.05, 0.03, 0.5},
+	observation.BusyRange:      {0.4, 0.015, 0.5},
+	observation.StartDelay:     {0.1, 0.04, 0.5},
+	observation.Alignment:      {0.2, 0.05, 0.5},
+	observation.SyncPhase:      {0.15, 0.03, 1},
+	observation.SyncSpread:     {0.35, 0.04, 0.5},
+	observation.AsyncPhase:     {0.2, 0.04, 0.5},
+	observation.UnnamedTime:    {0.15, 0.04, 1},
+	observation.VertexPersists: {0.15, 24 * kib, 0.5},
+	observation.MailMean:       {0.15, 0.015, 1},
+	observation.MailMedian:     {0.3, 0.03, 0.5},
+	observation.MailP90:        {0.2, 0.03, 0.75},
+	observation.MailLongest:    {0.3, 0.1, 0.25},
 }
 
 // pooled is the mean figures of some runs.
-type pooled map[observe.Key]observe.Figure
+type pooled map[observation.Key]observation.Figure
 
-func pool(runs [][]observe.Figure) pooled {
-	all, mean := map[observe.Key][]observe.Figure{}, pooled{}
+func pool(runs [][]observation.Figure) pooled {
+	all, mean := map[observation.Key][]observation.Figure{}, pooled{}
 	for _, f := range slices.Concat(runs...) {
 		all[f.Key] = append(all[f.Key], f)
 	}
 	for key, each := range all {
-		mean[key] = observe.Figure{
-			Key: key, Value: num.Mean(num.Map(each, func(f observe.Figure) float64 { return f.Value })),
-			Error: num.Mean(num.Map(each, func(f observe.Figure) float64 { return f.Error })),
+		mean[key] = observation.Figure{
+			Key: key, Value: num.Mean(num.Map(each, func(f observation.Figure) float64 { return f.Value })),
+			Error: num.Mean(num.Map(each, func(f observation.Figure) float64 { return f.Error })),
 		}
 	}
 	return mean
@@ -58,7 +58,7 @@ func pool(runs [][]observe.Figure) pooled {
 
 // compare holds a run's figure against the job's. The chance in a mean is the job's own, so
 // that no candidate fits by being erratic.
-func (s *search) compare(seen observe.Figure, simulated pooled) fitted.Figure {
+func (s *search) compare(seen observation.Figure, simulated pooled) fitted.Figure {
 	n, got := noises[seen.Kind], simulated[seen.Key].Value
 	share := n.share + num.Pick(seen.Kind == fitted.Records, s.roughness, 0)
 	chance := num.Square(seen.Error) * (1 + 1/float64(s.repeats))
@@ -71,7 +71,7 @@ func (s *search) compare(seen observe.Figure, simulated pooled) fitted.Figure {
 // residuals are each figure's difference, in its noise. A large one is more likely a fault of the model
 // than of a parameter, so they are flattened: their squares are those of Student's t with four degrees of freedom.
 func (s *search) residuals(simulated pooled) []float64 {
-	return num.Map(s.observed, func(seen observe.Figure) float64 {
+	return num.Map(s.observed, func(seen observation.Figure) float64 {
 		f := s.compare(seen, simulated)
 		return math.Copysign(math.Sqrt(noises[f.Kind].weight*5*sim.Log(1+num.Square(f.Distance())/4)), f.Simulated-f.Observed)
 	})

@@ -10,10 +10,10 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/measure"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/propose"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -38,7 +38,7 @@ type Result struct {
 type search struct {
 	job      *measure.Job
 	watch    measure.Watched
-	observed []observe.Figure
+	observed []observation.Figure
 	// roughness is the further noise in a rate, for counters that cover only a few bursts.
 	roughness float64
 	detail    model.Detail

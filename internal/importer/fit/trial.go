@@ -11,7 +11,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/batch"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/propose"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -20,7 +20,7 @@ import (
 type trial struct {
 	point propose.Point
 	propose.Proposal
-	runs      [][]observe.Figure
+	runs      [][]observation.Figure
 	residuals []float64
 	// misfit and surprise are minus the logarithms of how likely the figures are with this point, and
 	// of how likely the point was before any figure.
@@ -91,7 +91,7 @@ func (s *search) simulate(ctx context.Context, t *trial, more int, allowed int64
 	job := s.watched(loaded.Job)
 	for range more {
 		job.Seed = s.seed + uint64(len(t.runs)+1)
-		seen, result, err := observe.Run(ctx, job, model.Options{Detail: s.detail, MaxEvents: allowed})
+		seen, result, err := observation.Run(ctx, job, model.Options{Detail: s.detail, MaxEvents: allowed})
 		if errors.Is(err, model.ErrLimit) {
 			t.work += min(allowed, judgedAfter)
 		}
@@ -131,10 +131,10 @@ func (s *search) watched(job model.Job) model.Job {
 
 // frameOf is the part of a run that stands for what was seen of the job. If no checkpoint has
 // ended in it, it takes the last one that did.
-func (s *search) frameOf(run *observe.Job) observe.Frame {
-	f := observe.Frame{Unaligned: s.job.Unaligned(), Counters: true}
+func (s *search) frameOf(run *observation.Job) observation.Frame {
+	f := observation.Frame{Unaligned: s.job.Unaligned(), Counters: true}
 	for c, checkpoint := range run.History {
-		if observe.RanItsCourse(checkpoint) {
+		if observation.RanItsCourse(checkpoint) {
 			if f.From = c; checkpoint.Trigger >= dump.Number(1000*s.watch.Checkpoints) {
 				break
 			}

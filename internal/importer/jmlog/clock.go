@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 )
 
 const day = 24 * time.Hour

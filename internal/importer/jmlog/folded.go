@@ -1,6 +1,6 @@
 package jmlog
 
-import "github.com/ckptsim/ckptsim/internal/scenario/observed"
+import "github.com/ckptsim/ckptsim/internal/input/observed"
 
 // thin makes room. The longest lists give way first, so that a busy job does not cost a quiet one its history.
 func (js *jobs) thin() {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/history"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 )
 
 // Whatever is read can be judged and printed, and a scenario keeps its counts.

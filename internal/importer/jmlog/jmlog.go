@@ -16,7 +16,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 )
 
 // Reader gathers what several logs say. They may overlap, and come in any order. The zero Reader is ready.

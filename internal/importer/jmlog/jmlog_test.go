@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -37,7 +37,7 @@ func read(t testing.TB, logs ...string) []*observed.History {
 
 // realLog is of seven jobs, with expiries, a declined checkpoint, a crash loop and a lost TaskManager.
 func realLog(t testing.TB) string {
-	file, err := os.Open("../../../results/flink/logs/session-cluster.log.gz")
+	file, err := os.Open("../../../testdata/flink/tuned/session-cluster.log.gz")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 )
 
 // These bound the memory. Past mostItems, in all lists of all jobs, the older items are thinned out.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 )
 
 // Calls are an operator that may have asynchronous calls in flight.
@@ -40,7 +40,7 @@ var (
 
 // held is how many records an operator has taken and not passed on: in the busiest
 // subtask, or in the average one if the busiest happens to be empty.
-func (v *Vertex) held(m dump.Metrics, o observe.Operator) dump.Optional {
+func (v *Vertex) held(m dump.Metrics, o observation.Operator) dump.Optional {
 	in, out := m.Find(o.Metric("numRecordsIn")), m.Find(o.Metric("numRecordsOut"))
 	average := (in.Sum.Value - out.Sum.Value) / v.Parallelism()
 	return dump.Optional{Value: max(in.Max.Value-out.Max.Value, average), Known: in.Max.Known && out.Max.Known}
@@ -49,7 +49,7 @@ func (v *Vertex) held(m dump.Metrics, o observe.Operator) dump.Optional {
 // asyncOperator finds an operator with calls in flight. Users rename it, so it
 // shows by holding a few records at every reading, which are also in its state.
 // A filter is behind by ever more records, and a plain operator by none.
-func (j *Job) asyncOperator(v *Vertex) (_ observe.Operator, likely float64) {
+func (j *Job) asyncOperator(v *Vertex) (_ observation.Operator, likely float64) {
 	const fewest, most, leastBytes = 3, 100_000, 8
 	for i, o := range v.Operators {
 		if asyncName.MatchString(o.Name) || lookupName.MatchString(o.Name) && lookupSettings.MatchString(v.Description) {
@@ -66,20 +66,20 @@ func (j *Job) asyncOperator(v *Vertex) (_ observe.Operator, likely float64) {
 	// Under backpressure the queue is mostly empty. But results leave it whether or not
 	// the output has room, so they use the overdraft, as only bursts do otherwise.
 	if len(v.Outputs) == 0 || !j.overdrawn(v) || v.Window != nil || v.Bundle != nil || v.Emits > 1.02*v.Records() || slices.MaxFunc(v.Outputs, byFlow).Size > float64(j.Config.Buffers.SegmentSize)/4 {
-		return observe.Operator{}, 0
+		return observation.Operator{}, 0
 	}
 	for _, o := range slices.Backward(v.Operators) {
 		if !PlannedName.MatchString(o.Name) && o.In.Value > 0 && num.Near(o.Out.Value, o.In.Value, 0.02, 0) && v.State.Total > 0 {
 			return o, 0.8
 		}
 	}
-	return observe.Operator{}, 0
+	return observation.Operator{}, 0
 }
 
 // HeldBack reports whether a vertex waits for its output, and hardly ever for its input.
 func (v *Vertex) HeldBack() bool {
-	blocked := v.Mean(observe.Backpressured)
-	return blocked > 0.5 || blocked > 0.2 && blocked+v.Mean(observe.Busy) > 0.95
+	blocked := v.Mean(observation.Backpressured)
+	return blocked > 0.5 || blocked > 0.2 && blocked+v.Mean(observation.Busy) > 0.95
 }
 
 // overdrawn reports whether an output was past its pool's size at every reading, and
@@ -107,7 +107,7 @@ func (j *Job) measureCalls(v *Vertex) {
 		c.Lookup, c.Capacity = true, j.adoptLookupOptions(lookup[1], lookup[2])
 		c.Full = !now.Known || c.InFlight.Value > 0.9*c.Capacity
 	}
-	c.Full, v.Calls = c.Full && v.Most(observe.Busy) > 0.5, c
+	c.Full, v.Calls = c.Full && v.Most(observation.Busy) > 0.5, c
 }
 
 // adoptLookupOptions takes what the plan says over the cluster's options, and returns the capacity.

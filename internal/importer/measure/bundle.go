@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/sim"
 )
 
@@ -37,7 +37,7 @@ var (
 )
 
 // isBundle also knows the operators that keep their usual name in a mini-batch.
-func (v *Vertex) isBundle(o observe.Operator) bool {
+func (v *Vertex) isBundle(o observation.Operator) bool {
 	return miniBatchName.MatchString(o.Name) || localWindowName.MatchString(o.Name) || v.Has(o, "bundleSize")
 }
 

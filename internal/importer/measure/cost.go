@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -26,10 +26,10 @@ func (j *Job) measureWork(v *Vertex) {
 	mark := sketch.Measured("busy time over records")
 	if v.Counted && v.timed() {
 		// Where the job has changed, only the last minute shows who is slow now, and not over how many records.
-		v.Untimed = j.trend == fellBehind && v.Most(func(s observe.Subtask) float64 { return s.BusyNow.Value }) > 4*Loaded
+		v.Untimed = j.trend == fellBehind && v.Most(func(s observation.Subtask) float64 { return s.BusyNow.Value }) > 4*Loaded
 		shares := make([]float64, len(v.Subtasks))
 		for i, s := range v.Subtasks {
-			busy, syncing := num.Pick(v.Untimed, s.BusyNow.Value, v.busyShare(s)), j.snapshotRate(s)*num.Mean(num.Map(v.AcksOf(i), observe.Sync))
+			busy, syncing := num.Pick(v.Untimed, s.BusyNow.Value, v.busyShare(s)), j.snapshotRate(s)*num.Mean(num.Map(v.AcksOf(i), observation.Sync))
 			v.Syncing, shares[i] = v.Syncing+min(syncing, busy), max(busy-float64(syncing), busy/50)
 			if v.Source.Paced {
 				shares[i] = min(shares[i], j.CPU.Used/v.Parallelism())
@@ -60,7 +60,7 @@ func (v *Vertex) timed() bool {
 	return s.Busy.Known || s.BusyNow.Known || !v.IsSource() && s.Idle.Known && s.Backpressured.Known
 }
 
-func (v *Vertex) busyShare(s observe.Subtask) float64 {
+func (v *Vertex) busyShare(s observation.Subtask) float64 {
 	if share := num.FirstKnown(s.Busy, s.BusyNow); share.Known || v.IsSource() {
 		return share.Value
 	}
@@ -68,7 +68,7 @@ func (v *Vertex) busyShare(s observe.Subtask) float64 {
 }
 
 // snapshotRate is how many snapshots a second a subtask's counters include.
-func (j *Job) snapshotRate(s observe.Subtask) float64 {
+func (j *Job) snapshotRate(s observation.Subtask) float64 {
 	if j.flink.Checkpoints == nil {
 		return 0
 	}
@@ -105,7 +105,7 @@ func costsOf(v *Vertex, shares []float64) []num.Seconds {
 // guessCost does without busy time. Only the bottleneck's cost matters much, and
 // the checkpoints show which vertex that is.
 func (j *Job) guessCost(v *Vertex) (num.Seconds, sketch.Mark) {
-	switch hottest := v.Most(observe.Handled); {
+	switch hottest := v.Most(observation.Handled); {
 	case v.Counted && hottest == 0:
 		return defaultCost, sketch.Default("it has had no records")
 	case v != j.slowest():

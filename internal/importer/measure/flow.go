@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -20,7 +20,7 @@ const defaultRecordSize = 100
 func (j *Job) measureFlows() {
 	for _, v := range j.Vertices {
 		for _, e := range v.Outputs {
-			e.Flow = v.Total(observe.Written)
+			e.Flow = v.Total(observation.Written)
 		}
 		v.followBranches()
 		j.measureSizes(v) // a first estimate, for what the buffers can hold
@@ -42,17 +42,17 @@ func byFlow(a, b *Edge) int { return cmp.Compare(a.Flow, b.Flow) }
 // which counts its records. Flink does not say which that is. An edge that is a vertex's only input
 // takes the count that is nearest to what arrives, and the others take the rest in their order.
 func (v *Vertex) followBranches() {
-	ends := num.Filter(v.Operators, func(o observe.Operator) bool {
+	ends := num.Filter(v.Operators, func(o observation.Operator) bool {
 		return o.Last && o.Out.Value > 0 && !strings.HasSuffix(o.Name, ": Writer")
 	})
-	flows := num.Map(ends, func(o observe.Operator) float64 { return o.Out.Value })
-	if len(flows) < 2 || len(flows) != len(v.Outputs) || !num.Near(num.Sum(flows), v.Total(observe.Written), 0.1, 0) {
+	flows := num.Map(ends, func(o observation.Operator) float64 { return o.Out.Value })
+	if len(flows) < 2 || len(flows) != len(v.Outputs) || !num.Near(num.Sum(flows), v.Total(observation.Written), 0.1, 0) {
 		return
 	}
 	for _, e := range slices.SortedStableFunc(slices.Values(v.Outputs), func(a, b *Edge) int { return cmp.Compare(min(2, len(a.To.Inputs)), min(2, len(b.To.Inputs))) }) {
 		i := 0
 		if len(e.To.Inputs) == 1 {
-			off := num.Map(flows, func(flow float64) float64 { return math.Abs(flow - e.To.Total(observe.Read)) })
+			off := num.Map(flows, func(flow float64) float64 { return math.Abs(flow - e.To.Total(observation.Read)) })
 			i = slices.Index(off, slices.Min(off))
 		}
 		e.Flow, e.counted = flows[i], true
@@ -68,14 +68,14 @@ func (j *Job) narrowInputs(v *Vertex) {
 		return
 	}
 	open := num.Filter(v.Inputs, func(e *Edge) bool { return len(e.From.Outputs) > 1 && !e.counted || e.inSink })
-	sent, in := num.Sum(num.Map(v.Inputs, (*Edge).Delivered)), v.Total(observe.Read)
+	sent, in := num.Sum(num.Map(v.Inputs, (*Edge).Delivered)), v.Total(observation.Read)
 	// Without a sample, counters that are some seconds apart differ by that much.
 	const stale num.Seconds = 3
 	slack := 0.97
 	if len(open) == 0 {
 		open, slack = v.Inputs, 0.5
 	} else if !j.Sampled {
-		slack = num.Clamp(1-num.Ratio(stale, v.Mean(observe.Span)), 0.85, slack)
+		slack = num.Clamp(1-num.Ratio(stale, v.Mean(observation.Span)), 0.85, slack)
 	}
 	queuing := num.Sum(num.Map(v.Inputs, j.queuing))
 	if in >= slack*(sent-queuing) && !slices.ContainsFunc(open, func(e *Edge) bool { return e.inSink }) {
@@ -90,7 +90,7 @@ func (j *Job) narrowInputs(v *Vertex) {
 
 // queuing is the most records a second that may be written to an edge and not yet read.
 func (j *Job) queuing(e *Edge) float64 {
-	full := e.To.Most(func(s observe.Subtask) float64 { return 1 - s.Idle.Value }) > 0.9 || e.From.Most(observe.Backpressured) > 0.05 && slices.Max(j.waits(e.To)) > queued
+	full := e.To.Most(func(s observation.Subtask) float64 { return 1 - s.Idle.Value }) > 0.9 || e.From.Most(observation.Backpressured) > 0.05 && slices.Max(j.waits(e.To)) > queued
 	if j.Sampled || !full {
 		return 0
 	}
@@ -99,7 +99,7 @@ func (j *Job) queuing(e *Edge) float64 {
 
 // inFlight is about the most records a second by which reading can trail writing.
 func (j *Job) inFlight(e *Edge) float64 {
-	return num.Ratio(j.capacity(e)/e.Size, e.To.Mean(observe.Span))
+	return num.Ratio(j.capacity(e)/e.Size, e.To.Mean(observation.Span))
 }
 
 // measureSizes gives a vertex the record size of its fullest edge, and the other
@@ -109,7 +109,7 @@ func (j *Job) measureSizes(v *Vertex) {
 		return
 	}
 	// Bytes are counted for each copy of a record.
-	bytes, records := v.Total(func(s observe.Subtask) float64 { return s.SentBytes }), num.Sum(num.Map(v.Outputs, (*Edge).Delivered))
+	bytes, records := v.Total(func(s observation.Subtask) float64 { return s.SentBytes }), num.Sum(num.Map(v.Outputs, (*Edge).Delivered))
 	mean := num.Ratio(bytes, records)
 	type size struct {
 		bytes float64
@@ -124,7 +124,7 @@ func (j *Job) measureSizes(v *Vertex) {
 		}
 	}
 	rest := size{mean, sketch.Measured("bytes over records written")}
-	if left := num.Ratio(bytes, records); left >= 1 && records > 0.1*v.Total(observe.Written) {
+	if left := num.Ratio(bytes, records); left >= 1 && records > 0.1*v.Total(observation.Written) {
 		rest.bytes = left
 	} else if mean < 1 {
 		rest = size{defaultRecordSize, sketch.Guessed("no bytes were counted")}
@@ -146,14 +146,14 @@ func (j *Job) measureSizes(v *Vertex) {
 // sizeAt is the size of the records that a vertex reads. A buffer counts as read
 // when it is taken, so a subtask at work is about half a buffer ahead.
 func (j *Job) sizeAt(v *Vertex) float64 {
-	bytes := v.Total(func(s observe.Subtask) float64 {
+	bytes := v.Total(func(s observation.Subtask) float64 {
 		ahead := num.Ratio(float64(j.Config.Buffers.SegmentSize)/2*(1-s.Idle.Value), s.Span)
 		if j.Sampled {
 			ahead = 0
 		}
 		return s.ReadBytes - ahead
 	})
-	return num.Ratio(bytes, v.Total(observe.Read))
+	return num.Ratio(bytes, v.Total(observation.Read))
 }
 
 func selectivity(x float64) string { return sketch.Number(min(x, 1e6), 3) }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/stats"
 )
 
@@ -23,7 +23,7 @@ func (j *Job) triggerGap() num.Seconds {
 
 // longestGap is the longest time from one completed checkpoint to the next.
 func (j *Job) longestGap() (longest num.Seconds) {
-	ends := num.Map(num.Filter(j.History, observe.Completed), func(c dump.Checkpoint) num.Seconds { return num.FromMillis(c.Trigger + c.Duration) })
+	ends := num.Map(num.Filter(j.History, observation.Completed), func(c dump.Checkpoint) num.Seconds { return num.FromMillis(c.Trigger + c.Duration) })
 	for i := 1; i < len(ends); i++ {
 		longest = max(longest, ends[i]-ends[i-1])
 	}
@@ -34,15 +34,15 @@ func (j *Job) longestGap() (longest num.Seconds) {
 // barriers. One that never acknowledged took at least until the expiry. It is
 // nil for a checkpoint that tells nothing.
 func (j *Job) arrivals(v *Vertex, c int) []num.Seconds {
-	if !observe.RanItsCourse(j.History[c]) || v.Acks[c] == nil {
+	if !observation.RanItsCourse(j.History[c]) || v.Acks[c] == nil {
 		return nil
 	}
 	const neverArrived = 3 // times the timeout, so that it outweighs those that did
 	return num.Map(v.Acks[c], func(ack *dump.Ack) num.Seconds {
 		if ack != nil {
 			return num.FromMillis(ack.StartDelay + ack.Alignment.Duration)
-		} else if observe.Expired(j.History[c]) {
-			return neverArrived * observe.Took(j.History[c])
+		} else if observation.Expired(j.History[c]) {
+			return neverArrived * observation.Took(j.History[c])
 		}
 		return 0
 	})

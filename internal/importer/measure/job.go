@@ -13,16 +13,16 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 
 // Job is an observed job, with what follows from its figures.
 type Job struct {
-	*observe.Job
+	*observation.Job
 	sketch.Sketch
 	Vertices []*Vertex // each after its inputs
 	Config   model.Job // only Flink's options, as the job has them
@@ -49,7 +49,7 @@ const (
 
 // Vertex is an observed one, with what follows from its figures.
 type Vertex struct {
-	*observe.Vertex
+	*observation.Vertex
 	At              sketch.Place
 	Inputs, Outputs []*Edge
 	// Emits is the records a second that the model's vertex offers each outgoing edge.
@@ -88,12 +88,12 @@ type Edge struct {
 
 // Dump measures a dump's job. Each step may use the ones before it.
 func Dump(d *dump.Dump) (*Job, error) {
-	seen, err := observe.Dump(d)
+	seen, err := observation.Dump(d)
 	if err != nil {
 		return nil, err
 	}
 	j := &Job{Job: seen, flink: d.Now, earlier: num.Pick(seen.Sampled, d.Earlier, nil), squeeze: 1}
-	j.Values, j.Name = sketch.Values{}, cmp.Or(observe.Slug(d.Now.Job.Name), "imported")
+	j.Values, j.Name = sketch.Values{}, cmp.Or(observation.Slug(d.Now.Job.Name), "imported")
 	j.Description = fmt.Sprintf("Flink job %s, %.200s", d.Now.Job.ID, d.Now.Job.Name)
 	if now := int64(d.Now.Job.Now); now > 0 {
 		j.Description += ", as read at " + time.UnixMilli(now).UTC().Format(time.RFC3339)
@@ -129,12 +129,12 @@ func (j *Job) each(steps ...func(*Vertex)) {
 }
 
 func (j *Job) connect() {
-	own := map[*observe.Vertex]*Vertex{}
+	own := map[*observation.Vertex]*Vertex{}
 	for _, seen := range j.Job.Vertices {
 		v := &Vertex{Vertex: seen, At: sketch.Place("vertices." + seen.Name + ".")}
 		drawn := sketch.Vertex{Place: v.At, Name: v.Name, Label: v.Label}
 		for i, feed := range seen.Feeds {
-			twice := len(num.Filter(seen.Feeds, func(f observe.Feed) bool { return f.From == feed.From })) > 1
+			twice := len(num.Filter(seen.Feeds, func(f observation.Feed) bool { return f.From == feed.From })) > 1
 			e := &Edge{At: v.At + sketch.Place("inputs."+num.Pick(twice, strconv.Itoa(i), feed.From.Name)+"."), From: own[feed.From], To: v}
 			j.takePartitioner(e, feed.Strategy)
 			e.From.Outputs, v.Inputs = append(e.From.Outputs, e), append(v.Inputs, e)
@@ -170,7 +170,7 @@ func (v *Vertex) Keyed() bool {
 }
 
 // Records is those a second that its cost is for.
-func (v *Vertex) Records() float64 { return v.Total(observe.Handled) }
+func (v *Vertex) Records() float64 { return v.Total(observation.Handled) }
 
 // weighted reports whether the edge may give its consumers uneven shares.
 func (e *Edge) weighted() bool { return e.Partition == model.Hash || e.Partition == model.Custom }
@@ -215,7 +215,7 @@ func (j *Job) sourcesOf(v *Vertex) []*Vertex {
 // utilisation is the busy share of the busiest subtask of some vertices.
 func utilisation(vertices []*Vertex) (most float64) {
 	for _, v := range vertices {
-		most = max(most, v.Most(observe.Busy))
+		most = max(most, v.Most(observation.Busy))
 	}
 	return most
 }

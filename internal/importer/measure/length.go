@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
@@ -29,10 +29,10 @@ const (
 )
 
 // Frame is the part of the job that shows it under the load which the scenario describes.
-func (j *Job) Frame() observe.Frame {
-	f := observe.Frame{Unaligned: j.Unaligned(), Counters: j.trend == steady}
+func (j *Job) Frame() observation.Frame {
+	f := observation.Frame{Unaligned: j.Unaligned(), Counters: j.trend == steady}
 	for c, ended := len(j.History)-1, 0; c >= 0 && j.trend != steady && ended < 2; c-- {
-		if observe.RanItsCourse(j.History[c]) {
+		if observation.RanItsCourse(j.History[c]) {
 			f.From, ended = c, ended+1
 		}
 	}
@@ -53,7 +53,7 @@ func (j *Job) Watched() Watched {
 	const fewest, leastLead = 3, 30
 	age, span := math.Inf(1), 0.0
 	for _, v := range num.Filter(j.Vertices, func(v *Vertex) bool { return !v.Finished }) {
-		age, span = min(age, v.Age), max(span, v.Mean(observe.Span))
+		age, span = min(age, v.Age), max(span, v.Mean(observation.Span))
 	}
 	settled := max(leastLead, 3*j.drainTime(), 2*j.windowPeriod())
 	seen := j.History[j.Frame().From:]
@@ -78,12 +78,12 @@ func (j *Job) Watched() Watched {
 // Filling reports whether each checkpoint took longer than the last, and the newest far longer
 // than the first, in a job that is backpressured.
 func (j *Job) Filling() bool {
-	took := num.Map(num.Filter(j.History[j.Frame().From:], observe.Completed), observe.Took)
+	took := num.Map(num.Filter(j.History[j.Frame().From:], observation.Completed), observation.Took)
 	return len(took) > 2 && slices.IsSorted(took) && took[len(took)-1] > 2*took[0] && j.drainTime() > 0
 }
 
 func (j *Job) took() num.Seconds {
-	return stats.Median(num.Map(num.Filter(j.History[j.Frame().From:], observe.RanItsCourse), observe.Took))
+	return stats.Median(num.Map(num.Filter(j.History[j.Frame().From:], observation.RanItsCourse), observation.Took))
 }
 
 // windowPeriod is 0 for a job without a window.
@@ -152,7 +152,7 @@ func (j *Job) drainTime() (longest num.Seconds) {
 	for _, v := range j.Vertices {
 		for _, e := range v.Inputs {
 			wait := 0.0
-			if e.From.Source.Backlogged || e.From.Mean(observe.Backpressured) > 0.2 {
+			if e.From.Source.Backlogged || e.From.Mean(observation.Backpressured) > 0.2 {
 				wait = min(3600, num.Ratio(j.capacity(e), e.Delivered()*e.Size))
 			}
 			upTo[v] = max(upTo[v], upTo[e.From]+wait)
@@ -176,7 +176,7 @@ func (j *Job) work() (total num.Seconds) {
 		for _, e := range v.Outputs {
 			sent, channels := e.Delivered()*kept(v), e.channels()*kept(v)*kept(e.To)
 			// A flush sends a slice on each channel that has a new record and is not backed up.
-			flushes := num.Ratio(channels, max(b.Timeout.Seconds(), 1e-6)) * (1 - v.Mean(observe.Backpressured)/2)
+			flushes := num.Ratio(channels, max(b.Timeout.Seconds(), 1e-6)) * (1 - v.Mean(observation.Backpressured)/2)
 			buffers := float64(sent*e.Size/float64(b.SegmentSize)) + min(sent, flushes)
 			total += float64(sent*workPerRecord) + float64(buffers*workPerBuffer) + float64(channels*checkpoints*workPerAck)
 		}
@@ -192,8 +192,8 @@ func (j *Job) Wide() bool {
 // Roughness is by what share a rate may be off because its counters cover only a few bursts or blocks, or
 // little more than the filling of the buffers.
 func (j *Job) Roughness() float64 {
-	span := slices.Max(num.Map(j.Vertices, func(v *Vertex) num.Seconds { return v.Mean(observe.Span) }))
-	filled := !j.Sampled && slices.ContainsFunc(j.Vertices, func(v *Vertex) bool { return v.Mean(observe.Backpressured) > Loaded })
+	span := slices.Max(num.Map(j.Vertices, func(v *Vertex) num.Seconds { return v.Mean(observation.Span) }))
+	filled := !j.Sampled && slices.ContainsFunc(j.Vertices, func(v *Vertex) bool { return v.Mean(observation.Backpressured) > Loaded })
 	block := slices.Max(num.Map(j.Vertices, func(v *Vertex) num.Seconds { return v.Mailbox.P90 }))
 	return min(0.3, max(num.Ratio(max(j.windowPeriod(), 2*block, num.Pick(filled, j.drainTime()/2, 0)), 2*span), math.Sqrt(num.Ratio(block, span))/4))
 }

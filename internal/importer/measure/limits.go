@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 )
 
@@ -51,7 +51,7 @@ func (j *Job) keepStorage(cluster *flinkconf.Config) {
 		return
 	}
 	passes := func(v *Vertex) bool {
-		return slices.ContainsFunc(observe.Given(v.Acks...), func(ack *dump.Ack) bool { return float64(ack.Size) > float64(hazard.MemoryLimit) })
+		return slices.ContainsFunc(observation.Given(v.Acks...), func(ack *dump.Ack) bool { return float64(ack.Size) > float64(hazard.MemoryLimit) })
 	}
 	switch storage := j.flink.CheckpointConfig.Storage; {
 	case storage == dump.InJobManager && slices.ContainsFunc(j.Vertices, passes):

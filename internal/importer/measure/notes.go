@@ -6,10 +6,10 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
-	"github.com/ckptsim/ckptsim/internal/scenario/hazard"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/hazard"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -31,20 +31,20 @@ func (j *Job) noteReading(d *dump.Dump) {
 // noteCondition says what state the job is in, and what Flink did not tell.
 func (j *Job) noteCondition() {
 	if state := j.flink.Job.State; state != "RUNNING" && state != "" {
-		j.notef("The job is %.20s, so any counters are those of its last attempt.", observe.Slug(state))
+		j.notef("The job is %.20s, so any counters are those of its last attempt.", observation.Slug(state))
 	}
 	switch {
 	case j.checkpointingOff():
 		j.notef("The job takes no periodic checkpoints, so its state and its checkpointing mode are unknown. To try some, add --set %s=10s.", flinkconf.KeyInterval)
 	case j.flink.Checkpoints == nil:
 		j.notef("There is no reply to /jobs/ID/checkpoints, so state, sync times and storage are unknown.")
-	case !slices.ContainsFunc(j.History, observe.Completed):
+	case !slices.ContainsFunc(j.History, observation.Completed):
 		j.notef("There is no completed checkpoint in the history. State and sync times come from any subtasks that acknowledged.")
 	}
 	if names := j.namesOf(func(v *Vertex) bool { return !v.Counted && !v.Finished }); names != "" {
 		j.notef("There are no metrics for %s, so rates, sizes and costs are guesses. Flink has them once a job has run for a minute.", names)
 	}
-	if names := j.namesOf(func(v *Vertex) bool { return v.Counted && v.Mean(observe.Span) < 10 && !j.Sampled && !v.Finished }); names != "" {
+	if names := j.namesOf(func(v *Vertex) bool { return v.Counted && v.Mean(observation.Span) < 10 && !j.Sampled && !v.Finished }); names != "" {
 		j.notef("The counters of %s cover under 10 s, in which buffers were still filling, so the skew is rough.", names)
 	}
 	j.noteNames("There is no list of the subtasks of %s, so their skew and placement are unknown.", func(v *Vertex) bool { return !v.Listed })

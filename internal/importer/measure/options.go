@@ -8,10 +8,10 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -67,7 +67,7 @@ func (j *Job) takeOptions() {
 	j.dropIdleOptions()
 	j.takeForced()
 	c := j.flink.Checkpoints
-	if c != nil && !j.checkpointingOff() && c.Counts.Completed+c.Counts.Restored == 0 && !slices.ContainsFunc(j.History, observe.Completed) {
+	if c != nil && !j.checkpointingOff() && c.Counts.Completed+c.Counts.Restored == 0 && !slices.ContainsFunc(j.History, observation.Completed) {
 		j.Values.Set(sketch.Top, "start", string(model.StartFresh), sketch.Measured("it has neither completed nor restored a checkpoint"))
 	}
 }

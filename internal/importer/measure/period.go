@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 )
 
 // delay is how long after its trigger a checkpoint's last barrier arrived.
@@ -26,7 +26,7 @@ func (j *Job) measurePeriods() {
 		fed := j.downstream(v)
 		var delays []delay
 		for c, checkpoint := range j.History {
-			if wait, ok := j.lastArrival(fed, c); ok && observe.Completed(checkpoint) {
+			if wait, ok := j.lastArrival(fed, c); ok && observation.Completed(checkpoint) {
 				delays = append(delays, delay{num.FromMillis(checkpoint.Trigger - j.History[0].Trigger), wait})
 			}
 		}

@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 )
 
 // mostPinned is the largest job whose placement is written down. In a larger one
@@ -43,7 +43,9 @@ func (j *Job) slotsOn() map[string]int {
 	return slots
 }
 
-func placed(s observe.Subtask) bool { return s.TaskManager != "" && s.TaskManager != "(unassigned)" }
+func placed(s observation.Subtask) bool {
+	return s.TaskManager != "" && s.TaskManager != "(unassigned)"
+}
 
 func (j *Job) takePlacement() {
 	j.nameGroups()
@@ -95,7 +97,7 @@ func (j *Job) nameGroups() {
 func (j *Job) pin(numbers map[string]int) {
 	slots := j.slots()
 	places := num.Map(j.Vertices, func(v *Vertex) []int {
-		return num.Map(v.Subtasks, func(s observe.Subtask) int { return numbers[s.TaskManager] })
+		return num.Map(v.Subtasks, func(s observation.Subtask) int { return numbers[s.TaskManager] })
 	})
 	inOrder := make([]int, slots)
 	for i := range inOrder {

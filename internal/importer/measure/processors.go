@@ -6,7 +6,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 )
 
 // process is a JVM that holds some of the job.
@@ -55,7 +55,7 @@ func (j *Job) coresUsed(tm dump.TaskManager) dump.Optional {
 	if i := slices.IndexFunc(earlier.TaskManagers.List, func(old dump.TaskManager) bool { return old.ID == tm.ID }); i >= 0 {
 		before = earlier.TaskManagers.List[i].Metrics
 	}
-	nanos := observe.Metrics{Now: tm.Metrics, Before: before, Sampled: true, Span: slices.Max(num.Map(j.Vertices, func(v *Vertex) num.Seconds { return v.Metrics.Span }))}.Rate(dump.CPUTime)
+	nanos := observation.Metrics{Now: tm.Metrics, Before: before, Sampled: true, Span: slices.Max(num.Map(j.Vertices, func(v *Vertex) num.Seconds { return v.Metrics.Span }))}.Rate(dump.CPUTime)
 	return dump.Optional{Value: nanos.Value / 1e9, Known: nanos.Known && nanos.Value > 0}
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/model"
@@ -22,7 +22,7 @@ func (j *Job) findSinks(v *Vertex) {
 	if v.HasNamed(sinkCommitter) {
 		j.Values.Set(v.At, "committer", "true", sketch.Measured("by its operator's name"))
 	}
-	if slices.ContainsFunc(v.Operators, func(o observe.Operator) bool {
+	if slices.ContainsFunc(v.Operators, func(o observation.Operator) bool {
 		return v.Metrics.Now.Find(o.Metric(dump.KafkaTransactions)).Sum.Value > 0
 	}) {
 		j.Values.Set(v.At, "delivery-guarantee", "exactly-once", sketch.Measured("its Kafka producer opens transactions"))
@@ -31,7 +31,7 @@ func (j *Job) findSinks(v *Vertex) {
 	if at < 0 {
 		return
 	}
-	isWriter := func(o observe.Operator) bool { return o.Name == v.Head().Name[:at]+": Writer" }
+	isWriter := func(o observation.Operator) bool { return o.Name == v.Head().Name[:at]+": Writer" }
 	for _, e := range v.Inputs {
 		inside := slices.ContainsFunc(e.From.Inputs, func(before *Edge) bool { return before.inSink })
 		if e.inSink = inside || slices.ContainsFunc(e.From.Operators, isWriter) || sinkCommitter.MatchString(v.Head().Name); e.inSink {
@@ -54,12 +54,12 @@ func (j *Job) measureFlush(v *Vertex) {
 		for i := range v.Subtasks {
 			deviations = append(deviations, num.Deviation(num.Map(v.AcksOf(i), time)))
 		}
-		times := num.Map(observe.Given(v.Acks...), time)
+		times := num.Map(observation.Given(v.Acks...), time)
 		return Flush{num.Mean(times), stats.Median(times), min(1, num.Ratio(num.Mean(deviations), num.Mean(times))), inSync}
 	}
-	v.Flush = of(observe.Sync, true)
+	v.Flush = of(observation.Sync, true)
 	// Clocks that differ add to the time in no phase, but take no busy time.
-	if before := of(observe.Unnamed(j.overtakes(v)), false); before.Mean > v.Flush.Mean && before.Mean < 1.5*v.Mean(observe.Busy)*j.Gap {
+	if before := of(observation.Unnamed(j.overtakes(v)), false); before.Mean > v.Flush.Mean && before.Mean < 1.5*v.Mean(observation.Busy)*j.Gap {
 		v.Flush = before
 	}
 }

@@ -6,16 +6,16 @@ import (
 	"strconv"
 
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/model"
 )
 
 // measureSkew finds the weights of a vertex's keyed inputs, where its key groups do not explain them.
 func (j *Job) measureSkew(v *Vertex) {
 	keyed := num.Filter(v.Inputs, (*Edge).weighted)
-	if len(keyed) == 0 || len(v.Subtasks) == 1 || v.Total(observe.Read) == 0 {
+	if len(keyed) == 0 || len(v.Subtasks) == 1 || v.Total(observation.Read) == 0 {
 		return
 	}
 	reads, doubt, mark := j.splitReads(v, keyed)
@@ -31,7 +31,7 @@ func (j *Job) measureSkew(v *Vertex) {
 			sent[k] += float64(queue * share)
 		}
 		mean := num.Sum(sent) / v.Parallelism()
-		chance := 3.5 * math.Sqrt(num.Ratio(mean, v.Mean(observe.Span))) // of random routing
+		chance := 3.5 * math.Sqrt(num.Ratio(mean, v.Mean(observation.Span))) // of random routing
 		noise := float64(chance) + doubt + float64(0.2*queue/v.Parallelism())
 		explained := slices.EqualFunc(sent, v.evenLoads(e.Partition), func(got, load float64) bool { return num.Near(got, load*mean, 0.002, noise) })
 		if e.Weights = v.evenLoads(e.Partition); mean > 0 && !explained {
@@ -57,7 +57,7 @@ func (j *Job) queueShares(v *Vertex) []float64 {
 // splitReads tells how fast each subtask reads each keyed input, and by how much
 // that may be off. Flink counts all of a subtask's inputs together.
 func (j *Job) splitReads(v *Vertex, keyed []*Edge) (reads [][]float64, doubt float64, _ sketch.Mark) {
-	records, bytes := num.Map(v.Subtasks, observe.Read), num.Map(v.Subtasks, observe.ReadBytes)
+	records, bytes := num.Map(v.Subtasks, observation.Read), num.Map(v.Subtasks, observation.ReadBytes)
 	for _, e := range v.Inputs {
 		if !e.weighted() {
 			for i := range records {
@@ -77,7 +77,7 @@ func (j *Job) splitReads(v *Vertex, keyed []*Edge) (reads [][]float64, doubt flo
 			reads[0][i] = num.Clamp((bytes[i]-float64(b*records[i]))/(a-b), 0, records[i])
 			reads[1][i] = records[i] - reads[0][i]
 		}
-		bytesOff := num.Ratio(float64(j.Config.Buffers.SegmentSize), v.Mean(observe.Span)) + float64(0.003*slices.Max(bytes))
+		bytesOff := num.Ratio(float64(j.Config.Buffers.SegmentSize), v.Mean(observation.Span)) + float64(0.003*slices.Max(bytes))
 		return reads, doubt + bytesOff/math.Abs(a-b), sketch.Measured("from each subtask's records and bytes, where 100 is the mean")
 	}
 	all := num.Sum(num.Map(keyed, func(e *Edge) float64 { return e.Flow }))
@@ -91,7 +91,7 @@ func (j *Job) splitReads(v *Vertex, keyed []*Edge) (reads [][]float64, doubt flo
 func (e *Edge) sendsTo(index int) float64 {
 	switch {
 	case e.Partition == model.Forward:
-		return e.Flow * num.Ratio(e.From.Subtasks[index].Written, e.From.Total(observe.Written))
+		return e.Flow * num.Ratio(e.From.Subtasks[index].Written, e.From.Total(observation.Written))
 	case e.Partition == model.Global && index == 0:
 		return e.Flow
 	case e.Partition == model.Global:

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
@@ -45,7 +45,7 @@ func (j *Job) setBacklog(v *Vertex, records float64, mark sketch.Mark) {
 }
 
 // behind reports whether a source's subtask always has more to read.
-func behind(s observe.Subtask) bool {
+func behind(s observation.Subtask) bool {
 	blocked := num.FirstKnown(s.Backpressured, s.BackpressuredNow).Value
 	if !s.Busy.Known || !s.Idle.Known { // a legacy source is never counted as idle
 		return blocked > 0.5
@@ -81,7 +81,7 @@ func (j *Job) findFirstRead(v *Vertex) {
 	acknowledged := slices.ContainsFunc(v.Acks, func(acks []*dump.Ack) bool {
 		return acks == nil || slices.ContainsFunc(acks, func(ack *dump.Ack) bool { return ack != nil })
 	})
-	if slices.ContainsFunc(j.History, observe.Expired) && j.flink.Checkpoints.Counts.Completed == 0 && !acknowledged && v.Records() > 0 {
+	if slices.ContainsFunc(j.History, observation.Expired) && j.flink.Checkpoints.Counts.Completed == 0 && !acknowledged && v.Records() > 0 {
 		timeout := j.Config.Checkpointing.Timeout.Seconds()
 		j.Values.Set(v.At, "first-read", sketch.Count(2*timeout*v.Records()), sketch.Guessed("it has acknowledged no checkpoint, so its first read outlasts the timeout; set the table's size"))
 	}
@@ -99,8 +99,8 @@ func (v *Vertex) lag() (lag, growth dump.Optional) {
 }
 
 func (j *Job) measureRate(v *Vertex, sources []*Vertex) {
-	keepingUp := num.Filter(v.Subtasks, func(s observe.Subtask) bool { return !behind(s) })
-	ahead := num.Ratio(num.Sum(num.Map(keepingUp, observe.Handled)), float64(len(keepingUp))) * v.Parallelism()
+	keepingUp := num.Filter(v.Subtasks, func(s observation.Subtask) bool { return !behind(s) })
+	ahead := num.Ratio(num.Sum(num.Map(keepingUp, observation.Handled)), float64(len(keepingUp))) * v.Parallelism()
 	switch lag, _ := v.lag(); {
 	case v.Finished:
 		j.setRate(v, 0, sketch.Measured("it has finished"))
@@ -118,7 +118,7 @@ func (j *Job) measureRate(v *Vertex, sources []*Vertex) {
 		j.measureBacklog(v, "it has become backpressured")
 		j.notef("%s is backpressured now, but was not for most of the time that the counters cover, so the costs are guesses. "+
 			"Import with --sample 30s to measure them.", v.Name)
-	case v.Mean(observe.Backpressured) > 0.1 && j.overloadsAlone(v, sources):
+	case v.Mean(observation.Backpressured) > 0.1 && j.overloadsAlone(v, sources):
 		j.measureBacklog(v, "it keeps a subtask saturated")
 	case j.caughtUp(v):
 		j.rateAfterCatchUp(v)
@@ -132,11 +132,11 @@ func (j *Job) measureRate(v *Vertex, sources []*Vertex) {
 func (j *Job) pacesItself(v *Vertex) bool {
 	last := v.Operators[len(v.Operators)-1]
 	before, now, ok := v.watermarks(last, num.Pick(len(v.Operators) > 1, "currentInputWatermark", "currentOutputWatermark"))
-	users := slices.ContainsFunc(v.Operators[1:], func(o observe.Operator) bool {
+	users := slices.ContainsFunc(v.Operators[1:], func(o observation.Operator) bool {
 		return !PlannedName.MatchString(o.Name) || asyncName.MatchString(o.Name) || lookupName.MatchString(o.Name)
 	})
-	return ok && !users && len(v.Outputs) > 0 && v.Mean(observe.Backpressured) < Loaded && num.Near(now-before, v.Metrics.Span, 0.1, 0) &&
-		j.CPU.Used > 0 && j.CPU.Used < v.Total(observe.Busy)/2
+	return ok && !users && len(v.Outputs) > 0 && v.Mean(observation.Backpressured) < Loaded && num.Near(now-before, v.Metrics.Span, 0.1, 0) &&
+		j.CPU.Used > 0 && j.CPU.Used < v.Total(observation.Busy)/2
 }
 
 // Unmeasured are the paths of the rates of the sources that lag, where nothing tells what arrives.
@@ -195,14 +195,14 @@ func (v *Vertex) sustained() float64 {
 	if !e.To.Counted {
 		return v.Records()
 	}
-	return v.Records() * min(1, num.Ratio(e.To.Total(observe.Read), e.Delivered()))
+	return v.Records() * min(1, num.Ratio(e.To.Total(observation.Read), e.Delivered()))
 }
 
 // overloadsAlone reports whether a source, and no backlog beside it, saturates a
 // subtask. It was idle only while the buffers filled.
 func (j *Job) overloadsAlone(v *Vertex, sources []*Vertex) bool {
 	return slices.ContainsFunc(j.downstream(v), func(w *Vertex) bool {
-		return w.Most(observe.Busy) > Saturated && !slices.ContainsFunc(sources, func(other *Vertex) bool {
+		return w.Most(observation.Busy) > Saturated && !slices.ContainsFunc(sources, func(other *Vertex) bool {
 			return other.Source.Backlogged && slices.Contains(j.downstream(other), w)
 		})
 	})
@@ -211,13 +211,13 @@ func (j *Job) overloadsAlone(v *Vertex, sources []*Vertex) bool {
 // pressure is a source's backpressured share over its counters, and over the
 // last minute. Both are of use only if the counters cover more than that.
 func (j *Job) pressure(v *Vertex) (ever, now float64, ok bool) {
-	now = v.Mean(func(s observe.Subtask) float64 { return s.BackpressuredNow.Value })
-	return v.Mean(observe.Backpressured), now, !j.Sampled && v.Subtasks[0].BackpressuredNow.Known && v.Mean(observe.Span) > 1.15*lastMinute
+	now = v.Mean(func(s observation.Subtask) float64 { return s.BackpressuredNow.Value })
+	return v.Mean(observation.Backpressured), now, !j.Sampled && v.Subtasks[0].BackpressuredNow.Known && v.Mean(observation.Span) > 1.15*lastMinute
 }
 
 func (j *Job) fellBehind(v *Vertex) bool {
 	ever, now, ok := j.pressure(v)
-	busyNow := v.Mean(func(s observe.Subtask) float64 { return s.BusyNow.Value })
+	busyNow := v.Mean(func(s observation.Subtask) float64 { return s.BusyNow.Value })
 	return ok && now > ever+0.2 && now+busyNow > 0.8
 }
 
@@ -228,7 +228,7 @@ func (j *Job) caughtUp(v *Vertex) bool {
 		return false
 	}
 	// Had it all come first, this much of it would fall in the last minute.
-	tail := max(0, 1-(1-ever)*v.Mean(observe.Span)/lastMinute)
+	tail := max(0, 1-(1-ever)*v.Mean(observation.Span)/lastMinute)
 	if ok && ever-tail > 0.05 && math.Abs(now-tail) < (ever-tail)/3 {
 		return true
 	}
@@ -245,8 +245,8 @@ func (j *Job) caughtUp(v *Vertex) bool {
 
 // rateAfterCatchUp takes out of the mean rate the time at full speed.
 func (j *Job) rateAfterCatchUp(v *Vertex) {
-	mean, blocked := v.Records(), v.Mean(observe.Backpressured)
-	catchingUp := min(0.95, num.Ratio(blocked, blocked+v.Mean(func(s observe.Subtask) float64 { return s.Idle.Value })))
+	mean, blocked := v.Records(), v.Mean(observation.Backpressured)
+	catchingUp := min(0.95, num.Ratio(blocked, blocked+v.Mean(func(s observation.Subtask) float64 { return s.Idle.Value })))
 	fullSpeed := num.Ratio(mean, utilisation(j.downstream(v)))
 	rate := num.Clamp((mean-float64(fullSpeed*catchingUp))/(1-catchingUp), mean/20, mean)
 	j.trend = caughtUp

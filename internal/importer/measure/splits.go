@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 )
 
@@ -43,7 +43,7 @@ func (j *Job) measureSplits(v *Vertex) {
 	}
 	rates := num.Map(splits, func(s split) float64 { return s.rate })
 	lags := num.Map(splits, func(s split) num.Seconds { return num.Ratio(s.backlog, s.rate) })
-	chance := 6 * math.Sqrt(num.Ratio(slices.Max(rates), v.Mean(observe.Span)))
+	chance := 6 * math.Sqrt(num.Ratio(slices.Max(rates), v.Mean(observation.Span)))
 	const longLag num.Seconds = 30
 	if num.Near(slices.Min(rates), slices.Max(rates), 0.15+2*noise, chance) && (slices.Max(lags) < longLag || slices.Min(lags) > slices.Max(lags)/10) || slices.Max(rates) == 0 {
 		return
@@ -82,13 +82,13 @@ func (v *Vertex) guessSplits() ([]split, sketch.Mark) {
 	const lasting num.Seconds = 3600
 	lagging := num.Filter(v.Subtasks, behind)
 	if len(lagging) == len(v.Subtasks) || len(lagging) == 0 && v.Source.Backlogged ||
-		slices.ContainsFunc(lagging, func(s observe.Subtask) bool { return s.Handled < v.Mean(observe.Handled) }) {
+		slices.ContainsFunc(lagging, func(s observation.Subtask) bool { return s.Handled < v.Mean(observation.Handled) }) {
 		return nil, ""
 	}
 	lag, _ := v.lag()
-	theirs := num.Sum(num.Map(lagging, observe.Handled))
+	theirs := num.Sum(num.Map(lagging, observation.Handled))
 	backlog := num.FirstKnown(lag, num.Known(lasting*theirs)).Value
-	splits := num.Map(v.Subtasks, func(s observe.Subtask) split {
+	splits := num.Map(v.Subtasks, func(s observation.Subtask) split {
 		return split{s.Handled, num.Pick(behind(s), num.Ratio(backlog*s.Handled, theirs), 0)}
 	})
 	return splits, num.Pick(len(lagging) > 0, sketch.Guessed("what each subtask reads, with a backlog for those that never wait"), sketch.Measured("what each subtask reads"))

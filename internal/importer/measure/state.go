@@ -8,9 +8,9 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -71,7 +71,7 @@ func (j *Job) measureState(v *Vertex) {
 // guessState does without the subtasks' statistics. The size of a whole checkpoint
 // is shared among the keyed vertices, or among all if none is keyed.
 func (j *Job) guessState(v *Vertex) {
-	sizes := num.Map(num.Filter(j.History, observe.Completed), func(c dump.Checkpoint) float64 { return float64(c.Size - c.Persisted) })
+	sizes := num.Map(num.Filter(j.History, observation.Completed), func(c dump.Checkpoint) float64 { return float64(c.Size - c.Persisted) })
 	holders := num.Filter(j.Vertices, (*Vertex).Keyed)
 	if len(holders) == 0 {
 		holders = j.Vertices
@@ -93,7 +93,7 @@ func (j *Job) measureGrowth(v *Vertex) {
 	)
 	var times, sizes []float64
 	for c, checkpoint := range j.History {
-		if acks := observe.Given(v.Acks[c]); observe.Completed(checkpoint) && len(acks) == len(v.Subtasks) {
+		if acks := observation.Given(v.Acks[c]); observation.Completed(checkpoint) && len(acks) == len(v.Subtasks) {
 			times, sizes = append(times, j.snapshotTime(c, acks)), append(sizes, num.Sum(num.Map(acks, stateOf)))
 		}
 	}
@@ -171,10 +171,10 @@ func (j *Job) measureChange(v *Vertex) {
 	var uploaded, held float64
 	previous := -1.0
 	for c, checkpoint := range j.History {
-		if !observe.Completed(checkpoint) {
+		if !observation.Completed(checkpoint) {
 			continue
 		}
-		acks := observe.Given(v.Acks[c])
+		acks := observation.Given(v.Acks[c])
 		at := j.snapshotTime(c, acks)
 		if previous >= 0 && len(acks) > 0 {
 			upload := num.Sum(num.Map(acks, uploadOf))
@@ -200,7 +200,7 @@ func (j *Job) measureSync(v *Vertex) {
 	for i := range each {
 		each[i] = -1
 		if acks := v.AcksOf(i); len(acks) > 0 {
-			each[i] = stats.Median(num.Map(acks, observe.Sync))
+			each[i] = stats.Median(num.Map(acks, observation.Sync))
 			seen = append(seen, each[i])
 		}
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -66,7 +66,7 @@ func (j *Job) uploads(c int) (all []Upload) {
 	var lastSnapshot num.Seconds
 	for _, v := range j.Vertices {
 		var slowest Upload
-		for _, ack := range observe.Given(v.Acks[c]) {
+		for _, ack := range observation.Given(v.Acks[c]) {
 			largest = max(largest, uploadOf(ack)+float64(ack.Alignment.Persisted))
 			lastSnapshot = max(lastSnapshot, num.FromMillis(max(ack.StartDelay+ack.Alignment.Duration, ack.Duration-ack.Phases.Async)))
 			if time := num.FromMillis(ack.Phases.Async); j.hasFile(ack) && time >= slowest.Time {
@@ -77,8 +77,8 @@ func (j *Job) uploads(c int) (all []Upload) {
 			all = append(all, slowest)
 		}
 	}
-	if checkpoint := j.History[c]; j.Unaligned() && observe.Completed(checkpoint) && largest > float64(j.Config.Checkpointing.InlineThreshold) {
-		all = append(all, Upload{Bytes: largest, Time: max(0, observe.Took(checkpoint)-lastSnapshot)})
+	if checkpoint := j.History[c]; j.Unaligned() && observation.Completed(checkpoint) && largest > float64(j.Config.Checkpointing.InlineThreshold) {
+		all = append(all, Upload{Bytes: largest, Time: max(0, observation.Took(checkpoint)-lastSnapshot)})
 	}
 	return all
 }
@@ -106,9 +106,9 @@ func (j *Job) measureDelay() {
 			if v.Mailbox.Mean > queued/10 || v.Bundle != nil || !v.Flush.InSync && v.Flush.Median > queued/4 || j.Values.Has(v.At, "legacy") {
 				continue
 			}
-			for _, a := range observe.Given(v.Acks[c]) {
+			for _, a := range observation.Given(v.Acks[c]) {
 				trigger = append(trigger, num.Pick(v.IsSource() && v.Mailbox.Known, num.FromMillis(a.StartDelay), 0))
-				ack = append(ack, observe.Unnamed(false)(a)+num.Pick(j.hasFile(a) || j.Unaligned(), 0, num.FromMillis(a.Phases.Async)))
+				ack = append(ack, observation.Unnamed(false)(a)+num.Pick(j.hasFile(a) || j.Unaligned(), 0, num.FromMillis(a.Phases.Async)))
 			}
 		}
 		triggers, acks = append(triggers, slices.Max(append(trigger, prompt))), append(acks, slices.Max(append(ack, prompt)))

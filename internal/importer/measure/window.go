@@ -10,9 +10,9 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -49,7 +49,7 @@ var interruptibleFrom = []struct {
 }
 
 // Interruptible reports whether mail may run between an operator's timers.
-func (j *Job) Interruptible(o observe.Operator) bool {
+func (j *Job) Interruptible(o observation.Operator) bool {
 	for _, from := range interruptibleFrom {
 		if from.name.MatchString(o.Name) {
 			return !j.version.Before(from.version)
@@ -88,7 +88,7 @@ func describedWindows(description string) (all []describedWindow) {
 }
 
 // watermarks gives an operator's mean watermark at both readings, in seconds.
-func (v *Vertex) watermarks(o observe.Operator, metric string) (before, now num.Seconds, ok bool) {
+func (v *Vertex) watermarks(o observation.Operator, metric string) (before, now num.Seconds, ok bool) {
 	of := func(m dump.Metrics) (num.Seconds, bool) {
 		mark := m.Find(o.Metric(metric))
 		return (mark.Min.Value + mark.Max.Value) / 2000, mark.Min.Known && mark.Max.Known
@@ -101,9 +101,9 @@ func (v *Vertex) watermarks(o observe.Operator, metric string) (before, now num.
 // EventTimeSpeed is the seconds of event time that a vertex's operator gets through in a second.
 // It is 1 for a job that keeps up; behind a backlog it takes a sample. The model stamps an endless
 // log's records with the clock, as a generator does, so then it is ok only if the sources do so too.
-func (j *Job) EventTimeSpeed(v *Vertex, o observe.Operator) (speed float64, ok bool) {
+func (j *Job) EventTimeSpeed(v *Vertex, o observation.Operator) (speed float64, ok bool) {
 	sources := num.Filter(j.sourcesOf(v), func(s *Vertex) bool { return s.Source.Backlogged })
-	speedOf := func(w *Vertex, o observe.Operator, metric string) float64 {
+	speedOf := func(w *Vertex, o observation.Operator, metric string) float64 {
 		before, now, ok := w.watermarks(o, metric)
 		return num.Pick(ok, num.Ratio(now-before, w.Metrics.Span), 0)
 	}

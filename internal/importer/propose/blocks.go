@@ -9,7 +9,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/measure"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 )
 
@@ -50,7 +50,7 @@ func (v *vertex) waitsAreItsOwn() bool {
 
 // reachesOut is false for a chain of SQL's own operators, with no sink.
 func (v *vertex) reachesOut() bool {
-	return len(v.Outputs) == 0 || slices.ContainsFunc(v.Operators, func(o observe.Operator) bool {
+	return len(v.Outputs) == 0 || slices.ContainsFunc(v.Operators, func(o observation.Operator) bool {
 		return !measure.PlannedName.MatchString(o.Name) || strings.Contains(o.Name, "]: ")
 	})
 }
@@ -96,7 +96,7 @@ func commit(v *vertex) {
 	}
 	// Commits that follow each other with no rest fall behind the checkpoints, so the busy time
 	// says too little. The records get only the moment between two of them.
-	restless := v.Mean(observe.Busy) > 0.9 && m.Median > v.job.Gap/2 && !v.explained()
+	restless := v.Mean(observation.Busy) > 0.9 && m.Median > v.job.Gap/2 && !v.explained()
 	taken := v.claim(num.Pick(restless, 0.999, min(nearlyAll, num.Ratio(seen/perCommit, v.left))), 3)
 	length := float64(taken * perCommit)
 	if restless {

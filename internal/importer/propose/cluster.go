@@ -5,7 +5,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/measure"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -83,7 +83,7 @@ func (v *vertex) mayCompute() float64 {
 
 // processors gives every vertex the same share of computing, as Flink does not say whose the CPU time is.
 func (d *draft) processors() {
-	const bufferCost num.Seconds = 13e-6 // the CPU time of a barrier on an empty channel, as recorded in results/flink/wide
+	const bufferCost num.Seconds = 13e-6 // the CPU time of a barrier on an empty channel, as recorded in results/accuracy/wide.md
 	cpu := d.job.CPU
 	if cpu.Cores == 0 || cpu.Used == 0 && !d.chance("computes", 0.35) {
 		return
@@ -103,7 +103,7 @@ func (d *draft) processors() {
 		computing, mark = computing*d.share("own", 0.5, 6), sketch.Guessed("its TaskManagers compute for %s cores, but also for others", sketch.Number(cpu.Used, 2))
 	}
 	for _, v := range d.vertices {
-		if waiting := 1 - float64(computing*v.mayCompute()); waiting > 0.02 && v.Most(observe.Busy) >= measure.Loaded {
+		if waiting := 1 - float64(computing*v.mayCompute()); waiting > 0.02 && v.Most(observation.Busy) >= measure.Loaded {
 			v.set("waiting", sketch.Number(waiting, 2), mark)
 		}
 	}

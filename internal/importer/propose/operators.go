@@ -9,9 +9,9 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/measure"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -26,7 +26,7 @@ func mayCall(v *vertex) float64 {
 
 // calls take their latency from Little's law: the calls in flight, over the calls a second.
 func calls(v *vertex) {
-	c, busy := v.Calls, v.Most(observe.Busy)
+	c, busy := v.Calls, v.Most(observation.Busy)
 	capacity, inFlight := c.Capacity, c.InFlight.Value
 	switch {
 	case c.Lookup:
@@ -42,7 +42,7 @@ func calls(v *vertex) {
 		inFlight = capacity * busy
 	}
 	// A queue that fills is full only while the vertex is busy, which it may be in bursts.
-	stay := max(inFlight, 0.5) * num.Pick(c.Full && c.InFlight.Known, busy, 1) / (c.Rate * v.Most(observe.Handled) / v.Records())
+	stay := max(inFlight, 0.5) * num.Pick(c.Full && c.InFlight.Known, busy, 1) / (c.Rate * v.Most(observation.Handled) / v.Records())
 	if v.HeldBack() { // it fills the queue at once, and then waits for the first result
 		stay = v.left * capacity / c.Rate
 	}
@@ -63,7 +63,7 @@ func calls(v *vertex) {
 	if v.Bundle == nil && v.Window == nil {
 		v.PassThrough(v.values, c.Rate, c.Rate)
 	}
-	if queue := inFlight * num.Ratio(v.Total(observe.ReadBytes), v.Total(observe.Read)) * v.Parallelism(); v.State.Total > 0 && v.State.Grows == 0 {
+	if queue := inFlight * num.Ratio(v.Total(observation.ReadBytes), v.Total(observation.Read)) * v.Parallelism(); v.State.Total > 0 && v.State.Grows == 0 {
 		v.set("state.total", sketch.Size(v.State.Total-queue), sketch.Measured("the last checkpoints, less in-flight data and the queue of calls"))
 	}
 }
@@ -100,7 +100,7 @@ func bundle(v *vertex) {
 	}
 	// A bundle that waits for its output reads what it can between two flushes, and is so seldom
 	// busy that its busy time is partly overhead.
-	if v.HeldBack() && v.Most(observe.Busy) < 4*measure.Loaded {
+	if v.HeldBack() && v.Most(observation.Busy) < 4*measure.Loaded {
 		v.left *= v.share("work", 0.7, 4)
 	}
 	v.set("bundle.cost", v.burstCost(b.Out, b.Leads), byWaits)

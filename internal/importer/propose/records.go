@@ -8,7 +8,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/measure"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
-	"github.com/ckptsim/ckptsim/internal/importer/observe"
+	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
 )
 
@@ -21,7 +21,7 @@ func arrivals(v *vertex) {
 // fillsSlowly is for a source with no lag to go by. A backlog would fill the queues at once, so if
 // they take their time, only somewhat more arrives than the job manages.
 func fillsSlowly(v *vertex) float64 {
-	return num.Pick(math.IsInf(v.Source.Rate, 1) && v.Mean(observe.Backpressured) > 0.2 && v.Records() > 0 && v.job.Filling(), 0.6, 0)
+	return num.Pick(math.IsInf(v.Source.Rate, 1) && v.Mean(observation.Backpressured) > 0.2 && v.Records() > 0 && v.job.Filling(), 0.6, 0)
 }
 
 func slowFilling(v *vertex) {
@@ -31,7 +31,7 @@ func slowFilling(v *vertex) {
 // limitsItself is for a source that more subtasks help only if its log has partitions for them.
 func limitsItself(v *vertex) float64 {
 	s := v.Source
-	return num.Pick(s.Backlogged && !s.Split && !math.IsInf(s.Rate, 1) && v.Most(observe.Busy) > measure.Saturated, 0.35, 0)
+	return num.Pick(s.Backlogged && !s.Split && !math.IsInf(s.Rate, 1) && v.Most(observation.Busy) > measure.Saturated, 0.35, 0)
 }
 
 func fewPartitions(v *vertex) {
@@ -42,7 +42,7 @@ func fewPartitions(v *vertex) {
 // keys are spread quite evenly, and in the end all full buffers queue for one subtask.
 func hidesSkew(v *vertex) float64 {
 	const plain, widest = 1.03, 64
-	return certain(len(v.Inputs) == 1 && len(v.Inputs[0].Weights) > 1 && len(v.Subtasks) <= widest && slices.Max(v.Inputs[0].Weights) < plain && v.Most(observe.Busy) > 0.9)
+	return certain(len(v.Inputs) == 1 && len(v.Inputs[0].Weights) > 1 && len(v.Subtasks) <= widest && slices.Max(v.Inputs[0].Weights) < plain && v.Most(observation.Busy) > 0.9)
 }
 
 func slightSkew(v *vertex) {
@@ -72,7 +72,7 @@ func (v *vertex) lesserInput() (lesser, other *measure.Edge) {
 	return b, a
 }
 
-func lags(e *measure.Edge) bool { return e.From.Mean(observe.Backpressured) > 0.5 && e.Flow > 0 }
+func lags(e *measure.Edge) bool { return e.From.Mean(observation.Backpressured) > 0.5 && e.Flow > 0 }
 
 func joinsBacklogs(v *vertex) float64 {
 	joins := len(v.Inputs) == 2 && joinName.MatchString(v.Head().Name) && v.Emits > 0 && v.Inputs[0].From != v.Inputs[1].From

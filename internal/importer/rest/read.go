@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 )
 
 const (

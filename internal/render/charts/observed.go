@@ -11,7 +11,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/growth"
 	"github.com/ckptsim/ckptsim/internal/analysis/history"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"

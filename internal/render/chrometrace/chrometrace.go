@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"

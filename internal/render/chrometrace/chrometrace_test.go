@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/internal/trace"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ckptsim/ckptsim/internal/scenario/flinkconf"
-	"github.com/ckptsim/ckptsim/internal/scenario/yamlfile"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
+	"github.com/ckptsim/ckptsim/internal/input/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 	"github.com/ckptsim/ckptsim/internal/text/plain"
 	"github.com/ckptsim/ckptsim/internal/text/problem"

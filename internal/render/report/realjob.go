@@ -5,10 +5,10 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/history"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
-	"github.com/ckptsim/ckptsim/internal/scenario/fitted"
-	"github.com/ckptsim/ckptsim/internal/scenario/loader"
-	"github.com/ckptsim/ckptsim/internal/scenario/observed"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 )
 
