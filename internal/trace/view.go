@@ -32,7 +32,10 @@ const (
 	HardBlocked                  // waiting for a buffer in the middle of a record
 	Syncing                      // a snapshot's sync phase
 	Stalled
-	Frozen          // its TaskManager is killed or silent
+	Frozen // its TaskManager is killed or silent
+
+	// The rest are the activities of operators. A new one goes at the end.
+
 	Flushing        // a bundle emits its results
 	Sending         // a sink sends its batch
 	Committing      // a committer commits, after a checkpoint has completed

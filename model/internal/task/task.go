@@ -230,9 +230,15 @@ func (t *Task) occupy(doing trace.Activity, end time.Duration) {
 // pause keeps the thread busy for a time, with something that cannot be cut short.
 func (t *Task) pause(doing trace.Activity, d time.Duration) { t.occupy(doing, t.clock.Now()+d) }
 
-// paused reports whether the thread is in a [Task.pause].
+// paused reports whether the thread is in a [Task.pause]. It lists the other
+// activities, so that a stall also delays the pause of a new operator.
 func (t *Task) paused() bool {
-	return t.doing == trace.Syncing || t.doing == trace.Sending || t.doing == trace.Committing || t.doing == trace.HandlingBuffers
+	switch t.doing {
+	case trace.Processing, trace.FiringTimers, trace.Flushing, trace.AwaitingCalls:
+		return false
+	default:
+		return t.doing.Busy()
+	}
 }
 
 func (t *Task) setUntil(at time.Duration) {
