@@ -74,12 +74,13 @@ func (r *reading) backlogNote(worst Step) string {
 	return strings.Join(behind, ", and ") + ". A source that is behind reads as fast as the job lets it, which keeps the buffers full."
 }
 
-// underWay is the piece of work that no barrier interrupts, by its cause.
-var underWay = map[Cause]string{
-	Timers:     "a burst of timers",
-	AsyncQueue: "a wait for a call",
-	Flush:      "a flush",
-	FullBatch:  "a batch",
+// underWay is the piece of work that records bring about and that no barrier interrupts, if the cause is one.
+func underWay(cause Cause) string {
+	if cause == Timers {
+		return "a burst of timers"
+	}
+	o, _ := operatorOf(cause)
+	return o.underWay
 }
 
 // unalignedNote says when unaligned checkpoints are no cure.
@@ -96,9 +97,9 @@ func (r *reading) unalignedNote(e *Explanation, worst Step) string {
 			r.edge(worst.ChannelAt).From, r.vertex(worst.SubtaskAt).Name, r.forcedEdge(worst.ChannelAt))
 	case cause.Queued() && r.job.Checkpointing.InputsOnlySwitch && r.job.Checkpointing.Unaligned && r.job.Checkpointing.AlignedTimeout > 0:
 		return "In Flink 1.15 the aligned timeout does not reach a barrier in its sender's output queue. With a timeout of 0, or from 1.16 on, it overtakes."
-	case worst.behindData && underWay[cause] != "" && !r.Channels[worst.ChannelAt].Forced && e.Type != model.TypeSavepoint:
+	case worst.behindData && underWay(cause) != "" && !r.Channels[worst.ChannelAt].Forced && e.Type != model.TypeSavepoint:
 		// The records ahead of the barrier may have brought that work about.
-		return "Unaligned checkpoints may help only in part: they skip the queue, but not " + underWay[cause] + " that is under way." + r.timersHint(worst)
+		return "Unaligned checkpoints may help only in part: they skip the queue, but not " + underWay(cause) + " that is under way." + r.timersHint(worst)
 	case cause == Timers && r.vertex(worst.SubtaskAt).Window.Interruptible && r.job.Checkpointing.InterruptibleTimers && r.job.Checkpointing.Unaligned:
 		return "Interruptible timers let a barrier in between two timers, but not while one of them waits for a buffer."
 	case cause == Timers && r.vertex(worst.SubtaskAt).Window.Interruptible:
@@ -110,7 +111,7 @@ func (r *reading) unalignedNote(e *Explanation, worst Step) string {
 			"and not even an unaligned barrier is read in mid-record. Try without it."
 	case cause == BlockedThread:
 		return "Unaligned checkpoints skip the queue, but not the record in hand: a thread reads a barrier only between two records."
-	case slices.Contains([]Cause{Sync, Stall, AsyncQueue, Flush, FullBatch, Commit, CheckpointLock}, cause):
+	case underWay(cause) != "" || slices.Contains([]Cause{Sync, Stall, Commit, CheckpointLock}, cause):
 		return "Unaligned checkpoints do not shorten this wait: it is for the thread itself, not for a queue."
 	default:
 		return ""

@@ -3,6 +3,8 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,34 +16,86 @@ import (
 // These are the waits for an operator in a subtask's chain: asynchronous calls,
 // a mini-batch, a sink's batch or commit, and a legacy source.
 
-// operatorCauses are what is to blame when a thread mostly does one of these things.
-var operatorCauses = map[trace.Activity]Cause{
-	trace.Flushing:        Flush,
-	trace.Sending:         FullBatch,
-	trace.Committing:      Commit,
-	trace.AwaitingCalls:   AsyncQueue,
-	trace.HandlingBuffers: BufferCost,
+// operator is how a wait for one of an operator's activities is explained.
+type operator struct {
+	cause Cause
+	// settings says what the scenario gives for the activity's time.
+	settings func(model.Job, model.Vertex) string
+	// rhythm says how often the activity comes: after so many records, or so much time. 0 is never.
+	rhythm func(model.Job, model.Vertex) (records int64, period time.Duration)
+	// underWay names the piece of work, if records bring it about and no barrier interrupts it.
+	underWay string
 }
 
-// findOperator explains a wait for a thread that was mostly doing one of the [operatorCauses].
+// operators has a row for each activity of an operator. Its rows name no fields, so that none can be left out.
+var operators = map[trace.Activity]operator{
+	trace.Flushing: {
+		Flush,
+		func(_ model.Job, v model.Vertex) string { return "each result costs " + units.Duration(v.Bundle.Cost) },
+		flushRhythm,
+		"a flush",
+	},
+	trace.Sending: {
+		FullBatch,
+		func(_ model.Job, v model.Vertex) string { return batchCost(*v.Batch) },
+		func(_ model.Job, v model.Vertex) (int64, time.Duration) { return v.Batch.Size, 0 },
+		"a batch",
+	},
+	trace.Committing: {
+		Commit,
+		func(_ model.Job, v model.Vertex) string { return "a commit takes " + units.Duration(v.Commit) },
+		func(model.Job, model.Vertex) (int64, time.Duration) { return 0, 0 },
+		"",
+	},
+	trace.AwaitingCalls: {
+		AsyncQueue,
+		callCost,
+		func(_ model.Job, v model.Vertex) (int64, time.Duration) { return 0, v.Async.Latency },
+		"a wait for a call",
+	},
+	trace.HandlingBuffers: {
+		BufferCost,
+		func(job model.Job, _ model.Vertex) string {
+			return "each costs " + units.Duration(job.Cluster.BufferCost)
+		},
+		func(job model.Job, _ model.Vertex) (int64, time.Duration) { return 0, job.Cluster.BufferCost },
+		"",
+	},
+}
+
+var operatorActivities = slices.Sorted(maps.Keys(operators))
+
+func operatorOf(cause Cause) (operator, bool) {
+	for _, doing := range operatorActivities {
+		if operators[doing].cause == cause {
+			return operators[doing], true
+		}
+	}
+	return operator{}, false
+}
+
+// findOperator explains a wait for a thread that was mostly doing what one of the [operators] does.
 func (r *reading) findOperator(lead string, subtask int, w work, doing trace.Activity) finding {
 	_, bottleneck := r.pace(subtask, w)
-	return found(operatorCauses[doing], bottleneck, "%s, which spent %s; %s", lead, w.account(), r.settings(subtask, doing))
+	return found(operators[doing].cause, bottleneck, "%s, which spent %s; %s", lead, w.account(), r.settings(subtask, doing))
 }
 
-// settings says what the scenario gives for the time of an operator's activity.
 func (r *reading) settings(subtask int, doing trace.Activity) string {
-	switch v := r.vertex(subtask); doing {
-	case trace.Flushing:
-		return "each result costs " + units.Duration(v.Bundle.Cost)
-	case trace.Sending:
-		return batchCost(*v.Batch)
-	case trace.Committing:
-		return "a commit takes " + units.Duration(v.Commit)
-	case trace.AwaitingCalls:
-		return fmt.Sprintf("the queue holds %s, and each takes %s%s", units.Plural(int64(r.capacity(v)), "call"), units.Duration(v.Async.Latency), onAverage(v.Async.Spread > 0))
+	return operators[doing].settings(r.job, r.vertex(subtask))
+}
+
+func callCost(job model.Job, v model.Vertex) string {
+	return fmt.Sprintf("the queue holds %s, and each takes %s%s", units.Plural(int64(capacity(job, v)), "call"), units.Duration(v.Async.Latency), onAverage(v.Async.Spread > 0))
+}
+
+func flushRhythm(job model.Job, v model.Vertex) (records int64, period time.Duration) {
+	switch {
+	case v.Bundle.Window > 0:
+		return 0, v.Bundle.Window
+	case job.Table.MiniBatch:
+		return job.Table.MiniBatchSize, job.Table.MiniBatchLatency
 	default:
-		return "each costs " + units.Duration(r.job.Cluster.BufferCost)
+		return 1, 0
 	}
 }
 
@@ -60,31 +114,20 @@ func batchCost(b model.Batch) string {
 	return batch + " takes " + strings.Join(parts, " plus ") + onAverage(b.Spread > 0)
 }
 
-func (r *recorder) capacity(v model.Vertex) int {
-	return cmp.Or(v.Async.Capacity, r.job.Table.LookupCapacity)
+func capacity(job model.Job, v model.Vertex) int {
+	return cmp.Or(v.Async.Capacity, job.Table.LookupCapacity)
 }
 
 // recurs reports whether an operator held the thread many times during a wait.
 // It then only sets the pace, and the queue ahead of the barrier is the cause.
 func (r *reading) recurs(cause Cause, subtask int, w work) bool {
 	const several = 2
-	often := func(size int64, period time.Duration) bool {
-		return size > 0 && w.records > max(fewRecords, several*size) || period > 0 && w.total > several*period && w.records > fewRecords
+	o, ok := operatorOf(cause)
+	if !ok {
+		return false
 	}
-	switch v, table := r.vertex(subtask), r.job.Table; {
-	case cause == FullBatch:
-		return often(v.Batch.Size, 0)
-	case cause == Flush && v.Bundle.Window > 0:
-		return often(0, v.Bundle.Window)
-	case cause == Flush && table.MiniBatch:
-		return often(table.MiniBatchSize, table.MiniBatchLatency)
-	case cause == Flush: // after each record
-		return often(1, 0)
-	case cause == AsyncQueue:
-		return often(0, v.Async.Latency)
-	default:
-		return cause == BufferCost && often(0, r.job.Cluster.BufferCost)
-	}
+	size, period := o.rhythm(r.job, r.vertex(subtask))
+	return size > 0 && w.records > max(fewRecords, several*size) || period > 0 && w.total > several*period && w.records > fewRecords
 }
 
 // findFlush explains the time in which a subtask emptied its chain before it sent its barriers.
@@ -166,7 +209,7 @@ func (r *reading) operatorNote(worst Step) string {
 	switch v, w := r.vertex(b), r.during(b); {
 	case w.share(trace.AwaitingCalls) > 0.5:
 		return fmt.Sprintf("%s is limited by its asynchronous calls: %s, so it handles at most %s records a second. A larger capacity raises that.",
-			r.name(b), r.settings(b, trace.AwaitingCalls), units.Number(float64(r.capacity(v))/v.Async.Latency.Seconds()))
+			r.name(b), r.settings(b, trace.AwaitingCalls), units.Number(float64(capacity(r.job, v))/v.Async.Latency.Seconds()))
 	case w.share(trace.Sending) > 0.5 && worst.Cause.Queued():
 		return fmt.Sprintf("%s reads nothing while it sends a batch, and %s.", r.name(b), r.settings(b, trace.Sending))
 	default:

@@ -50,7 +50,7 @@ func atLeast(took model.Millis, finished bool) string {
 
 // dueToLoad reports whether more records, or fuller buffers, make the step longer.
 func (s Step) dueToLoad() bool {
-	return s.Cause.Queued() || s.inFlight || slices.Contains([]Cause{AlignedTimeout, BlockedThread, Timers, AsyncQueue, Flush, FullBatch, Network}, s.Cause)
+	return s.Cause.Queued() || s.inFlight || underWay(s.Cause) != "" || slices.Contains([]Cause{AlignedTimeout, BlockedThread, Network}, s.Cause)
 }
 
 // recoveryOf finds the recovery in which a subtask's task started. Other regions have their own.

@@ -17,7 +17,7 @@ func (r *reading) findThread(m *moment, least float64) (finding, bool) {
 	if v.Window != nil && !v.Window.Silent && (timers > 0 || v.Selectivity == 0) {
 		timers, hard = timers+hard, 0
 	}
-	doing := w.mainly(trace.Flushing, trace.Sending, trace.Committing, trace.AwaitingCalls, trace.HandlingBuffers)
+	doing := w.mainly(operatorActivities...)
 	operator := w.share(doing)
 	if doing == trace.Flushing && operator > 0 && w.records <= 1 { // it waited for buffers for what it flushed
 		operator, hard = operator+hard, 0
