@@ -12,5 +12,8 @@ var AsForAnHour = Options{Detail: Reduced, horizon: time.Hour}
 // Coarsest reduces a job to the fewest subtasks, however little work it is.
 var Coarsest = Options{Detail: Reduced, horizon: 1000 * time.Hour}
 
+// SecondsPerRecord is the estimate by which a reduced run finds the bottleneck.
+var SecondsPerRecord = Job.secondsPerRecord
+
 // ReducedReference is [Reference] for a reduced run.
 var ReducedReference = Options{Detail: Reduced, reference: true}

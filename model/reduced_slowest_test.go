@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -35,7 +36,7 @@ func TestEveryRandomWaitKeepsItsExtreme(t *testing.T) {
 	exponential := func(v *model.Vertex) { v.Cost[0], v.CostDistribution = 50*ms, model.Exponential }
 	batch := func(b model.Batch) func(*model.Vertex) { return func(v *model.Vertex) { v.Batch = &b } }
 	async := func(a model.Async) func(*model.Vertex) { return func(v *model.Vertex) { v.Async = &a } }
-	for name, wait := range map[string]func(*model.Vertex){
+	waits := map[string]func(*model.Vertex){
 		"flush":            batch(model.Batch{Latency: 200 * ms, Spread: 1}),
 		"flush in sync":    batch(model.Batch{Latency: 200 * ms, Spread: 1, InSync: true}),
 		"batch in hand":    batch(model.Batch{Size: 10, Latency: 200 * ms, Spread: 0.5}),
@@ -46,7 +47,9 @@ func TestEveryRandomWaitKeepsItsExtreme(t *testing.T) {
 		"ordered calls":    async(model.Async{Capacity: 5, Latency: 150 * ms, Spread: 1, Ordered: true}),
 		"unordered calls":  async(model.Async{Capacity: 3, Latency: 200 * ms, Spread: 1}),
 		"fullest bundle":   func(v *model.Vertex) { v.Bundle = &model.Bundle{Cost: 10 * ms} },
-	} {
+	}
+	requireEachOperator(t, waits)
+	for name, wait := range waits {
 		for _, policy := range []string{"aligned", "unaligned"} {
 			t.Run(name+" "+policy, func(t *testing.T) {
 				job, source, slow := wide(96)
@@ -62,6 +65,20 @@ func TestEveryRandomWaitKeepsItsExtreme(t *testing.T) {
 				near(t, "the median duration", medianDuration(t, got), medianDuration(t, full), 20)
 				near(t, "the throughput", got.Throughput["last"], full.Throughput["last"], 1)
 			})
+		}
+	}
+}
+
+// requireEachOperator keeps a new operator from going untested in reduced runs.
+func requireEachOperator(t *testing.T, waits map[string]func(*model.Vertex)) {
+	all := model.NewVertex("all", 1)
+	all.Cost, all.Window = []time.Duration{0}, &model.Window{} // all subtasks fire a window together
+	for _, wait := range waits {
+		wait(&all)
+	}
+	for field, value := range reflect.ValueOf(all).Fields() {
+		if value.Kind() == reflect.Pointer && value.IsNil() {
+			t.Errorf("no case has a %s. Add one; if it fails, see waitsVary and model/internal/task/outlook.go", field.Name)
 		}
 	}
 }

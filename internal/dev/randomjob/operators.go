@@ -40,6 +40,7 @@ func randomOperators(t *rapid.T, v *model.Vertex) {
 	}
 	if sometimes(t, "maybe transactions") && sometimes(t, "transactions") {
 		v.TransactionTimeout = oneOf(t, "transaction timeout", 700*ms, time.Minute)
+		v.Guarantee = oneOf(t, "guarantee", "", model.GuaranteeExactlyOnce, model.GuaranteeAtLeastOnce)
 	}
 	if v.State.Changed != nil {
 		v.State.Flush = oneOf[model.BytesPerSecond](t, "flush", 0, 10<<20)
