@@ -56,9 +56,7 @@ func TestCourseFitsTwoHoursAndOneSheet(t *testing.T) {
 	var ids []string
 	for _, e := range entries() {
 		l := e.read()
-		if e.replacedBy == "" {
-			minutes += l.Minutes
-		}
+		minutes += l.Minutes
 		if l.Name != e.name || l.Aim == "" {
 			t.Errorf("%s has the name %q and the aim %q", e.file, l.Name, l.Aim)
 		}
@@ -171,11 +169,8 @@ func TestASeedGivesTheSameNumbersForever(t *testing.T) {
 		"aligned-time":   "9e2240ec4c62",
 		"two-inputs":     "17e5682c4051",
 		"in-flight":      "22d76eaa7c8b",
-		"timeout":        "298e058a3aff",
 		"debloat":        "e9a4a61e70f7",
 		"no-help":        "7c80b626da03",
-		"recovery":       "0513e72347ec",
-		"restart-loop":   "46b8db3774a6",
 		"find-the-fault": "96e9c02f950c",
 		"timeout-b":      "9ea398a07a48",
 		"recovery-b":     "67e27c0506d9",
@@ -198,33 +193,45 @@ func TestASeedGivesTheSameNumbersForever(t *testing.T) {
 	}
 }
 
-func TestAReplacedLabKeepsItsNumberAndStillMarks(t *testing.T) {
-	for number, name := range map[string]string{"4": "timeout", "7": "recovery", "8": "restart-loop"} {
-		old, _ := Builtin(number)
-		corrected, _ := Builtin(number + "B")
-		if old.Name != name || corrected.Name != old.replacedBy || slices.Contains(Names(), name) || !slices.Contains(Names(), corrected.Name) {
-			t.Errorf("lab %s is %s, replaced by %s; the course is %s", number, old.Name, corrected.Name, Names())
+func TestTheCourseCountsFromOne(t *testing.T) {
+	for i, name := range Names() {
+		if l, ok := Builtin(fmt.Sprint(i + 1)); !ok || l.Name != name {
+			t.Errorf("lab %d is not %s", i+1, name)
 		}
-		if checked, err := Check(t.Context(), []*Lab{old}, 3, Options{}, quietly); err != nil || !checked.Passed {
-			t.Errorf("%s: got %+v, %v", name, checked, err)
+	}
+	for word, want := range map[string]string{"4B": "timeout-b", "7b": "recovery-b", "8b": "restart-loop-b", "1b": "", "4c": "", "timeout": ""} {
+		if l, ok := Builtin(word); ok != (want != "") || ok && l.Name != want {
+			t.Errorf("%s is found: %v; want %q", word, ok, want)
 		}
 	}
 }
 
 func TestCheckWarnsOfAQuestionThatCanBeGuessed(t *testing.T) {
-	old, _ := Builtin("recovery")
-	checked, err := Check(t.Context(), []*Lab{old}, fewestToJudge, Options{}, quietly)
+	l, err := Read("easy.yaml", []byte(`
+numbers: {state: {from: 400, to: 600, step: 10}}
+scenario: |
+  duration: 60s
+  config: {execution.checkpointing.interval: 15s}
+  cluster: {storage: {bandwidth: 100mb/s}}
+  vertices: [{name: events, rate: 1, state: "${state}mb"}]
+story: The job has ${state} MiB of state.
+questions:
+- {id: upload, ask: 'How long?', unit: s, measure: 'duration_p50_ms("default") / 1000'}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	checked, err := Check(t.Context(), []*Lab{l}, fewestToJudge, Options{}, quietly)
 	if err != nil {
 		t.Fatal(err)
 	}
 	report := checked.Labs[0]
-	if len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "drain can be guessed") || !checked.Passed {
+	if len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "upload can be guessed") || !checked.Passed {
 		t.Fatalf("got %+v", report)
 	}
 	// The count is that of really marking the guess.
-	drain, passes := report.Questions[2], 0
+	upload, passes := report.Questions[0], 0
 	for seed := range uint64(fewestToJudge) {
-		marking, err := exercise(t, old, seed+1).Mark(t.Context(), []Answer{{old.Questions[2], drain.Guess}})
+		marking, err := exercise(t, l, seed+1).Mark(t.Context(), []Answer{{l.Questions[0], upload.Guess}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -232,8 +239,8 @@ func TestCheckWarnsOfAQuestionThatCanBeGuessed(t *testing.T) {
 			passes++
 		}
 	}
-	if passes != drain.GuessPasses {
-		t.Errorf("%s passes on %d seeds, not %d", drain.Guess, passes, drain.GuessPasses)
+	if passes != upload.GuessPasses {
+		t.Errorf("%s passes on %d seeds, not %d", upload.Guess, passes, upload.GuessPasses)
 	}
 }
 

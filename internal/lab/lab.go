@@ -25,7 +25,7 @@ const Format = 1
 // Lab is a lab file that has been read. It never changes afterwards.
 type Lab struct {
 	Name, Title, Aim string
-	Number           string // in the course, such as 3 or 7b; "" for an instructor's own
+	Number           string // in the course, such as 3; "" for an instructor's own
 	Minutes          int64  // 0 if it is not stated
 	Questions        []*Question
 	Source           []byte // the file
@@ -38,7 +38,7 @@ type Lab struct {
 	panels        map[string]*text // by variant, its name in the replay
 	wording       []*text          // all that a student may read
 	expressions   []*expression    // all that read a simulation
-	replacedBy    string           // the built-in lab that corrects this one
+	edition       string           // of a built-in lab, such as b; "" for the first
 }
 
 // Tuning reports whether some question has many right answers.

@@ -33,8 +33,6 @@ type Sheet struct {
 	Questions []Posed    `json:"questions"`
 	// Terms define Flink's words, as far as the lab uses them.
 	Terms []Term `json:"terms"`
-	// ReplacedBy names the corrected lab that is listed in place of this one, if any.
-	ReplacedBy string `json:"replaced_by,omitempty"`
 }
 
 // Evidence is a table of figures that Flink's web UI would show.
@@ -74,7 +72,7 @@ type Choice struct {
 // Pose returns the problem, with or without its hints.
 func (e *Exercise) Pose(ctx context.Context, hints bool) (*Sheet, error) {
 	f := e.frame(ctx)
-	s := &Sheet{Heading: e.heading(), Story: f.say(e.Lab.story), FlinkUI: []Evidence{}, ReplacedBy: e.Lab.replacedBy}
+	s := &Sheet{Heading: e.heading(), Story: f.say(e.Lab.story), FlinkUI: []Evidence{}}
 	if t := e.Lab.flinkUI; t != nil {
 		if run, err := e.world.run(ctx, f.say(t)); err != nil {
 			f.fail(t.place, err)

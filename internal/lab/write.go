@@ -67,9 +67,6 @@ func (h Heading) writeWaysToRun(w io.Writer, operand string) {
 // Write prints the problem. Its commands name the lab as operand.
 func (s *Sheet) Write(w io.Writer, operand string) {
 	s.write(w)
-	if s.ReplacedBy != "" {
-		fmt.Fprintf(w, "This lab is kept for those who began it. The course now has %s in its place.\n", s.ReplacedBy)
-	}
 	fmt.Fprintln(w)
 	writeProse(w, "", s.Story)
 	for _, e := range s.FlinkUI {

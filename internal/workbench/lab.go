@@ -99,10 +99,13 @@ func (b *Bench) exercise(r labRequest) (*lab.Exercise, error) {
 		return nil, fmt.Errorf("the seed: %w", err)
 	}
 	l, ok := lab.Builtin(r.Name)
-	if r.Text != "" {
+	switch {
+	case r.Text != "":
 		l, err = lab.Read(r.Name, []byte(r.Text))
-	} else if !ok {
-		err = fmt.Errorf("no built-in lab is named %s", units.Quote(r.Name))
+	case !ok:
+		err = fmt.Errorf("no built-in lab is named %s; choose one from the course, or open the lab's file", units.Quote(r.Name))
+	case l.SharesNumber(r.Name): // people keep links, and the number alone does not say which problems were set
+		err = fmt.Errorf("lab %s has had several editions, and this link does not say which; for the present one, choose it from the course, or write lab=%s", l.Number, l.Name)
 	}
 	if err != nil {
 		return nil, err

@@ -46,12 +46,12 @@ func TestALabsReplayShowsWhatTheMarkSays(t *testing.T) {
 		return ask[labReply](t, "lab", labRequest{Name: name, Seed: "s4100", Answers: answers})
 	}
 	for answer, title := range map[string]string{"debloat": "Debloating", "tolerate": "Failures tolerated"} {
-		reply := mark("8b", map[string]string{"piled-up": "1", "way-out": answer, "caught-up": "1"})
+		reply := mark("restart-loop-b", map[string]string{"piled-up": "1", "way-out": answer, "caught-up": "1"})
 		if _, c := replayed(t, reply, title+", your answer"); c.Status != model.Failed {
 			t.Errorf("%s: the mark says that checkpoints fail, and the replay's is %s", answer, c.Status)
 		}
 	}
-	reply := mark("4b", map[string]string{"carried": "370", "patience": "2800"})
+	reply := mark("timeout-b", map[string]string{"carried": "370", "patience": "2800"})
 	_, c := replayed(t, reply, "Bad day, your setting")
 	wantAll(t, reply.HTML, fmt.Sprintf("One takes %.0f ms", c.Duration))
 
@@ -108,5 +108,16 @@ func TestThePrimerLoadsNothing(t *testing.T) {
 	wantAll(t, page, `<h2 tabindex="-1">A primer`, "<td>flatMap</td>", "The labs take these ideas")
 	if plots := strings.Count(page, `src="data:image/svg+xml;base64,`); plots != 3 || strings.Count(page, "<img") != plots || strings.Contains(page, "href") {
 		t.Errorf("the primer has a link, a picture to load, or %d plots in place of 3", plots)
+	}
+}
+
+func TestALinkToAnEarlierEditionDoesNotOpenThePresentOne(t *testing.T) {
+	for name, want := range map[string]string{"timeout": "no built-in lab is named", "4": "lab=timeout-b", "7": "lab=recovery-b", "8": "lab=restart-loop-b"} {
+		if text, failed := resultOf(post(t.Context(), newHandler(&Bench{}), "lab", labRequest{Name: name, Seed: "7"})); !strings.Contains(text, want) || strings.Contains(text, "Mark my answers") {
+			t.Errorf("lab=%s: got %v, %.200s; want a refusal with %q", name, failed, text, want)
+		}
+	}
+	for _, name := range []string{"timeout-b", "4b"} {
+		wantAll(t, ask[labReply](t, "lab", labRequest{Name: name, Seed: "7"}).HTML, "Lab 4: ", `name="carried"`)
 	}
 }

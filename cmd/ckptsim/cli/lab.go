@@ -144,10 +144,8 @@ func (l *labFlags) dispatch(ctx context.Context, env *env, operand string) error
 		return l.checkLabs(ctx, env, labs, options)
 	case *l.roster != "":
 		return l.handOut(ctx, env, labs, options)
-	case *l.mark != "" && operand == "": // a class may have had a lab that has since been replaced
-		return l.markClass(ctx, env, lab.All(), options)
 	case *l.mark != "":
-		return l.markClass(ctx, env, labs, options)
+		return l.markClass(ctx, env, labs, operand, options)
 	case operand == "":
 		listing := lab.List()
 		return l.print(env, listing, func() { listing.Write(env.stdout) })
@@ -183,7 +181,7 @@ func (l *labFlags) work(ctx context.Context, env *env, exercise *lab.Exercise, o
 	}
 	answers, err := exercise.Lab.ParseAnswers(l.answers)
 	if err != nil {
-		return fmt.Errorf("--answer: %w", err)
+		return withEdition(fmt.Errorf("--answer: %w", err), exercise.Lab, operand)
 	}
 	marking, err := exercise.Mark(ctx, answers)
 	if err != nil {
@@ -236,6 +234,11 @@ func readLabs(env *env, operand string) ([]*lab.Lab, error) {
 			if near, ok := suggest.Nearest(strings.TrimSuffix(filepath.Base(operand), filepath.Ext(operand)), lab.Names()); ok {
 				mend = "did you mean `" + near + "`?"
 			}
+			for _, l := range lab.Course() {
+				if l.Replaces(operand) {
+					mend = l.EditionAdvice()
+				}
+			}
 			return nil, fmt.Errorf("no file or built-in lab is named %q; %s", operand, mend)
 		}
 	}
@@ -245,4 +248,12 @@ func readLabs(env *env, operand string) ([]*lab.Lab, error) {
 	}
 	l, err := lab.Read(name, data)
 	return []*lab.Lab{l}, err
+}
+
+// withEdition adds to an error about answers that they may be for another edition of the lab.
+func withEdition(err error, l *lab.Lab, operand string) error {
+	if !l.SharesNumber(operand) {
+		return err
+	}
+	return fmt.Errorf("%w\n%s", err, l.EditionAdvice())
 }

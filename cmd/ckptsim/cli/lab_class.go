@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 
 	"github.com/ckptsim/ckptsim/internal/lab"
@@ -38,14 +39,17 @@ func (l *labFlags) handOut(ctx context.Context, env *env, labs []*lab.Lab, optio
 	return nil
 }
 
-func (l *labFlags) markClass(ctx context.Context, env *env, labs []*lab.Lab, options lab.Options) error {
+func (l *labFlags) markClass(ctx context.Context, env *env, labs []*lab.Lab, operand string, options lab.Options) error {
 	name, data, err := env.read(*l.mark, class.MaxFileSize)
 	if err != nil {
 		return err
 	}
 	c, err := class.Read(name, data, labs, l.columns)
+	if err == nil && labs[0].SharesNumber(operand) && !c.NamesItsLab() {
+		err = fmt.Errorf("%s: no heading shows which lab this sheet is for; if it is for %s, give that name in place of %s", name, labs[0].Name, operand)
+	}
 	if err != nil {
-		return err
+		return withEdition(err, labs[0], operand)
 	}
 	env.warn(c.Warnings...)
 	marks, err := c.Mark(ctx, options, env.progress.update)

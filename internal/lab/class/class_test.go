@@ -12,7 +12,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/lab"
 )
 
-var course = lab.All()
+var course = lab.Course()
 
 // digest is what a file was understood to say.
 func digest(c *Class) string {
@@ -223,8 +223,8 @@ func TestDoubtIsNamed(t *testing.T) {
 		"seed,wait,The wait or the offer\n7,1,code\n":          "warning class.csv:1: lab aligned-time is marked without end-to-end or offer",
 		"seed,wait\n7,<p>4</p><p>5</p>\n":                      `warning class.csv:2: wait earns no mark: "4 5" is not a number`,
 		"seed,wait\n7,dunno\n":                                 `warning class.csv:2: wait earns no mark: "dunno" is not a number`,
-		"seed,behind\n7,\"12,000\"\n":                          `warning class.csv:2: behind earns no mark: "12,000" is ambiguous`,
-		"seed;behind\n7;12.000\n":                              `warning class.csv:2: behind earns no mark: "12.000" is ambiguous`,
+		"seed,resent\n7,\"12,000\"\n":                          `warning class.csv:2: resent earns no mark: "12,000" is ambiguous`,
+		"seed;resent\n7;12.000\n":                              `warning class.csv:2: resent earns no mark: "12.000" is ambiguous`,
 		"name,seed,wait\nA,7,1\nTotal,,1\n":                    "warning class.csv:3: \"Total\" is taken for a row of sums",
 		"name,seed,wait\nZo\xeb,7,1\n":                         "class.csv:2: this is not UTF-8",
 		"name,seed,wait\nA,7,1\nB,,\n":                         "warning class.csv:3: this row has neither a seed nor an answer",
@@ -289,7 +289,7 @@ func TestANumberThatMayBeMisreadCostsNoMarkInSilence(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(plainFile)
-	f.Add("Title\nname;Seed;wait (ms);behind\n\"A \"\"B\"\"\";1.234;4,5 s;12 000\nA \"B\";'7;1e3;\n")
+	f.Add("Title\nname;Seed;wait (ms);resent\n\"A \"\"B\"\"\";1.234;4,5 s;12 000\nA \"B\";'7;1e3;\n")
 	f.Fuzz(func(t *testing.T, file string) {
 		if r, err := ReadRoster("roster.csv", []byte(file), nil); err == nil && r.Len() == 0 {
 			t.Fatal("a roster has no student")

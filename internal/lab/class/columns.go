@@ -81,7 +81,7 @@ func labOf(labs []*lab.Lab, s sheet, mappings []Mapping, problems *problem.List)
 	}
 	switch len(labs) {
 	case 0:
-		problems.Errorf(s.header.at, "no column is named after a question; put its id in the heading, as in \"wait: How long?\", or add --column ID=HEADING; `ckptsim lab NAME` shows a lab's ids")
+		problems.Errorf(s.header.at, "no column is named after a question; put its id in the heading, as in \"wait: How long?\", or add --column ID=HEADING; `ckptsim lab NAME` shows a lab's ids; for a lab that is not in the course, give its file, as in `ckptsim lab FILE --mark SHEET`")
 	case 1:
 		return labs[0]
 	default:

@@ -129,9 +129,8 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 	numbers := localeOf(s, c.answers)
 	for _, r := range s.students(append(c.people(), c.seed), problems) {
 		seed, err := seedIn(r.cell(c.seed.index), namesPerson(c.seed.heading))
-		answered := slices.ContainsFunc(r.pick(c.answers), func(cell string) bool { return !isBlank(cell) })
 		switch {
-		case err != nil && !answered:
+		case err != nil && !r.fills(c.answers):
 			problems.Warnf(r.at, "this row has neither a seed nor an answer, and is left out")
 		case err != nil:
 			problems.Errorf(r.at, "%v", err)
@@ -141,6 +140,7 @@ func (c *Class) readStudents(s sheet, problems *problem.List) {
 	}
 	warnOfRepeats(c.students, c.people(), problems)
 	c.warnOfOddSeeds(problems)
+	c.checkLab(problems)
 	if len(c.students) == 0 && !problems.Failed() {
 		problems.Errorf(s.header.at, "there is no student under this header; add a row for each, with their seed")
 	}

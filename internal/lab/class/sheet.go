@@ -38,6 +38,9 @@ func (r row) cell(i int) string {
 
 func (r row) filled() int { return len(slices.DeleteFunc(slices.Clone(r.cells), isBlank)) }
 
+// fills reports whether the row has something in any of the columns.
+func (r row) fills(columns []column) bool { return row{cells: r.pick(columns)}.filled() > 0 }
+
 // pick returns the cells of some columns.
 func (r row) pick(columns []column) []string {
 	cells := []string{}

@@ -169,7 +169,7 @@ lesson: |
   alignment is a queue: follow the backpressure to the first vertex that has none, and compare its
   subtasks.
 
-  With an aligned timeout, as in lab 4b, a sender's async phase also lasts until its barrier has left
+  With an aligned timeout, as in lab 4, a sender's async phase also lasts until its barrier has left
   the queue. It can then be long with nothing to upload.
 
   To discuss: for which of the five faults would unaligned checkpoints help? Another seed has

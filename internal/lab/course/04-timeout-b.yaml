@@ -1,20 +1,21 @@
 format: 1
-name: timeout
+name: timeout-b
 title: Wait a little, then jump
 aim: Choose the aligned timeout.
 minutes: 13
 
 numbers:
   senders: [1, 2]
-  good: [1, 2, 3, 4, 5]            # ms
-  bad: [10, 15, 20, 25, 30]        # ms
+  buffer: [16, 32, 64, 128]        # KiB, and records
+  good: [1, 2, 3, 4, 5, 6, 8, 10, 12, 16]  # ms
+  bad: [4, 8, 15, 25, 30, 50, 60]          # ms
   latency: [400, 500, 600, 800]    # ms
-  room: [600, 800, 1000]           # ms between the least timeout that works and the greatest
-  line: senders * 8.5 * 32
+  room: [600, 700, 800]            # ms between the least timeout that works and the greatest
+  line: senders * 8.5 * buffer
   limit: ceil((line * good + room + latency) / 100) * 100
   trial: max(1, round(line * bad * 0.4 / 1000))  # s
 where:
-- limit <= 4000 and trial * 1000 < line * bad / 2 and line * bad > 2 * limit and line * bad <= 9000
+- line * good >= 400 and limit <= 4000 and trial * 1000 < line * bad / 2 and line * bad > 2 * limit and line * bad <= 9000
 
 scenario: |
   name: timeout
@@ -25,6 +26,7 @@ scenario: |
     execution.checkpointing.interval: 11s
     execution.checkpointing.unaligned.enabled: true
     execution.checkpointing.aligned-checkpoint-timeout: ${trial}s
+    taskmanager.memory.segment-size: ${buffer}kb
   cluster:
     storage: {latency: ${latency}ms}
   vertices:
@@ -36,6 +38,10 @@ scenario: |
     good-day: {}
     bad-day: {vertices.lookup.cost: ${bad}ms}
 
+panels:
+  good-day: Good day
+  bad-day: Bad day
+
 story: |
   Your job looks each order up in a database, which has good days and bad days. Unaligned checkpoints
   would save the bad days, but you would rather not pay for their bytes on the good ones.
@@ -46,19 +52,19 @@ story: |
   aligned. If it is still in the queue that long after the trigger, it jumps, and persists whatever
   is still in front of it. A timeout of 0 jumps at once.
 
-  - There ${choose(senders == 1, "is 1 queue", "are 2 queues")} of 8.5 buffers, always full. A buffer holds 32 records of 1 KiB.
+  - There ${choose(senders == 1, "is 1 queue", "are 2 queues")} of 8.5 buffers, always full. A buffer holds ${buffer} records of 1 KiB.
   - A lookup takes ${good} ms on a good day, and ${bad} ms on a bad one.
   - Writing to storage takes ${latency} ms, whatever the size. The job has no other state.
 
 questions:
-- id: leftover
+- id: carried
   ask: A colleague has set the timeout to ${trial} s. How much does a checkpoint persist on a bad day?
   unit: KiB
   tolerance: 20%
   hint: The barrier moves up while it waits. Records that join behind it are not its concern.
   measure: persisted_p50_bytes("bad-day") / 1024
   paper:
-    Records, and so KiB, in front of the barriers at the trigger: ahead = senders * 8.5 * 32
+    Records, and so KiB, in front of the barriers at the trigger: ahead = senders * 8.5 * buffer
     Records looked up before the timeout: gone = trial * 1000 / bad
     KiB that are left to overtake: ahead - gone
   slips:
@@ -70,7 +76,7 @@ questions:
     say: That would be so if the barrier got through in time. How long does the queue take on a bad day?
   because: The longer a barrier waits, the less it has to carry.
 
-- id: timeout
+- id: patience
   ask: Choose a better timeout. Any that meets both goals is right.
   unit: ms
   range: {from: 0, to: 4000, step: 250}
@@ -93,7 +99,7 @@ questions:
     say: The timeout is when the barrier jumps, not when the checkpoint ends. What it overtook has still to be written.
   - when: answer == 0
     say: A timeout of 0 does not turn the jump off. It makes every checkpoint unaligned.
-  because: On a good day the barrier is through before the timer fires. On a bad day the checkpoint takes the timeout, and one write.
+  because: On a good day the barrier is through before the timeout is over. On a bad day the checkpoint takes the timeout, and one write.
 
 lesson: |
   Set the aligned timeout just above the wait that you accept as normal. Checkpoints are then free

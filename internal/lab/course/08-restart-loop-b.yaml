@@ -1,29 +1,30 @@
 format: 1
-name: restart-loop
+name: restart-loop-b
 title: The job that runs to stand still
 aim: Escape a restart loop.
 minutes: 12
 
 numbers:
-  edge: [hash, rescale]
+  edge: [hash, rescale, rescale, rescale]  # so that each way out is about as likely
   cost: [4, 5, 8, 10]          # ms
   record: [256, 512, 1024, 2048]  # bytes
-  timeout: [500, 600, 1500, 2000, 3000]  # ms
-  load: [0.4, 0.5, 0.6]        # arrivals, as a share of what the job can do
-  needs: [120, 150, 180, 210, 240]  # s to catch up
+  timeout: [500, 650, 700, 1500, 1600, 2000]  # ms
+  load: [0.4, 0.6, 0.7]        # arrivals, as a share of what the job can do
+  needs: [70, 100, 140, 190, 260]  # s to catch up
   rate: load * 1000 / cost
   backlog: needs * (1000 / cost - rate)
   line: 8.5 * 32768 / record * cost
 where:
 # The wait is over the timeout, and clearly on one side of twice the timeout.
 - line > 1.3 * timeout and line < 1.7 * timeout or line > 2.5 * timeout and line < 6000
-- edge == "hash" or timeout > 1000 or line < 2 * timeout
+# Just one of unaligned, debloat and timeout works.
+- choose(edge == "hash", 1, 0) + choose(timeout > 1000, 1, 0) + choose(line < 2 * timeout, 1, 0) == 1
 - rate == round(rate) and backlog * cost > 15 * line
 
 scenario: |
   name: restart-loop
   description: Checkpoints expire while a job catches up; six ways out, of which some work.
-  # The lab was released on 2.2. Later versions time the first checkpoint after a restart otherwise.
+  # Pinned, since Flink 2.3 starts the first checkpoint after a restart later, which would change the answers.
   flink-version: "2.2"
   duration: 300s
   warmup: 0s
@@ -46,11 +47,21 @@ scenario: |
     sources: {vertices.rides.parallelism: 2}
     tolerate: {execution.checkpointing.tolerable-failed-checkpoints: 1000}
 
+panels:
+  loop: No change
+  unaligned: Unaligned
+  debloat: Debloating
+  timeout: Double timeout
+  interval: Double interval
+  sources: Two sources
+  tolerate: Failures tolerated
+
 story: |
   It is three in the morning. The billing job was down for a while, and is back with a backlog. It
   has always had time to spare, yet it keeps restarting, and the backlog grows.
 
-      rides x1  ==[][][][][][][][][]==>  bill x1      (a ${edge} edge)
+      rides x1  ==[][][][][][][][][]==>  bill x1
+                (a ${edge} edge)
 
   - ${round(backlog)} rides are waiting, and ${rate} more arrive each second. `bill` takes ${cost} ms for each.
   - While there is a backlog the queue is full: 8.5 buffers of 32768 bytes, at ${record} bytes a ride.
@@ -59,7 +70,7 @@ story: |
     since the job came back.
 
 questions:
-- id: behind
+- id: piled-up
   ask: You go back to sleep. How many rides are waiting 300 s after the job came back?
   unit: records
   hint: Compare the barrier's wait with the timeout. Then ask what a restart does to the work so far.
@@ -77,7 +88,7 @@ questions:
     say: The job works between restarts, but with no completed checkpoint, each restart throws all that work away.
   because: The job restarts ${restarts("loop")} times. The backlog fills the queue, the queue kills the checkpoint, and the restart brings the backlog back.
 
-- id: fix
+- id: way-out
   ask: You may change one thing. Any that meets the goal is right.
   choices:
     unaligned: turn unaligned checkpoints on
@@ -111,7 +122,7 @@ questions:
     say: That does stop the restarts, and may get you through the night. But until the job has caught up it has no checkpoint, and one real failure undoes everything.
   because: One completed checkpoint is enough to turn work into progress.
 
-- id: catch-up
+- id: caught-up
   ask: Suppose that the job had come back with such a fix. How long would it take to catch up?
   unit: s
   hint: New rides keep coming while it works.

@@ -1,4 +1,3 @@
-# Replaces recovery, where one answer to the last question passed on most seeds.
 format: 1
 name: recovery-b
 title: The morning after
