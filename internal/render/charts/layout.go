@@ -66,9 +66,9 @@ func ParseScale(text string) (Scale, error) {
 	switch strings.ToLower(strings.TrimSpace(text)) {
 	case "auto":
 		return Auto, nil
-	case "linear", "lin":
+	case "linear":
 		return Linear, nil
-	case "log", "logarithmic":
+	case "log":
 		return Log, nil
 	}
 	return Auto, fmt.Errorf("there is no scale %s; use auto, linear or log", units.Quote(text))
