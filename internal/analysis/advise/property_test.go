@@ -72,7 +72,7 @@ var troubles = []string{
 
 // keysOfFlink reads the options of a release, as its own jars list them.
 func keysOfFlink(t *testing.T, release string) (keys []string) {
-	data, err := os.ReadFile(filepath.Join("..", "..", "scenario", "flinkconf", "testdata", "options.tsv"))
+	data, err := os.ReadFile(filepath.Join("..", "..", "input", "flinkconf", "testdata", "options.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}
