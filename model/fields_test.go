@@ -52,10 +52,13 @@ func steadyPart(v model.Vertex) model.Vertex {
 	v.Cost, v.Selectivity, v.TaskManagers, v.ChannelStateFiles = v.Cost[:1], 1, nil, nil
 	v.Window, v.Bundle, v.Stalls, v.TransactionTimeout = nil, nil, nil, 0
 	if v.Batch != nil {
-		v.Async, v.Batch.Every = nil, 0 // calls go on while a batch is sent
+		v.Batch.Every = 0
 	}
-	if v.Async != nil {
-		v.Async.Spread = 0
+	if v.Async != nil { // alone, since its calls go on while another operator holds the thread
+		alone := model.NewVertex(v.Name, 1)
+		alone.Inputs, alone.Cost, alone.Async = v.Inputs, v.Cost, v.Async
+		alone.Async.Spread = 0
+		return alone
 	}
 	return v
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ckptsim/ckptsim/internal/dev/randomjob"
+	"github.com/ckptsim/ckptsim/model"
 )
 
 // A time without a knob is never doubted, and never offered as a remedy.
@@ -41,6 +42,23 @@ func TestEveryKnobThatCanBeBetteredIsARemedy(t *testing.T) {
 		for _, k := range knobsOf(job) {
 			if k.kind.better != "" && !slices.Contains(tried, k.kind) {
 				t.Fatalf("no cause in remedyKinds, in remedy.go, leads to %s", k.path)
+			}
+		}
+	}
+}
+
+// An operator that often holds its thread shows as a queue, not under its own cause.
+func TestAnOperatorThatSlowsRecordsIsTriedAgainstQueues(t *testing.T) {
+	notPerRecord := []kind{commits, windows}
+	for _, field := range randomjob.Fields() {
+		job, _ := field.Draw()
+		l := &knobList{job: job}
+		for i, v := range job.Vertices {
+			l.addOperators(v, func(j *model.Job) *model.Vertex { return &j.Vertices[i] })
+		}
+		for _, k := range l.all {
+			if !slices.Contains(slices.Concat(againstQueues, notPerRecord), k.kind) {
+				t.Fatalf("againstQueues, in remedy.go, does not lead to %s", k.path)
 			}
 		}
 	}
