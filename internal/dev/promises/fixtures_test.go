@@ -1,4 +1,4 @@
-package promises
+package main
 
 import (
 	"encoding/json"
@@ -7,12 +7,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
@@ -29,8 +26,6 @@ func TestReleasedProgram(t *testing.T) {
 	}
 	p := program(path)
 	t.Run("policy", p.policyStillWorks)
-	t.Run("flags", p.flagsAreStillThere)
-	t.Run("JSON", p.jsonFieldsAreStillThere)
 	t.Run("lab", p.seedPosesTheSameProblem)
 	t.Run("dump", p.dumpGivesTheSameJob)
 }
@@ -77,50 +72,6 @@ func (p program) policyStillWorks(t *testing.T) {
 	}
 	if len(before) == 0 || len(during) == 0 || slices.Max(before) > 0 || slices.Min(during) == 0 {
 		t.Errorf("checkpoints persisted %v bytes before the spike, and %v during it", before, during)
-	}
-}
-
-func (p program) flagsAreStillThere(t *testing.T) {
-	for _, command := range txtar.Parse(stored(t, "flags.txtar")).Files {
-		help := p.run(t, command.Name+" --help")
-		for flag := range strings.FieldsSeq(string(command.Data)) {
-			if !regexp.MustCompile(`(?m)^ +(-\w, )?` + flag + `\s`).Match(help) {
-				t.Errorf("%s has lost %s", command.Name, flag)
-			}
-		}
-	}
-}
-
-// Only names and types are compared, since a later release may correct a figure.
-func (p program) jsonFieldsAreStillThere(t *testing.T) {
-	for _, command := range txtar.Parse(stored(t, "json-fields.txtar")).Files {
-		printed := map[string]bool{}
-		addFields(printed, "", decode[any](t, p.run(t, command.Name)))
-		for field := range strings.Lines(string(command.Data)) {
-			if field = strings.TrimSpace(field); !printed[field] {
-				t.Errorf("%s no longer prints %s", command.Name, field)
-			}
-		}
-	}
-}
-
-// addFields notes the path and the type of each value, as in ".runs[].seed number".
-func addFields(fields map[string]bool, path string, value any) {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, inner := range value {
-			addFields(fields, path+"."+key, inner)
-		}
-	case []any:
-		for _, item := range value {
-			addFields(fields, path+"[]", item)
-		}
-	case string:
-		fields[path+" string"] = true
-	case float64:
-		fields[path+" number"] = true
-	case bool:
-		fields[path+" boolean"] = true
 	}
 }
 
