@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -13,13 +14,16 @@ import (
 var listCommand = command{
 	name:     "list",
 	summary:  "list the built-in scenarios",
-	help:     "Lists the built-in scenarios. Each shows one thing, and its name serves in place of a file.",
+	help:     "Lists the built-in scenarios, with a few to start with first.\nEach shows one thing, and its name serves in place of a file.",
 	examples: []string{"ckptsim list", "ckptsim list --format json"},
 	setup: func(flags *pflag.FlagSet) action {
 		format := formatFlag(flags, formatTable, formatJSON)
 		return func(_ context.Context, env *env, _ string) error { return list(env, *format) }
 	},
 }
+
+// starters show the main ideas, in the order in which to meet them.
+var starters = []string{"healthy", "slow-keyed", "hot-key", "slow-storage", "restart-loop"}
 
 func list(env *env, format string) error {
 	type entry struct {
@@ -28,7 +32,6 @@ func list(env *env, format string) error {
 		Variants    []string `json:"variants"`
 	}
 	var entries []entry
-	table := layout.New(layout.Left("Scenario"), layout.Left("Shows"))
 	for _, name := range scenarios.Names() {
 		data, _ := scenarios.Builtin(name)
 		scenario, err := scenarios.Load(name, data, scenarios.Options{})
@@ -40,7 +43,6 @@ func list(env *env, format string) error {
 			e.Variants = append(e.Variants, v.Name)
 		}
 		entries = append(entries, e)
-		table.Row(name, scenario.Description)
 	}
 	if format == formatJSON {
 		return env.writeJSON(struct {
@@ -48,6 +50,15 @@ func list(env *env, format string) error {
 			Scenarios []entry `json:"scenarios"`
 		}{1, entries})
 	}
-	fmt.Fprint(env.stdout, table)
+	first, rest := layout.New(layout.Left("Start with"), layout.Left("Shows")), layout.New(layout.Left("More scenarios"), layout.Left("Shows"))
+	for _, name := range starters {
+		first.Row(name, entries[slices.IndexFunc(entries, func(e entry) bool { return e.Name == name })].Description)
+	}
+	for _, e := range entries {
+		if !slices.Contains(starters, e.Name) {
+			rest.Row(e.Name, e.Description)
+		}
+	}
+	fmt.Fprint(env.stdout, first, "\n", rest, "\nNext: `ckptsim compare slow-keyed` runs one, and `ckptsim show slow-keyed` prints its file.\n")
 	return nil
 }
