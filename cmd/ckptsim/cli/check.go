@@ -13,6 +13,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/input/check"
 	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/input/loader"
+	"github.com/ckptsim/ckptsim/scenarios"
 )
 
 var checkCommand = command{
@@ -29,6 +30,7 @@ not modelled, and refuses what Flink would refuse.`,
 		"ckptsim check flink-conf.yaml --flink-version 1.18 --strict",
 		"ckptsim check slow-keyed --variant timeout --format json",
 	},
+	names: scenarios.Names,
 	setup: func(flags *pflag.FlagSet) action {
 		format := formatFlag(flags, formatTable, formatJSON)
 		version := flags.String("flink-version", "", "check for Flink `VERSION`, such as 1.18, where the file does not say")

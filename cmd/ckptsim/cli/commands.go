@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"math"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -29,6 +31,7 @@ var commands = []command{
 
 	listCommand,
 	showCommand,
+	completionCommand,
 }
 
 // command is one of the program's verbs.
@@ -40,8 +43,18 @@ type command struct {
 	summary  string // one line, for the list of commands
 	help     string // paragraphs, wrapped by hand to 100 columns
 	examples []string
+	// names are the built-in words that the operand may be, for completion. A SCENARIO needs none.
+	names func() []string
 	// setup declares the flags, and returns what to do once they are parsed.
 	setup func(*pflag.FlagSet) action
+}
+
+// mostOperands is how many arguments the command takes. If it takes several, its action has the others from the flag set.
+func (c command) mostOperands() int {
+	if strings.HasSuffix(c.operand, "...") {
+		return math.MaxInt
+	}
+	return min(1, len(c.operand))
 }
 
 // action carries a command out. Its error picks the exit status: see [status].

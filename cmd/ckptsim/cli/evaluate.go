@@ -9,6 +9,8 @@ import (
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
+	"github.com/ckptsim/ckptsim/model/barrier"
+	"github.com/ckptsim/ckptsim/model/barrier/deadline"
 	"github.com/ckptsim/ckptsim/scenarios"
 	"github.com/ckptsim/ckptsim/scenarios/evaluate"
 )
@@ -32,6 +34,7 @@ With --vary it does so at each value. The plots show each figure's ratio to the 
 	setup: func(flags *pflag.FlagSet) action {
 		e := &evaluateFlags{flags: flags}
 		flags.StringArrayVar(&e.policies, "policy", nil, "add a `POLICY`, as '[LABEL:] NAME [KEY=VALUE ...]' (default Flink's three)")
+		offerBy(flags, "policy", policyNames)
 		varyFlag(flags, &e.axes)
 		e.seeds = countFlag(flags, "seeds", "run `N` seeds (default 5)")
 		e.out = plotFlags(flags, "also write the rows and the plots to `DIR`").choosing(charts.EvaluationNames)
@@ -40,6 +43,15 @@ With --vary it does so at each value. The plots show each figure's ratio to the 
 		e.scenario = addScenarioFlags(flags)
 		return e.evaluate
 	},
+}
+
+// policyNames are the built-in policies and the program's own, for completion.
+func policyNames(env *env, _ []string) (names []string) {
+	builtin := []barrier.Spec{barrier.Aligned(), barrier.Unaligned(), barrier.Timeout(), barrier.AtLeastOnce(), deadline.Spec()}
+	for _, spec := range append(builtin, env.policies...) {
+		names = append(names, spec.Name)
+	}
+	return names
 }
 
 type evaluateFlags struct {

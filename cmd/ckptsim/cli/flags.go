@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -31,6 +32,7 @@ func formatFlag(flags *pflag.FlagSet, formats ...string) *string {
 		}
 		return nil
 	})
+	offer(flags, "format", formats...)
 	return &format
 }
 
@@ -67,17 +69,27 @@ func varyFlag(flags *pflag.FlagSet, axes *[]sweep.Axis) {
 		*axes = append(*axes, axis)
 		return err
 	})
+	offerBy(flags, "vary", optionKeys)
+}
+
+// optionKeys gives KEY= for each simulated Flink option, for completion.
+func optionKeys(*env, []string) (starts []string) {
+	for _, o := range flinkconf.Options() {
+		starts = append(starts, o.Key+"=")
+	}
+	return starts
 }
 
 // detailFlag declares --detail, for [model.Options.Detail].
 func detailFlag(flags *pflag.FlagSet) *model.Detail {
-	detail := model.Auto
+	detail, levels := model.Auto, []string{string(model.Full), string(model.Reduced), string(model.Auto)}
 	flags.Func("detail", "simulate at `LEVEL`: full, reduced (a few subtasks stand for many) or auto (default auto)", func(text string) error {
-		if detail = model.Detail(strings.ToLower(text)); !slices.Contains([]model.Detail{model.Full, model.Reduced, model.Auto}, detail) {
-			return fmt.Errorf("there is no detail %s; use full, reduced or auto", units.Quote(text))
+		if detail = model.Detail(strings.ToLower(text)); !slices.Contains(levels, string(detail)) {
+			return fmt.Errorf("there is no detail %s; use %s", units.Quote(text), suggest.Or(levels))
 		}
 		return nil
 	})
+	offer(flags, "detail", levels...)
 	return &detail
 }
 

@@ -39,6 +39,7 @@ one lab at a time, by the questions' ids in the headings.`,
 		"ckptsim lab --mark class.csv --format csv > marks.csv",
 		"ckptsim lab my-lab.yaml --check",
 	},
+	names: lab.Names,
 	setup: func(flags *pflag.FlagSet) action {
 		l := &labFlags{flags: flags, seed: 1}
 		flags.Func("seed", "draw the numbers from `SEED`: a number, or a student's id (default 1)", func(text string) (err error) {
@@ -47,6 +48,7 @@ one lab at a time, by the questions' ids in the headings.`,
 		})
 		flags.BoolVar(&l.hint, "hint", false, "add a hint to each question")
 		flags.StringArrayVar(&l.answers, "answer", nil, "mark the answer `ID=VALUE`; repeatable")
+		offerBy(flags, "answer", questionsOf)
 		flags.BoolVar(&l.solve, "solve", false, "show the working on paper, beside the simulated answers")
 		flags.BoolVar(&l.scenario, "scenario", false, "print this seed's scenario, for run, explain or report")
 		l.roster = pathFlag(flags, "roster", "make a handout for each student in the CSV `FILE`, and a key")
@@ -248,6 +250,19 @@ func readLabs(env *env, operand string) ([]*lab.Lab, error) {
 	}
 	l, err := lab.Read(name, data)
 	return []*lab.Lab{l}, err
+}
+
+// questionsOf gives the start of each --answer, for completion.
+func questionsOf(env *env, operands []string) (starts []string) {
+	if len(operands) == 0 || !canRead(operands[0]) {
+		return nil
+	}
+	if labs, err := readLabs(env, operands[0]); err == nil {
+		for _, id := range labs[0].IDs() {
+			starts = append(starts, id+"=")
+		}
+	}
+	return starts
 }
 
 // withEdition adds to an error about answers that they may be for another edition of the lab.

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/ckptsim/ckptsim/internal/host/atomicfile"
@@ -76,6 +77,8 @@ func dispatch(ctx context.Context, env *env, args []string) error {
 	case "--version", "-version", "-v", "-V", "version":
 		fmt.Fprintln(env.stdout, "ckptsim", version.Number)
 		return nil
+	case cobra.ShellCompRequestCmd:
+		return complete(env, args)
 	case "--help", "-help", "-h", "help":
 		if len(args) == 1 || args[1] == "help" || strings.HasPrefix(args[1], "-") {
 			writeOverview(env.stdout)
@@ -123,10 +126,7 @@ func (c command) run(ctx context.Context, env *env, args []string) error {
 		return nil
 	}
 	optional := c.operand == "" || strings.HasPrefix(c.operand, "[")
-	allowed := min(1, len(c.operand))
-	if strings.HasSuffix(c.operand, "...") { // its action takes the others from the flag set
-		allowed = flags.NArg()
-	}
+	allowed := c.mostOperands()
 	switch {
 	case err != nil:
 		err = explainFlag(err, flags)

@@ -43,10 +43,11 @@ func plotFlags(flags *pflag.FlagSet, usage string) *plotDir {
 	})
 	flags.BoolVar(&p.Bare, "bare", false, "leave each plot's heading out, and print it for a caption")
 	scaleFlag := func(name, usage string, scale *charts.Scale) {
-		flags.Func(name, usage+": auto, linear or log", func(text string) (err error) {
+		flags.Func(name, usage+": "+suggest.Or(charts.ScaleNames()), func(text string) (err error) {
 			*scale, err = charts.ParseScale(text)
 			return err
 		})
+		offer(flags, name, charts.ScaleNames()...)
 	}
 	scaleFlag("x-scale", "the `SCALE` of the plots' x axis", &p.X)
 	scaleFlag("y-scale", "the `SCALE` of the plots' y axis", &p.Y)
@@ -68,6 +69,7 @@ func (p *plotDir) choosing(names []string) *plotDir {
 		}
 		return nil
 	})
+	offer(p.flags, "plot", names...)
 	columnFlag := func(name string, column *string) {
 		p.flags.Func(name, "plot this `COLUMN` of the CSV on the "+name+" axis", func(text string) error {
 			if *column = strings.TrimSpace(text); *column == "" {

@@ -28,7 +28,9 @@ type scenarioFlags struct {
 func addScenarioFlags(flags *pflag.FlagSet) *scenarioFlags {
 	s := &scenarioFlags{}
 	flags.StringVar(&s.options.Variant, "variant", "", "take only the variant `NAME`")
+	offerBy(flags, "variant", s.variants)
 	flags.StringArrayVar(&s.options.Set, "set", nil, "override a Flink option or a scenario path with `KEY=VALUE`; repeatable")
+	offerBy(flags, "set", optionKeys)
 	s.flinkConf = pathFlag(flags, "flink-conf", "read Flink options from `FILE`, which win over the scenario's own")
 	flags.Func("seed", "use seed `N` in place of the scenario's", func(text string) error {
 		seed, err := units.ParseUint(text)
@@ -65,6 +67,23 @@ func (s *scenarioFlags) load(env *env, operand string) (*loader.Scenario, error)
 		return nil, err
 	}
 	return env.loaded(source.Named())
+}
+
+// variants names those that --variant may choose, for completion.
+func (s *scenarioFlags) variants(env *env, operands []string) (names []string) {
+	if len(operands) == 0 || !canRead(operands[0]) {
+		return nil
+	}
+	source, err := s.source(env, operands[0])
+	if err != nil {
+		return nil
+	}
+	if scenario, err := source.Compared(); err == nil {
+		for _, v := range scenario.Variants {
+			names = append(names, v.Name)
+		}
+	}
+	return names
 }
 
 // loaded prints a scenario's warnings, or gives its error status 2.

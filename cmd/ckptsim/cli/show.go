@@ -14,6 +14,7 @@ var showCommand = command{
 	summary:  "print a built-in scenario's file, to copy and edit",
 	help:     "Prints the file of a built-in scenario. Its comments say what to look at.",
 	examples: []string{"ckptsim show slow-keyed > my-job.yaml"},
+	names:    scenarios.Names,
 	setup:    func(*pflag.FlagSet) action { return show },
 }
 

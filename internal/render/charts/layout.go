@@ -2,10 +2,12 @@ package charts
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
 
+	"github.com/ckptsim/ckptsim/internal/text/suggest"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 )
 
@@ -61,17 +63,15 @@ const (
 	Log
 )
 
-// ParseScale reads auto, linear or log.
+// ScaleNames returns the scales' names, in the order of their values.
+func ScaleNames() []string { return []string{"auto", "linear", "log"} }
+
+// ParseScale reads one of [ScaleNames].
 func ParseScale(text string) (Scale, error) {
-	switch strings.ToLower(strings.TrimSpace(text)) {
-	case "auto":
-		return Auto, nil
-	case "linear":
-		return Linear, nil
-	case "log":
-		return Log, nil
+	if i := slices.Index(ScaleNames(), strings.ToLower(strings.TrimSpace(text))); i >= 0 {
+		return Scale(i), nil
 	}
-	return Auto, fmt.Errorf("there is no scale %s; use auto, linear or log", units.Quote(text))
+	return Auto, fmt.Errorf("there is no scale %s; use %s", units.Quote(text), suggest.Or(ScaleNames()))
 }
 
 // or settles Auto.
