@@ -20,6 +20,9 @@ public record JobReader(Rest rest, String job) {
 
     /** Reads the counters four times, a step apart, the last time at the end. Then it reads the history. */
     public Replies sample(String variant, long endMillis, long stepMillis) throws IOException, InterruptedException {
+        if (System.currentTimeMillis() > endMillis - (READINGS - 1) * stepMillis) {
+            throw new IllegalStateException("the job started too late for its first reading; is the machine busy?");
+        }
         List<JsonNode> readings = new ArrayList<>();
         for (int left = READINGS - 1; left >= 0; left--) {
             Wait.until(endMillis - left * stepMillis);
