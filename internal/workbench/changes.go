@@ -59,6 +59,33 @@ func (b *Bench) changesOf(l loaded) (changes, error) {
 	return c, nil
 }
 
+// idleParallelism is for a variant whose default parallelism, as from a dropped config, has resized no
+// vertex. The scenario does not say which vertices follow the default, so the real job may change all the same.
+func (b *Bench) idleParallelism(l loaded) []flinkconf.Gap {
+	n := l.chosen.Config.Parallelism()
+	if n == 1 { // Flink's own config has this line, and jobs pass -p over it
+		return nil
+	}
+	file, err := loader.Inspect(loader.File(l.source.File), loader.Options{Policies: b.Policies})
+	if err != nil || file.Base.Config.Parallelism() == n {
+		return nil
+	}
+	widest := 0
+	for _, v := range l.chosen.Job.Vertices {
+		if was, _ := vertexNamed(file.Base.Job, v.Name); was.Parallelism != v.Parallelism {
+			return nil
+		}
+		widest = max(widest, v.Parallelism)
+	}
+	if n == widest {
+		return nil
+	}
+	return []flinkconf.Gap{{
+		Key: fmt.Sprintf("a parallelism of %d", n), Pos: l.chosen.Config.Pos(l.chosen.Config.ParallelismKey()),
+		Reason: "every vertex states its own; change those that take the default, or delete this line if the job's code sets them all",
+	}}
+}
+
 // writtenAt is the line at which the job itself has a value for an override's key, or 0.
 func writtenAt(top *yamlfile.Node, written loader.Variant, key string) int {
 	if o, ok := loader.OptionOf(key); ok && written.Config.IsSet(o.Key) {

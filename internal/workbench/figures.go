@@ -126,7 +126,7 @@ func (b *Bench) outcome(ctx context.Context, d draft, hurried bool) ([]byte, err
 		return nil, err
 	}
 	c := verdict.NewCase(l.source, l.chosen, verdict.Goals{})
-	c.Hurried = hurried
+	c.Hurried, c.Gaps = hurried, b.idleParallelism(l)
 	v, err := c.Judge(ctx, result, b.runOptions())
 	if err != nil {
 		return nil, err

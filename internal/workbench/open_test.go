@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 )
 
 func readFile(t *testing.T, path string) string {
@@ -109,5 +111,25 @@ func TestAConfigsParallelismRescalesAsOnTheCommandLine(t *testing.T) {
 	d = ask[draft](t, "edit", editRequest{Draft: d, Overrides: open(t, "config.yaml", "parallelism.default: 4").Overrides})
 	if got := ask[form](t, "form", d).Vertices[0].Parallelism; got != 4 {
 		t.Errorf("the parallelism is %d, in:\n%s", got, d.Text)
+	}
+}
+
+func TestAParallelismThatResizesNothingIsUnknown(t *testing.T) {
+	dropped := func(config string) draft {
+		return ask[draft](t, "edit", editRequest{Draft: builtin("healthy"), Overrides: open(t, "config.yaml", config).Overrides})
+	}
+	wider := dropped("parallelism.default: 8")
+	for _, c := range []struct {
+		d    draft
+		want verdict.Status
+	}{
+		{wider, verdict.Unknown},
+		{dropped("parallelism.default: 1"), verdict.OK},
+		{dropped("parallelism.default: 2"), verdict.OK}, // as wide as the job is
+		{ask[draft](t, "edit", editRequest{Draft: wider, Overrides: []string{"vertices.*.parallelism=8"}}), verdict.OK},
+	} {
+		if got := ask[outcome](t, "figures", c.d); got.Verdict != c.want {
+			t.Errorf("the verdict is %s, want %s: %s\n%s", got.Verdict, c.want, got.Reasons, c.d.Text)
+		}
 	}
 }

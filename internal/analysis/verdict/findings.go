@@ -292,7 +292,7 @@ func (c Case) Refusals() (all []Finding) {
 
 // doubts are the reasons to think that the simulated job is not the real one.
 func (c Case) doubts() (all []Finding) {
-	for _, gap := range c.Config.Unmodelled(c.Job) {
+	for _, gap := range append(c.Config.Unmodelled(c.Job), c.Gaps...) {
 		f := newFinding(NotModelled, Unknown, gap.String())
 		f.warnings = []string{gap.Key + " is not modelled", gap.Reason}
 		all = append(all, f)

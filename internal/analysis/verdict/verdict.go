@@ -22,6 +22,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/experiment/expected"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -44,6 +45,8 @@ type Case struct {
 	Before *loader.Variant
 	// Overrides are those that the Job and the Config have beyond the source's own, as KEY=VALUE.
 	Overrides []string
+	// Gaps are settings that may not be simulated, beyond those that the Config knows of.
+	Gaps []flinkconf.Gap
 	// LeastSeeds asks for more seeds than the verdict itself would try.
 	LeastSeeds int
 	// Suspects are seeds on which the caller has seen a checkpoint expire.
