@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/dev/accuracy"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/dev/generated"
 	"github.com/ckptsim/ckptsim/internal/input/yamlfile"
 	"github.com/ckptsim/ckptsim/internal/text/problem"
@@ -43,9 +44,7 @@ func (p prediction) within() bool {
 }
 
 func TestImportPredictsOtherVariants(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it simulates each recorded variant of each dump")
-	}
+	effort.Slow(t)
 	recorded := predictAll(t, tuned+"/probe-dumps")
 	steady := func(p prediction) bool { return p.from == "aligned" && !slices.Contains(unsteady, p.job) }
 	groups := []struct {

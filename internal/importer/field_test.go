@@ -1,11 +1,13 @@
 package importer_test
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
 	"github.com/ckptsim/ckptsim/internal/input/fitted"
@@ -34,7 +36,7 @@ func expect(t *testing.T, what string, holds bool) {
 }
 
 func TestRecognisesOperators(t *testing.T) {
-	for name, check := range map[string]func(*testing.T, model.Job, []model.Vertex){
+	checks := map[string]func(*testing.T, model.Job, []model.Vertex){
 		"field/async-enrich": func(t *testing.T, _ model.Job, v []model.Vertex) {
 			expect(t, "50 unordered calls", v[1].Async.Capacity == 50 && !v[1].Async.Ordered)
 			expectNear(t, "the latency, with the wait behind watermarks", v[1].Async.Latency, 80*ms, 0.3)
@@ -129,13 +131,14 @@ func TestRecognisesOperators(t *testing.T) {
 		"field/slot-groups": func(t *testing.T, _ model.Job, v []model.Vertex) {
 			expect(t, "a second group", v[0].SlotSharingGroup == v[1].SlotSharingGroup && v[1].SlotSharingGroup != v[2].SlotSharingGroup)
 		},
-	} {
+	}
+	for _, name := range effort.Sample(slices.Sorted(maps.Keys(checks)), 5) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			imported := importField(t, name, "aligned")
 			t.Logf("%s%s", imported.Scenario, imported.Report())
 			job := jobOf(t, imported)
-			check(t, job, job.Vertices)
+			checks[name](t, job, job.Vertices)
 		})
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
@@ -66,7 +67,7 @@ func shares(weights []float64, parallelism int) []float64 {
 }
 
 func TestRecoversTheTrueScenario(t *testing.T) {
-	for _, path := range must(filepath.Glob(dumptest.Dir() + "/*.json.gz"))(t) {
+	for _, path := range effort.Sample(must(filepath.Glob(dumptest.Dir()+"/*.json.gz"))(t), 10) {
 		parts := strings.Split(filepath.Base(path), ".")
 		if probeDir(parts[0]) != tuned+"/probe" {
 			continue // these are scored by their what-ifs alone

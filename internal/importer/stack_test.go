@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
@@ -47,6 +48,7 @@ func importSample(t *testing.T, name string) *importer.Imported {
 }
 
 func TestNexmark(t *testing.T) {
+	effort.Slow(t)
 	filling := importSample(t, "nexmark-q4-aligned")
 	job := jobOf(t, filling)
 	expect(t, "a fit to checkpoints of 11, 26 and 62 s:\n"+filling.Report(), filling.Fit.Quality() == fitted.Fits)

@@ -12,6 +12,7 @@ import (
 
 	gotext "github.com/jedib0t/go-pretty/v6/text"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/lab/formula"
 	"github.com/ckptsim/ckptsim/internal/text/layout"
 )
@@ -28,8 +29,8 @@ func exercise(t testing.TB, l *Lab, seed uint64) *Exercise {
 }
 
 // Check itself is shown to find each kind of fault in TestCheckFindsFaults.
-func TestEveryLabHoldsFor50Seeds(t *testing.T) {
-	const seeds = 50
+func TestEveryLabHoldsForManySeeds(t *testing.T) {
+	seeds := effort.Choose(5, 50)
 	course := Course()
 	checked, err := Check(t.Context(), course, seeds, Options{}, quietly)
 	if err != nil {
@@ -44,7 +45,7 @@ func TestEveryLabHoldsFor50Seeds(t *testing.T) {
 			if course[i].Questions[j].kind() == formula.Word {
 				least = 2
 			}
-			if tally.Distinct < least || tally.PaperPasses != seeds {
+			if effort.Full() && tally.Distinct < least || tally.PaperPasses != seeds {
 				t.Errorf("%s: %+v; want at least %d answers, and a paper method that always passes", report.Name, tally, least)
 			}
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/ckptsim/ckptsim/internal/dev/browser"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/workbench"
 )
@@ -60,7 +61,7 @@ func TestInBrowsers(t *testing.T) {
 	for _, form := range forms {
 		t.Run(form.name, func(t *testing.T) {
 			if form.name == "static" {
-				browser.OnlyInCI(t, "the static form")
+				effort.Slow(t)
 			}
 			address := form.start(t)
 			runFirst := func(t *testing.T, in *browser.Browser, count int) {
@@ -68,9 +69,9 @@ func TestInBrowsers(t *testing.T) {
 					t.Run(test.name, func(t *testing.T) { test.run(openWorkbench(in, t, address)) })
 				}
 			}
-			t.Run("Chromium", func(t *testing.T) { runFirst(t, browser.Chromium(t), len(browserTests)) })
+			t.Run("Chromium", func(t *testing.T) { runFirst(t, browser.Chromium(t), effort.Choose(3, len(browserTests))) })
 			t.Run("Firefox", func(t *testing.T) {
-				browser.OnlyInCI(t, "Firefox")
+				effort.Slow(t)
 				count := len(browserTests)
 				if form.name == "static" {
 					count = 5 // the forms differ only in how they ask the engine, and the first few try that

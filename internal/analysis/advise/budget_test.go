@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/model"
@@ -76,6 +77,7 @@ func TestASpentBudgetStillGivesTheGentlestSetting(t *testing.T) {
 }
 
 func TestASearchReducesAJobThatOneRunDoesInFull(t *testing.T) {
+	effort.Slow(t)
 	auto := Request{Options: runs.Options{Detail: model.Auto}}
 	if s := started(t, "wide", auto); s.like.Detail != model.Full {
 		t.Error("a quick job is reduced")

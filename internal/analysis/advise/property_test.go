@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
@@ -85,6 +86,7 @@ func keysOfFlink(t *testing.T, release string) (keys []string) {
 }
 
 func TestTheFirstAnswerIsSafeToPaste(t *testing.T) {
+	effort.Slow(t)
 	releases := []string{"2.2.0", "1.18.1", "1.19.0", "1.20.1"}
 	known := map[string][]string{}
 	for _, release := range releases {

@@ -5,9 +5,11 @@ import (
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 )
 
 func TestTheIntervalIsTheLeverOfARecovery(t *testing.T) {
+	effort.Slow(t)
 	source := file(t, "rewind")
 	report := search(t, request(t, source, verdict.Goals{Recovery: 30_000}))
 	answer := first(t, report)
@@ -18,6 +20,7 @@ func TestTheIntervalIsTheLeverOfARecovery(t *testing.T) {
 }
 
 func TestLocalRecoveryAndCapacityAreLeversToo(t *testing.T) {
+	effort.Slow(t)
 	slowRestore := file(t, "rewind", interval+"=10s", "duration=3min", "vertices.join.state={total: 4gb, changed: 1kb/s}",
 		"execution.checkpointing.incremental=true", "cluster.storage.bandwidth=20mb/s")
 	if report := search(t, request(t, slowRestore, verdict.Goals{Recovery: 40_000})); !offers(report, "execution.state-recovery.from-local") {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/model"
@@ -118,6 +119,7 @@ func missInALongRun(t *testing.T, job model.Job, goals verdict.Goals) string {
 
 // Their own runs give no reason to raise the timeout.
 func TestALongerTimeoutAnswersWhatOnlyTheVerdictSees(t *testing.T) {
+	effort.Slow(t)
 	for name, seed := range map[string]uint64{
 		"only another seed comes near the timeout": 200266,
 		"only a rare wait does":                    200316,
@@ -133,6 +135,7 @@ func TestALongerTimeoutAnswersWhatOnlyTheVerdictSees(t *testing.T) {
 }
 
 func TestAnOKHoldsAndTheFirstAnswerGivesOne(t *testing.T) {
+	effort.Slow(t)
 	statuses, answered := map[verdict.Status]int{}, 0
 	for i := range uint64(*randomJobs) {
 		source, goals := dice{rand.New(rand.NewPCG(*firstJob+i, 0))}.job()

@@ -155,7 +155,9 @@ func (r *reading) findFlush(m *moment) finding {
 func (r *reading) findSlowest(m *moment, w work) (finding, bool) {
 	v := r.vertex(m.subtask)
 	lead := fmt.Sprintf("the barrier waited %s for the slowest subtask of %s, which spent %s", units.Duration(m.took()), v.Name, w.account())
-	doing := w.mainly(activities(func(a trace.Activity) bool { return operators[a].underWay != "" && a != trace.Flushing && a != trace.Sending })...)
+	doing := w.mainly(activities(func(a trace.Activity) bool {
+		return operators[a].underWay != "" && a != trace.Flushing && a != trace.Sending
+	})...)
 	switch flushing := w.share(trace.Flushing, trace.Sending); {
 	case w.share(doing) > max(flushing, w.share(trace.Processing)) && v.Bundle == nil:
 		return found(operators[doing].cause, m.subtask, "%s; %s", lead, r.settings(m.subtask, doing)), true

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/input/observed"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -91,6 +92,7 @@ const start observed.Time = 1_780_000_000_000
 // The jobs with a trend keep every record or key in their state. In a few others the queues
 // fill for the whole run, which nothing in their checkpoints tells from growth.
 func TestOnlyJobsThatGrowHaveATrend(t *testing.T) {
+	effort.Slow(t)
 	runs, flagged := map[string]int{}, map[string]int{}
 	growing := []string{"growing-join", "sql-datagen", "sql-join"}
 	slowlyGrowing := []string{"growing-firsts", "sql-first-rows", "sql-join-totals"} // not every run shows it

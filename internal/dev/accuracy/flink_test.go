@@ -24,9 +24,6 @@ var evaluateOnce = sync.OnceValues(func() ([]Trial, error) { return Evaluate(con
 // allTrials simulates every recorded run, once for all the tests.
 func allTrials(t *testing.T) []Trial {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("simulates every recorded run")
-	}
 	trials, err := evaluateOnce()
 	if err != nil {
 		t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/table"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/dev/generated"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
@@ -107,9 +108,7 @@ func wideCell(f Figure, simulated Figures, recorded []Figures) string {
 
 // TestWideJobsAreCurrent rewrites the table, with UPDATE=1.
 func TestWideJobsAreCurrent(t *testing.T) {
-	if testing.Short() {
-		t.Skip("simulates wide jobs")
-	}
+	effort.Slow(t)
 	page := newTable(3, "Job", "Variant", "Figure", "Flink", "Full", "Reduced", "Full, with processors", "Reduced, with processors")
 	for _, w := range []wideRun{
 		{wideDir, "keyed-64", "aligned"}, {wideDir, "keyed-64", "unaligned"},
@@ -139,9 +138,7 @@ func TestWideJobsAreCurrent(t *testing.T) {
 
 // TestWideControlsAreCurrent rewrites the table, with UPDATE=1.
 func TestWideControlsAreCurrent(t *testing.T) {
-	if testing.Short() {
-		t.Skip("simulates wide jobs")
-	}
+	effort.Slow(t)
 	page := newTable(2, "Control", "Differs in", "Persisted", "Flink", "Cores busy", "CPU time", "With `cores`", "With `buffer-cost`", "With both")
 	for _, c := range []struct {
 		name, change string

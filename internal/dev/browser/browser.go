@@ -2,7 +2,7 @@
 //
 // A test fails if its page writes to the console, throws, or asks for anything
 // that is not its own. On a machine without the browser the test is skipped,
-// unless the environment variable CI is true.
+// unless FULL=1 asks for every test.
 package browser
 
 import (
@@ -11,10 +11,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 )
 
 // patience is how long a tab may take. It guards against a hang, and times nothing.
@@ -52,19 +53,6 @@ var (
 	Phone   = Screen{Width: 360, Height: 740, Touch: true}
 )
 
-func inCI() bool {
-	ci, _ := strconv.ParseBool(os.Getenv("CI"))
-	return ci
-}
-
-// OnlyInCI skips a test that takes too long for every day's work.
-func OnlyInCI(t *testing.T, what string) {
-	t.Helper()
-	if !inCI() {
-		t.Skipf("skipping the slow tests of %s; CI=true runs them", what)
-	}
-}
-
 // program is the path of the first of some programs that is installed.
 func program(t testing.TB, names ...string) string {
 	t.Helper()
@@ -73,8 +61,8 @@ func program(t testing.TB, names ...string) string {
 			return path
 		}
 	}
-	if inCI() {
-		t.Fatalf("%s is not on PATH, and CI must run the browser tests", names[0])
+	if effort.Full() {
+		t.Fatalf("%s is not on PATH, and FULL=1 must run the browser tests", names[0])
 	}
 	t.Skipf("skipping a browser test: %s is not on PATH", names[0])
 	return ""

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/dev/generated"
 	"github.com/ckptsim/ckptsim/internal/dev/whatif"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
@@ -73,9 +74,7 @@ func score(t *testing.T, groups ...group) (table, misses string) {
 const introduction = "# What-ifs that miss\n\nA test generates this page. [Accuracy](../../docs/accuracy.md#imported-jobs) has the method.\n"
 
 func TestImportsPredictUnseenJobs(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it imports thirteen jobs twice")
-	}
+	effort.Slow(t)
 	table, misses := score(t,
 		group{"9 field jobs, unseen", recorded("unseen/field/*"), 0.8},
 		group{"4 on Kafka, unseen", recorded("unseen/kafka/*"), 0.85},
@@ -86,6 +85,7 @@ func TestImportsPredictUnseenJobs(t *testing.T) {
 
 // One job is an eighth of these, so the floor is lower than that of the 200.
 func TestRoundTrip(t *testing.T) {
+	effort.Slow(t)
 	score(t, group{"random jobs", random(8), 0.8})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/dev/randomjob"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/input/loader"
@@ -90,6 +91,7 @@ func TestOnlyWhatGoesDownIsSaidTo(t *testing.T) {
 }
 
 func TestRandomJobsFilmTrue(t *testing.T) {
+	effort.Slow(t)
 	rapid.Check(t, func(rt *rapid.T) {
 		all, err := runs.All(t.Context(), []loader.Variant{{Job: randomjob.Draw(rt)}}, runs.Options{})
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/ckptsim/ckptsim/internal/dev/browser"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -49,13 +50,13 @@ var browserTests = []struct {
 
 func TestInChromium(t *testing.T) {
 	in := browser.Chromium(t)
-	for _, test := range browserTests {
+	for _, test := range browserTests[:effort.Choose(3, len(browserTests))] {
 		t.Run(test.name, func(t *testing.T) { test.run(in, t) })
 	}
 }
 
 func TestInFirefox(t *testing.T) {
-	browser.OnlyInCI(t, "Firefox")
+	effort.Slow(t)
 	in := browser.Firefox(t)
 	for _, test := range browserTests {
 		if !test.chromiumOnly {
