@@ -76,6 +76,7 @@ func (s *simulation) startMeasuring() {
 	s.clock.At(s.plan.Warmup, func() {
 		s.measures.window = &window{}
 		s.openWindow()
+		s.updateQueues(func(q *Queue, records int64) { q.AfterWarmup = records })
 	})
 	s.startLag()
 	s.every(queueSteps, s.sampleQueues)

@@ -24,6 +24,13 @@ func (s *simulation) every(steps int64, sample func()) {
 }
 
 func (s *simulation) sampleQueues() {
+	s.updateQueues(func(q *Queue, records int64) {
+		q.End, q.Series = records, append(q.Series, LagPoint{millis(s.clock.Now()), records})
+	})
+}
+
+// updateQueues calls update for each vertex that has inputs, with the records that wait for it now.
+func (s *simulation) updateQueues(update func(q *Queue, records int64)) {
 	records := make([]int64, len(s.plan.Vertices))
 	d, bytes := s.current, make([]int64, len(s.plan.JobEdges))
 	for _, r := range d.regions {
@@ -41,8 +48,9 @@ func (s *simulation) sampleQueues() {
 	}
 	for i, v := range s.plan.Vertices {
 		if len(v.Inputs) > 0 {
-			series := s.result.Queues[v.Name].Series
-			s.result.Queues[v.Name] = Queue{End: records[i], Series: append(series, LagPoint{millis(s.clock.Now()), records[i]})}
+			q := s.result.Queues[v.Name]
+			update(&q, records[i])
+			s.result.Queues[v.Name] = q
 		}
 	}
 }

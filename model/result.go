@@ -78,6 +78,8 @@ type Lag struct {
 // at itself. Their sources have read them, so they are no part of a [Lag].
 type Queue struct {
 	End int64 `json:"end"`
+	// AfterWarmup is their number at the end of the warm-up.
+	AfterWarmup int64 `json:"-"`
 	// Series is their number at even steps.
 	Series []LagPoint `json:"-"`
 }

@@ -34,7 +34,7 @@ type Summary struct {
 	Unfinished model.Millis
 	Savepoint  Spread[model.Millis] // the durations of those that completed
 
-	// Throughput is what the sources emit, together.
+	// Throughput is how many of the sources' records the job works through, all sources together.
 	Throughput model.Rate
 	// Useful counts each of those records once, however often it was redone.
 	Useful model.Rate
@@ -78,10 +78,6 @@ func Of(job model.Job, result *model.Result) Summary {
 	}
 	s.count(result.Checkpoints)
 	for _, v := range job.Vertices {
-		if len(v.Inputs) == 0 {
-			s.Throughput += result.Throughput[v.Name]
-			s.Useful += result.UsefulThroughput[v.Name]
-		}
 		s.Backpressured = max(s.Backpressured, result.Vertices[v.Name].Backpressured)
 		if lag, ok := result.Lag[v.Name]; ok {
 			s.Lag = cmp.Or(s.Lag, new(int64))
@@ -93,7 +89,7 @@ func Of(job model.Job, result *model.Result) Summary {
 			*s.Lag += result.Queues[name].End
 		}
 	}
-	s.Throughput, s.Useful = model.Rate(round(float64(s.Throughput))), model.Rate(round(float64(s.Useful)))
+	s.Throughput, s.Useful = throughput(job, result)
 	return s
 }
 
