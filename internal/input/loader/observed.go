@@ -18,7 +18,7 @@ var observedForm = wholeMappingOf([]field{
 	{key: "failed-by", sets: "FailedBy", form: cause,
 		doc: "The [cause](history.md#causes) that ended a failed job"},
 	{key: "until", sets: "Until", form: clockTime,
-		doc: "The last moment that it covers, such as `2026-05-28T20:26:40Z`"},
+		doc: "Its end, such as `2026-05-28T20:26:40Z`"},
 	{key: "interval", sets: "Interval", form: duration,
 		doc: "The real job's checkpoint interval"},
 	{key: "timeout", sets: "Timeout", form: duration,
@@ -28,13 +28,13 @@ var observedForm = wholeMappingOf([]field{
 	{key: "completed", sets: "Completed", form: records, byDefault: "those listed",
 		doc: "Flink's count of completed checkpoints"},
 	{key: "failed", sets: "Failed", form: records, byDefault: "those listed",
-		doc: "Flink's count of failed ones, less those in `untriggered`"},
+		doc: "Flink's count of failed ones, without `untriggered`"},
 	{key: "checkpoints", sets: "Checkpoints", form: listOf(observedCheckpointForm),
-		doc: "`[{id: 7, at: TIME, took: 4s, size: 50mb}]`. One that did not complete has `failed: CAUSE` or `in-progress: true`, and a savepoint `savepoint: true`. `more: N` counts earlier ones that ended alike and are left out"},
+		doc: "`[{id: 7, at: TIME, took: 4s, size: 50mb}]`. Each may add `failed: CAUSE`, `in-progress: true` or `savepoint: true`. `more: N` counts similar earlier ones that are left out"},
 	{key: "restarts", sets: "Restarts", form: listOf(observedEventForm),
 		doc: "`[{at: TIME, cause: CAUSE, exception: CLASS, down: 15s, more: N}]`. `down` lasts until the tasks ran again"},
 	{key: "untriggered", sets: "Untriggered", form: listOf(observedEventForm),
-		doc: "Attempts that failed before the checkpoint had an ID, written as `restarts` are"},
+		doc: "Attempts that failed before getting an ID, written like `restarts`"},
 })
 
 var observedCheckpointForm = mappingOf([]field{

@@ -10,7 +10,24 @@ import (
 
 // run is several records, or timers, that the thread works through in one event.
 // All but the last are quiet: they only change counters, so they can be counted
-// later. docs/model.md has a worked example. Three rules keep that safe:
+// later. The writer draws their targets ahead, up to the first record that opens or
+// fills a buffer, and books their bytes.
+//
+// For example, a record takes 1 ms, and the 60th will fill an output buffer:
+//
+//	Time     What happens                           Counted  Booked  Next event
+//	0 ms     The run starts.                              0      59  60 ms
+//	20.5 ms  The flusher needs the write positions.      20      59  60 ms
+//	         It settles the run, and subtracts the
+//	         39 booked records that have not ended.
+//	33.2 ms  An overtaking barrier comes as mail.        33      59  34 ms
+//	         It cuts the run: the record in hand
+//	         is now the last.
+//	34 ms    That record ends. The snapshot closes       34      34  after sync
+//	         the buffers, and the writer forgets
+//	         the 25 records that it booked early.
+//
+// Three rules keep that safe:
 //
 //   - Whoever reads such a counter gets it through a method that calls Settle first.
 //   - Whoever needs the thread, or changes what the run has planned with, calls cutRun.
