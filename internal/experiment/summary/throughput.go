@@ -15,7 +15,7 @@ import (
 // queues lost is added, and what they gained is subtracted.
 func throughput(job model.Job, result *model.Result) (all, useful model.Rate) {
 	// The sources' counts are exact, and the correction is an estimate. So a small one is left out.
-	const negligible = 0.05
+	const negligible = 0.01
 	for _, v := range job.Vertices {
 		if len(v.Inputs) == 0 {
 			all += result.Throughput[v.Name]
