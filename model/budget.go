@@ -12,16 +12,18 @@ import (
 	"github.com/ckptsim/ckptsim/model/internal/work"
 )
 
-// budget ends a run that would take too long or too much memory. It does so
-// early, from the pace so far, and by counting, so the same on every machine.
+// budget stops a run that would take too long or use too much memory. It forecasts from the work
+// so far, so it can stop early. It counts work and not time, so it stops at the same point on
+// every machine.
 type budget struct {
 	steps   int64      // of the clock
 	retired work.Units // the work that no task or network counts
 	tally   task.Tally
 	rows    int64 // of subtasks, in the checkpoints that have ended
 
-	// The pace is that since the older of two marks, which move up each time that the
-	// events have doubled. So the first filling of the buffers soon drops out of it.
+	// The event rate is estimated from the later part of the run, to leave out the start, when the
+	// buffers fill. It is measured from older. Each time that the event count doubles, newer
+	// becomes older.
 	older, newer mark
 
 	stuckAt    time.Duration
@@ -48,11 +50,11 @@ const (
 	// The pace of a run is judged once it has come this far.
 	eventsToJudge, eventsToJudgePerChannel = 10_000_000, 100
 	rowsToJudge                            = 100_000
-	// maxStuck is the events at one instant, and so many more for each channel,
-	// that mean that time has stopped.
+	// Time is taken to have stopped if one instant has more events than maxStuck, plus
+	// maxStuckPerChannel for each channel.
 	maxStuck, maxStuckPerChannel = 5_000_000, 50
-	// No thread of Flink's handles more than these in a second. A job in which
-	// one does gets maxIncredibleEvents, as its figures are probably a slip.
+	// No Flink thread handles more records or bytes than this in a second. A scenario in which one
+	// does probably has a mistake, so its run gets only maxIncredibleEvents.
 	maxCredibleRecords  = 50_000_000
 	maxCredibleBytes    = 10_000_000_000
 	maxIncredibleEvents = 50_000_000

@@ -93,7 +93,8 @@ func (d dealer) moveOffsets(vertex int, old *coordinator.Checkpoint, states []ta
 	if len(d.to.Vertices[vertex].Splits) > 0 {
 		left = d.unreadBySplit(vertex, unread)
 	}
-	// Rounding may leave a subtask more than it has ever got. Another reads those.
+	// Rounding may give a subtask more unread records than have ever arrived for it. Those go to
+	// another subtask.
 	var over int64
 	for range 2 {
 		for j := range states {
@@ -104,7 +105,8 @@ func (d dealer) moveOffsets(vertex int, old *coordinator.Checkpoint, states []ta
 	}
 }
 
-// unreadBySplit takes each old subtask to be as far behind in all of its splits, and moves those.
+// unreadBySplit assumes that an old subtask is equally far behind in all its splits. It moves each
+// split's unread records to the split's new subtask.
 func (d dealer) unreadBySplit(vertex int, unread func(subtask int) int64) []int64 {
 	v, q := d.from.Vertices[vertex], d.to.Vertices[vertex].Parallelism
 	arrived, ofSubtask, left := v.arrivedBySplit(d.now), make([]int64, v.Parallelism), make([]int64, q)

@@ -21,7 +21,7 @@ type deployment struct {
 	tasks    []*task.Task
 	channels []*network.Channel
 	meters   []task.Meter
-	// reached is how far each subtask had got at most, before it was last set back.
+	// reached is the furthest that each subtask had got before its last restart.
 	reached []progress
 	regions []*region
 	writers []*storage.ChannelStateWriter
@@ -124,7 +124,8 @@ func (d *deployment) drawsOf(subtask int) sim.Stream {
 	return d.region(subtask).env.DrawsOf(cfg.Vertex, cfg.Index)
 }
 
-// startTask has a task begin INITIALIZING. Opening its operators takes so much longer than usual.
+// startTask makes a task begin INITIALIZING. slower is added to the time that it takes to open its
+// operators.
 func (d *deployment) startTask(subtask int, slower, firstTick time.Duration) {
 	draws := d.drawsOf(subtask).Named("start")
 	opening := leastInit + time.Duration(draws.Draw(0).Below(int64(mostInit-leastInit)))
@@ -135,10 +136,10 @@ func (d *deployment) startTask(subtask int, slower, firstTick time.Duration) {
 	d.tasks[subtask].Start(opening+slower, phase)
 }
 
-// evenPhases spreads the flushers of a vertex's classes over the flush interval, as
-// those of its many real subtasks are. A few random draws would be lopsided. Checkpoints
-// mostly come at the same point of that interval, so they must find each class in the
-// middle of its members.
+// evenPhases spreads the flush timers of a vertex's classes evenly over the flush interval, as
+// those of many real subtasks are. A few random draws would be uneven. Checkpoints mostly start at
+// the same point of that interval, so the phases are counted from there, and each class takes the
+// middle phase of its members.
 func (d *deployment) evenPhases(subtask int, firstTick time.Duration) func(edge int64) sim.Draw {
 	s, interval := d.Subtasks[subtask], max(1, d.Buffers.Timeout)
 	tick := sim.Draw((firstTick+triggerLatency-d.clock.Now())%interval+interval) * sim.Draw(math.MaxUint64/uint64(interval))
@@ -146,7 +147,8 @@ func (d *deployment) evenPhases(subtask int, firstTick time.Duration) func(edge 
 	return func(int64) sim.Draw { return tick + middle }
 }
 
-// placeOf spreads a vertex's classes over the range of a draw, by their weights.
+// placeOf is the share of a vertex's real subtasks that are in earlier classes, as a draw: from 0
+// for none to the largest draw for all.
 func (p *plan) placeOf(subtask int) sim.Draw {
 	vertex := p.Subtasks[subtask].Vertex
 	before := 0

@@ -33,7 +33,7 @@ func (s *simulation) scheduleFailures() {
 	}
 }
 
-// strike reports whether a restart may follow.
+// strike makes a failure happen, and reports whether a restart may follow.
 func (s *simulation) strike(f Failure) bool {
 	if f.TaskManager == nil {
 		s.throw(s.plan.thrower(f))
@@ -85,8 +85,8 @@ func (j Job) untilFailure(draws sim.Stream, n int64) time.Duration {
 	return time.Duration(min(draws.Draw(n).Exponential()*float64(j.MeanTimeBetweenFailures), fixed.Huge))
 }
 
-// Lifetime is how long the job's restart strategy bears the random failures of its seed, up to a
-// bound. It simulates nothing else, so it can look weeks ahead.
+// Lifetime is the time until the restart strategy gives up, under the random failures of the job's
+// seed, or most if that is sooner. It simulates nothing else, so it can look weeks ahead.
 func (j Job) Lifetime(most time.Duration) time.Duration {
 	const enough = 100_000 // a strategy that bears so many does not count them
 	draws := sim.NewStream(j.Seed)
@@ -143,7 +143,7 @@ func (s *simulation) fail(regions []*region, rec *recovery) {
 	s.restartAfter(delay, regions, rec)
 }
 
-// takeDown stops those of the regions that are up, and describes what that rolls back.
+// takeDown stops the regions that are still running, and describes the work that is rolled back.
 func (s *simulation) takeDown(regions []*region, rec *recovery) Restart {
 	up := slices.DeleteFunc(slices.Clone(regions), func(r *region) bool { return r.down })
 	s.sampleLag()

@@ -109,7 +109,8 @@ const (
 // receivers are indexes within a vertex.
 type receivers []int
 
-// many reports whether they are enough for chance to decide which has the longest queue.
+// many reports whether there are so many receivers that chance decides which has the longest
+// queue.
 func (r receivers) many() bool { return len(r) > 4 }
 
 // shareOf is each real receiver's part of an edge's records.
@@ -202,7 +203,8 @@ func (f *flow) propagate() {
 	}
 }
 
-// bundled is the results a second of a vertex's bundle, which gets so many records.
+// bundled is how many results a vertex's bundle emits each second, at the given rate of input
+// records.
 func (f *flow) bundled(v Vertex, records float64) float64 {
 	b := f.bundle(v)
 	gathered := math.Inf(1)

@@ -9,7 +9,7 @@ import (
 	"github.com/ckptsim/ckptsim/model/internal/task"
 )
 
-// Grows reports whether any of the job's state does.
+// Grows reports whether any of the job's state grows.
 func (j Job) Grows() bool {
 	return slices.ContainsFunc(j.Vertices, func(v Vertex) bool { return v.State.Grows > 0 })
 }
@@ -26,7 +26,7 @@ func (g Growth) After(d time.Duration) Bytes {
 	return g.Start + Bytes(min(float64(g.Limit-g.Start), g.PerSecond*d.Seconds()))
 }
 
-// Growth is by vertex. The job must be valid.
+// Growth returns the growth of each vertex's state. The job must be valid.
 func (j Job) Growth() (all []Growth) {
 	p, _ := newEdges(j)
 	for _, g := range p.growths() {
@@ -35,7 +35,8 @@ func (j Job) Growth() (all []Growth) {
 	return all
 }
 
-// MostState is that of the TaskManager which has the most when the run begins. The job must be valid.
+// MostState is the most state that one TaskManager holds when the run begins. The job must be
+// valid.
 func (j Job) MostState() (most Bytes) {
 	p, whole := newEdges(j)
 	growths, held := p.growths(), map[int]Bytes{}

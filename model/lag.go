@@ -17,7 +17,7 @@ type lagTracker struct {
 const (
 	// lagSteps is how often in a run lag is sampled, which is the precision of CaughtUp.
 	lagSteps = 1000
-	// behindBy is the age of an unread record at which a source has to catch up anew.
+	// A source counts as behind again when its oldest unread record is older than behindBy.
 	behindBy = time.Second
 )
 

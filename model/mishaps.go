@@ -5,8 +5,8 @@ import "time"
 // Failure is one that a scenario brings about. With no TaskManager, a task throws.
 type Failure struct {
 	At time.Duration
-	// WorstMoment puts it off until one more checkpoint has completed, and the one after that
-	// is just about to, or has failed. It then undoes the most.
+	// WorstMoment delays the failure until one more checkpoint has completed, and the next one is
+	// just about to complete or has failed. A failure then undoes the most work.
 	WorstMoment bool
 	// Vertex and Subtask name the task that throws. With no Vertex, it is one of the
 	// largest failover region.
@@ -16,8 +16,8 @@ type Failure struct {
 	// TaskManager, counted from 0, is killed or, with SilentFor, answers nothing for so long.
 	TaskManager *int
 	SilentFor   time.Duration
-	// BackAfter is when another one has registered. With nil, one stands by for a TaskManager
-	// that is killed, and the job waits for one that is silent.
+	// BackAfter is the time until a replacement TaskManager has registered. With nil, a killed
+	// TaskManager is replaced at once, and a silent one never.
 	BackAfter *time.Duration
 }
 

@@ -71,8 +71,8 @@ func meanOf(values []time.Duration, members []int) time.Duration {
 	return time.Duration(sum / float64(len(members)))
 }
 
-// logs gives what a source's subtask reads, when it has an index and stands for
-// some members. That is nil for an endless log.
+// logs returns a function that gives the log of one simulated subtask of a source, from its index
+// and the real subtasks that it replaces. An endless log is nil.
 func (v Vertex) logs() func(index int, members []int) *task.Partition {
 	if len(v.Rate) == 0 {
 		return func(int, []int) *task.Partition { return nil }
@@ -123,7 +123,8 @@ func (j Job) isMiniBatch(v Vertex) bool {
 	return v.Bundle != nil && v.Bundle.Window == 0 && j.Table.MiniBatch
 }
 
-// watermarks gives those of a source's subtask that stands for some members.
+// watermarks returns a function that says how one simulated subtask of a source makes watermarks,
+// given the real subtasks that it replaces.
 func (p *plan) watermarks(source int) func(members []int) task.Watermarks {
 	// The run starts on some day long after 1970, so that no backlog reaches back to 0.
 	const day = 24 * time.Hour

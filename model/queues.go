@@ -6,8 +6,8 @@ import (
 	"github.com/ckptsim/ckptsim/model/internal/fixed"
 )
 
-// queueSteps is how often in a run the queues are sampled. A sample visits every
-// channel, so there are fewer than of the lag.
+// queueSteps is how often in a run the queues are sampled. That is less often than the lag,
+// because each sample visits every channel.
 const queueSteps = 120
 
 // every calls sample now, and then at even steps until the run ends.

@@ -21,15 +21,16 @@ type recovery struct {
 	failed, detected, redone, recovered, caughtUp time.Duration
 
 	before []int64 // by vertex: the input records that had taken effect at the failure
-	// lagBefore is the records that waited in the logs then, and wasBehind that some were old.
+	// lagBefore is the records that waited in the logs at the failure. wasBehind says that some of
+	// them had waited for long.
 	lagBefore int64
 	wasBehind bool
 	endless   bool // a source's log is, so there is no catching up
 	catchUp
 }
 
-// catchUp is what a recovery still waits for. Each source must once have had nothing to read,
-// and then each channel must once have had no more than it passes on at once.
+// catchUp is what a recovery still waits for. First each source must have had nothing to read at
+// some moment. Then each channel must have had no standing queue at some moment.
 type catchUp struct {
 	sources, channels []int
 	waitingWhenRedone int64
@@ -121,7 +122,7 @@ func (rec *recovery) follow(r *region) {
 	}
 }
 
-// A recovery is looked at ever less often, so its later times are right to a hundredth.
+// A recovery is checked less and less often as it goes on, so its times are exact to 1%.
 const leastPoll, pollsPerLength = 10 * time.Millisecond, 100
 
 // moments are those of the slowest region.
@@ -190,7 +191,7 @@ func (rec *recovery) progress() (lag int64, redone bool) {
 	return lag, slices.Max(left) <= 0
 }
 
-// hopeless reports whether the job has had ample time to gain on its lag, and has not.
+// hopeless reports whether the lag has failed to shrink, although the job has had ample time.
 func (rec *recovery) hopeless(lag int64) bool {
 	ample := max(rec.redone-rec.failed, 30*time.Second)
 	return rec.redone != sim.Never && rec.job.clock.Now()-rec.redone > ample && lag+rec.queued() >= rec.waitingWhenRedone
@@ -232,7 +233,8 @@ func (rec *recovery) watchChannels(step time.Duration) {
 	})
 }
 
-// usualQueue is how long a record may wait in a job that keeps up, beyond its flush and its way.
+// usualQueue is how long a record may wait in a job that keeps up, in addition to the buffer
+// timeout and the network's latency.
 const usualQueue = 100 * time.Millisecond
 
 // close works the figures out. What has not happened yet lasts until now.

@@ -16,8 +16,8 @@ type coarseness struct {
 	routing
 }
 
-// keeps are the subtasks that a wide vertex may be cut down to. More of them are
-// more exact, so a run takes the first that its work allows.
+// keeps are the numbers of subtasks to which a wide vertex may be reduced. More subtasks are more
+// exact, so a run takes the largest number that it can afford.
 var keeps = []int{32, 24, 16, 12, 8, 6, 4}
 
 // reduce labels the subtasks for [graph.Graph.Merge], sets each edge's coarseness,
@@ -106,7 +106,8 @@ func (f *flow) differences(whole *graph.Graph) []graph.Differences {
 	return all
 }
 
-// coarsen takes the labels of the edge's receivers, or nil while those are not chosen.
+// coarsen decides how a reduced run treats an edge. labels are the classes of its receivers, or
+// nil if those are not chosen yet.
 func (f *flow) coarsen(e *edge, keep int, labels []int) {
 	p, q := f.Vertices[e.From].Parallelism, f.Vertices[e.To].Parallelism
 	// A watermark may need a new buffer for every channel, which no overdraft covers.
@@ -134,8 +135,9 @@ func (f *flow) blocksHard(e *edge) bool {
 	return v.Legacy || records*e.selectivity*float64(e.recordSize) > float64(f.Buffers.Overdraft)*float64(buffer)
 }
 
-// cutIntoPieces gives the edges on which senders block buffers nearer their real size,
-// as far as the work allows.
+// cutIntoPieces makes the simulated buffers smaller on edges whose senders block in mid-record. A
+// sender that waits for a whole lump would wait much longer than a real one. Smaller pieces take
+// more events, so the budget limits how small they get.
 func (f *flow) cutIntoPieces(keep int) {
 	for i := range f.edges {
 		e := &f.edges[i]

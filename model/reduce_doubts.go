@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-// These find what a reduced run of a job cannot show faithfully.
+// A doubt is a sentence that tells the user where a reduced run may be far off. The functions here
+// find them.
 
 func (p *plan) doubt(format string, args ...any) {
 	p.reduction.Doubts = append(p.reduction.Doubts, fmt.Sprintf(format, args...))
@@ -21,7 +22,8 @@ func (p *plan) doubtRegions() {
 	}
 }
 
-// doubtBlur takes the Blur of [graph.Classes].
+// doubtBlur is for a vertex whose slowest subtask had to share a class with faster ones. blur is
+// the Blur of [graph.Classes].
 func (p *plan) doubtBlur(blur []float64) {
 	const most = 0.1
 	if v := slices.Index(blur, slices.Max(blur)); blur[v] > most {

@@ -13,7 +13,8 @@ func (v Vertex) waitsVary() bool {
 	return v.Batch != nil || v.Bundle != nil || v.Async != nil || v.CostDistribution == Exponential
 }
 
-// peers gives those of each simulated subtask of a vertex.
+// peers returns the [task.Peers] of each simulated subtask of a vertex, or nil where it needs
+// none.
 func (p *plan) peers(position int) []*task.Peers {
 	classes, v := p.Members[p.First[position]:p.First[position+1]], p.Vertices[position]
 	peers := make([]*task.Peers, len(classes))
@@ -46,7 +47,8 @@ func (p *plan) peers(position int) []*task.Peers {
 	return peers
 }
 
-// getsRecordsByChance reports whether like subtasks of a vertex get different numbers of them.
+// getsRecordsByChance reports whether random routing gives equal subtasks of a vertex different
+// numbers of records.
 func (p *plan) getsRecordsByChance(position int) bool {
 	seen := make([]bool, len(p.Vertices))
 	var visit func(to int) bool
@@ -62,8 +64,9 @@ func (p *plan) getsRecordsByChance(position int) bool {
 	return visit(position)
 }
 
-// unflushed is the time whose records a vertex gets together with a barrier, on average.
-// The results of a window come all at once, and so seldom with a barrier.
+// unflushed is how long, on average, the senders have gathered records when a barrier flushes
+// them. A vertex gets those records together with the barrier. A window's results come in rare
+// bursts, so they do not count.
 func (p *plan) unflushed(position int) time.Duration {
 	steady := func(e edge) bool { return e.To == position && p.Vertices[e.From].Selectivity > 0 }
 	if !p.Buffers.TimeoutEnabled || !slices.ContainsFunc(p.edges, steady) {
@@ -72,9 +75,10 @@ func (p *plan) unflushed(position int) time.Duration {
 	return p.Buffers.Timeout / 2
 }
 
-// barging is a legacy source's chance to take its lock again. A trigger waits for the
-// longest row of such wins in any subtask, which grows as the harmonic number of
-// the subtasks. So fewer of them need a higher chance. It does not change their pace.
+// barging is the chance that a legacy source takes its lock again before a waiting trigger does. A
+// checkpoint waits for the subtask that wins most often in a row, and that row grows with the
+// harmonic number of the subtasks. A reduced run has fewer subtasks, so it needs a higher chance
+// for the same wait. The chance does not change the throughput.
 func (p *plan) barging(position int) float64 {
 	harmonic := func(n int) float64 { return sim.Log(float64(n)+0.5) + 0.5772 }
 	reached := harmonic(p.Of(position).Len()) / harmonic(p.Vertices[position].Parallelism)

@@ -14,16 +14,16 @@ import (
 type routing struct {
 	// weight is how many real subtasks such a receiver stands for.
 	weight float64
-	// The variance of the number of its records is so many times that number: while
-	// the senders are calm, and while they are backpressured.
+	// calm and backpressured are the variance of such a receiver's record count, divided by that
+	// count. The first applies while the senders are not backpressured.
 	calm, backpressured float64
 	// byChannel makes each backpressured channel vary as much as one real channel does.
 	// Where a buffer holds only a record or two, chance fills single channels, and that
 	// stops their sender.
 	byChannel bool
-	// inARow is how many of its records may come at once. More save work.
+	// inARow is how many records a receiver may get in a row. Longer rows are quicker to simulate.
 	inARow float64
-	// perLump is how many of a sender's records fill a buffer to it.
+	// perLump is how many of a sender's records fill one simulated buffer to such a receiver.
 	perLump float64
 	// finest is the fewest real records that are routed as one; 0 is a sender's weight.
 	finest int64
@@ -43,14 +43,15 @@ type stride struct {
 const (
 	// longestStride bounds a stride to the records that a receiver gets in this time.
 	longestStride = 2 * time.Millisecond
-	// longestInLumps bounds a stride that is there for its variance. A longer one would
-	// only leave the other receivers with nothing to do.
+	// longestInLumps limits, in lumps, a stride that is made long to add variance. A longer one
+	// would only leave the other receivers idle.
 	longestInLumps = 2
 	// stridesPerEvent take as long to route as one event takes.
 	stridesPerEvent = 16
 )
 
-// route takes the labels of the edge's receivers, or nil while those are not chosen.
+// route chooses an edge's routing. labels are the classes of its receivers, or nil if those are
+// not chosen yet.
 func (f *flow) route(e *edge, keep int, labels []int) routing {
 	busiest, q := f.busiest[e], f.Vertices[e.To].Parallelism
 	classes := min(len(busiest), max(keep/2, len(busiest)*keep/q))
@@ -73,11 +74,13 @@ func (f *flow) route(e *edge, keep int, labels []int) routing {
 			r.calm = 1 // its [task.Peers] see to the longest queue
 		}
 	}
-	// In a long queue, records that are slow by chance count as more records do.
+	// Random costs also vary how long a queue takes to read, so they are added as more variance in
+	// its length.
 	r.backpressured += float64((more - 1) * f.costVariance(e))
 	if !f.saturated[e.To] {
-		// All that a sender stands for emit at the same moment. To a receiver that
-		// stands for few, that would be a burst, and a queue that the real job lacks.
+		// One simulated record is a record from each real sender of the class, all at the same
+		// moment. A receiver that replaces only a few real ones would get them as a burst, and so
+		// build a queue that the real job does not have.
 		harmless := r.weight * longestStride.Seconds() * share / f.load[e]
 		affordable := f.sent(e) * f.horizon.Seconds() / (stridesPerEvent * reducedEvents / 4)
 		r.finest = int64(min(max(1, harmless, affordable), maxParallelism))
@@ -89,7 +92,7 @@ func (e *edge) byChance() bool {
 	return e.partition == Hash || e.partition == Shuffle || e.partition == Custom
 }
 
-// classes is how many the receivers are in, and the weight of the smallest.
+// classes returns the number of classes that the receivers are in, and the size of the smallest.
 func (r receivers) classes(labels []int) (n int, weight float64) {
 	sizes := make([]int, slices.Max(labels)+1)
 	for _, label := range labels {
@@ -104,7 +107,7 @@ func (r receivers) classes(labels []int) (n int, weight float64) {
 	return n, float64(smallest)
 }
 
-// strides are those of a sender that stands for so many.
+// strides returns the strides of a simulated sender that replaces senderWeight real ones.
 func (r routing) strides(senderWeight int) strides {
 	s := strides{grain: int64(senderWeight)}
 	if r.weight == 0 {
@@ -149,7 +152,8 @@ func (d *deployment) coarsenWriter(cfg *network.WriterConfig, e edge, s strides)
 	cfg.Backpressured = &r
 }
 
-// spreads are those of the lanes of a sender that stands for so many.
+// spreads returns a [network.Spread] for each lane of a simulated sender. senders is how many real
+// ones it replaces.
 func (p *plan) spreads(e *edge, senders int64) (spreads []network.Spread) {
 	loads, alike := p.loads(e), p.reduction.alike[p.Real.First[e.To]:]
 	for _, members := range p.Members[p.First[e.To]:p.First[e.To+1]] {
@@ -191,7 +195,8 @@ func (f *flow) costVariance(e *edge) float64 {
 	if a := v.Async; a != nil {
 		variance += float64(v.Selectivity * square(a.Spread*a.Latency.Seconds()/float64(f.capacity(a))))
 	}
-	// Under backpressure a record takes its time from the full queue that its result goes to, if any.
+	// If the receiver is itself backpressured, a record's time depends on whether its result goes
+	// to a full queue, and not on its cost.
 	own, blocked := f.utilisation(e.To), 0.0
 	for i := range f.edges {
 		if out := &f.edges[i]; out.From == e.To && out.byChance() && f.backpressured[out.To] && f.utilisation(out.To) > own {

@@ -103,8 +103,8 @@ func (s *simulation) restore(regions []*region, cp *coordinator.Checkpoint) {
 	}
 }
 
-// start has the tasks of regions that were just built begin INITIALIZING, after a while.
-// Hits tells the real regions among them that restart.
+// start makes the tasks of newly built regions begin INITIALIZING, after a delay. hits says which
+// of their real regions restart.
 func (s *simulation) start(regions []*region, hits func(*realRegion) bool) {
 	d, cold := s.current, s.cluster.takeCold(s.current.plan, regions, s.clock.Now())
 	for _, r := range regions {

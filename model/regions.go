@@ -44,7 +44,8 @@ func (p partition) join(a, b int) {
 	p[max(a, b)] = min(a, b)
 }
 
-// eachLink calls visit for enough pairs of real subtasks to join all that an edge does.
+// eachLink calls visit for some pairs of real subtasks: enough to connect all that the edge
+// connects.
 func (p *plan) eachLink(e graph.Edge, visit func(from, to int)) {
 	senders, receivers := p.Real.Of(e.From), p.Real.Of(e.To)
 	for i := range senders.Len() {

@@ -67,7 +67,7 @@ func (s *simulation) rescale(r Rescaling, from *coordinator.Checkpoint) {
 		s.coordinator.Latest = deal.checkpoint(from)
 		s.checkCut(s.coordinator.Latest)
 	}
-	// Whoever looks at the job while it is down needs tasks to look at.
+	// Measurements need tasks to read while the job is down, so build them now.
 	d := s.current
 	s.build(d.regions)
 	s.stop(d.regions)
@@ -84,7 +84,8 @@ func (s *simulation) rescale(r Rescaling, from *coordinator.Checkpoint) {
 	s.beginWatching()
 }
 
-// grow adds new TaskManagers, which are as cold as those that replace a lost one.
+// grow adds new TaskManagers. Their first tasks start slowly, as on one that replaces a lost
+// TaskManager.
 func (c *cluster) grow(from, to int, now time.Duration) {
 	for host := from; host < to; host++ {
 		c.losses = append(c.losses, &loss{host: host, givenUp: now, replaced: now, cold: true})

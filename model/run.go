@@ -16,8 +16,9 @@ type Options struct {
 	MaxEvents int64
 	// Progress, if set, is called now and then with the simulated time.
 	Progress func(now time.Duration)
-	// UntilRecovered ends the run once a scheduled failure's recovery is over, or is seen to get
-	// nowhere, or has used up MaxEvents. Figures other than the recovery's are then of that part.
+	// UntilRecovered ends the run when the job has recovered from a scheduled failure, when it is
+	// clear that it never will, or at MaxEvents. All other figures then describe only the part
+	// that was run.
 	UntilRecovered bool
 
 	horizon   time.Duration // see [Options.Like]
@@ -29,7 +30,8 @@ const DefaultMaxEvents int64 = 1_000_000_000
 
 // The errors of a run wrap these, or are the context's or an invalid job's.
 var (
-	// ErrLimit says that a job is too large to simulate, and names the way out.
+	// ErrLimit says that a job is too large to simulate. The error that wraps it says what to
+	// change.
 	ErrLimit = errors.New("limit reached")
 	// ErrPolicy says that the policy lost or repeated data, or misused its subtask.
 	ErrPolicy = errors.New("faulty policy")

@@ -21,7 +21,8 @@ type cluster struct {
 	refusedUntil time.Duration
 }
 
-// loss is one of a TaskManager. All its times are known from its start, and may be sim.Never.
+// loss is the loss of one TaskManager. All its times are known from its start, and may be
+// sim.Never.
 type loss struct {
 	host   int
 	killed bool
@@ -55,7 +56,7 @@ func (c *cluster) detects(since time.Duration, killed bool) time.Duration {
 	return max(at, since)
 }
 
-// over is when the loss keeps no restart from going ahead any more.
+// over is when the loss stops blocking restarts.
 func (l *loss) over() time.Duration {
 	if l.givenUp == sim.Never {
 		return l.wakes
@@ -175,7 +176,7 @@ func (s *simulation) TriggerFails() (after time.Duration, fails bool) {
 	return after, fails
 }
 
-// whenHeard makes a subtask's call once its TaskManager answers.
+// whenHeard delivers a subtask's call to the JobManager as soon as its TaskManager answers again.
 func (s *simulation) whenHeard(subtask int, call func()) {
 	for _, l := range s.cluster.losses {
 		if l.host == s.plan.Subtasks[subtask].TaskManager && s.clock.Now() < min(l.wakes, l.givenUp) {

@@ -28,11 +28,12 @@ type Config struct {
 
 // Job is whom the coordinator reports to.
 type Job interface {
-	// Running reports whether all tasks are.
+	// Running reports whether all tasks are running.
 	Running() bool
 	// TriggerFails reports whether a call to the sources would fail now, and after how long.
 	TriggerFails() (after time.Duration, fails bool)
-	// Completing comes just before a checkpoint gets its last acknowledgement. With false, that is lost.
+	// Completing is called just before a checkpoint gets its last acknowledgement. If it returns
+	// false, that acknowledgement is lost.
 	Completing(*Checkpoint) bool
 	// Ended gives a checkpoint that has completed or been aborted.
 	Ended(*Checkpoint)
@@ -51,8 +52,8 @@ type Checkpoint struct {
 	End       time.Duration
 	Finalized time.Duration // when its metadata was written
 	Reason    Reason
-	// Dealt says that it was made for another parallelism. No task has a copy of it, and
-	// none can build on its files.
+	// Dealt says that a rescaling redistributed it to new subtasks. No task has a local copy of
+	// it, and no incremental checkpoint can build on its files.
 	Dealt bool
 }
 
@@ -274,5 +275,5 @@ func (c *Coordinator) end(cp *Checkpoint, why Reason) {
 	}
 }
 
-// Pending is how many checkpoints are.
+// Pending is the number of checkpoints in progress.
 func (c *Coordinator) Pending() int { return len(c.pending) }

@@ -28,7 +28,8 @@ type Classes struct {
 	Blur []float64
 }
 
-// Classify gives a vertex keep classes of like subtasks, or more if so many kinds stand out.
+// Classify sorts each vertex's subtasks into keep classes of similar ones. It makes more classes
+// if more kinds of subtask must be kept apart.
 func (g *Graph) Classify(differences []Differences, keep int) (c Classes) {
 	regionOf, regions := g.regions(differences)
 	slices.SortStableFunc(regions, func(a, b *region) int { return a.width - b.width })
@@ -104,7 +105,8 @@ func (g *Graph) fans(visit func(narrow, wide int, neighbours func(int) Span)) {
 	}
 }
 
-// lookAtWider makes a subtask stand out if one of its neighbours does, or all of them together.
+// lookAtWider is for the narrow end of a rescale edge. It keeps a subtask apart if one of its
+// neighbours at the wide end stands out, or if their sum does.
 func (g *Graph) lookAtWider(r *region, regionOf []*region) {
 	g.fans(func(narrow, wide int, neighbours func(int) Span) {
 		if regionOf[narrow] != r {
@@ -294,7 +296,7 @@ func (r *region) isHot(members []int) bool {
 	})
 }
 
-// blurOf is that of the group that shows the top of a trait best.
+// blurOf is a trait's Blur, in the group whose mean is nearest to the trait's highest value.
 func blurOf(trait []float64, groups []*alikeGroup) float64 {
 	blur := 1.0
 	for _, group := range groups {

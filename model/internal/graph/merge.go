@@ -37,8 +37,9 @@ func (g *Graph) Merge(labels []int) *Merged {
 			}
 			m.ClassOf[id], m.Members[class] = class, append(m.Members[class], id-g.First[v])
 		}
-		// Each class takes the place of one of its members. To take a different one of
-		// each gets different positions within a TaskManager, and so different files.
+		// Each class is placed where one of its members is. Each picks a member at another
+		// position, so that the classes get different positions within a TaskManager, and so
+		// different channel-state files.
 		for i, members := range m.Members[m.First[v]:] {
 			s := g.Subtasks[g.First[v]+members[i%len(members)]]
 			s.Weight = len(members)
@@ -137,8 +138,8 @@ type Seat struct {
 	Own     bool // the class has taken the place of one of them
 }
 
-// Groups returns, of the real groups that have the same key, those in which some
-// class has taken a place.
+// Groups puts real subtasks with the same key into groups. It returns only those groups in which a
+// simulated subtask is placed.
 func (m *Merged) Groups(key func(trace.Subtask) int) []Group {
 	var groups []Group
 	position := map[int]int{} // by key

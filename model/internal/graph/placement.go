@@ -97,7 +97,8 @@ func (g *Graph) groupFiles(vertices []Vertex, cluster Cluster) {
 			k.pin = pins[s.Index]
 		}
 		file, ok := filling[k]
-		// A pin gives way to the option, so that a what-if can still lower that.
+		// The limit on subtasks per file wins over a pinned file, so that an override can still
+		// lower the limit.
 		if !ok || members[file] >= cluster.SubtasksPerFile {
 			file = len(members)
 			members = append(members, 0)

@@ -18,7 +18,8 @@ type Event struct {
 	Intended barrier.Style
 	// Switched says that the checkpoint began aligned, and overtakes by now.
 	Switched bool
-	// Sent is when a barrier was put into its channel. One that switches there has none.
+	// Sent is when a barrier was put into its channel. It is not set for one that switched to
+	// overtaking there.
 	Sent time.Duration
 }
 

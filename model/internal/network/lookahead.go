@@ -31,7 +31,7 @@ type lookahead struct {
 // maxBooked bounds the booking that is wasted when a barrier closes the buffers.
 const maxBooked = 1 << 12
 
-// Quiet is a number of next records that [Writer.Skip] may stand in for.
+// Quiet is how many of the next records are quiet, and so may be emitted with [Writer.Skip].
 func (w *Writer) Quiet() int64 {
 	if w.booked == w.emitted && !w.stopped {
 		w.book()
@@ -60,8 +60,8 @@ func (w *Writer) book() {
 	w.net.Work += work.Record * work.Units((w.booked-w.emitted)>>w.router.StrideBits)
 }
 
-// ExpectLook says that somebody will look after so many more records, so booking
-// past them would be undone. It is a hint, and changes no result.
+// ExpectLook says that the write positions will be read after this many more records, so booking
+// further would be wasted. It is a hint, and changes no result.
 func (w *Writer) ExpectLook(records int64) { w.horizon = w.emitted + records }
 
 // Skip emits n quiet records.

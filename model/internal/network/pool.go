@@ -20,7 +20,8 @@ type pool struct {
 	used      int64
 	lanes     []lane // the writer's
 	full      int    // lanes that hold MaxPerChannel or more
-	// These count the requests since the last event, and those that then stopped the task.
+	// requests counts those since the last event, and stops those of them that left the pool
+	// unavailable.
 	requests, stops int32
 }
 
@@ -73,8 +74,9 @@ func (w *Writer) newPool(cfg WriterConfig) pool {
 		smallest = min(smallest, int64(l.lump))
 	}
 	p.size = max(channels+cfg.Weight, fixed.MulDiv(int64(n.cfg.PerChannel), channels, 1)+int64(n.cfg.FloatingPerGate)*cfg.Weight)
-	// A pool holds whole lumps, so some senders round its size up, and others down. And where
-	// lumps are cut into pieces, the real channels have more buffers open, each half empty.
+	// In a reduced run a pool holds whole lumps, so some senders round its size up, and others
+	// down. If lumps are cut into pieces, the real channels have more buffers open than the
+	// simulated ones. Those are half empty on average, so the pool shrinks by half their number.
 	p.size = max(open+1, p.size+int64(cfg.Rounding*float64(max(0, smallest-cfg.Weight)))-(streams-open)/2)
 	if p.overdraft = int64(cfg.Overdraft) * cfg.Weight; cfg.LumpOverdraft {
 		p.overdraft = int64(cfg.Overdraft) * largest

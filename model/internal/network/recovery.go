@@ -70,10 +70,10 @@ func (c *Channel) EndRecovery() {
 	c.Emit(&endOfRecovery)
 }
 
-// HoldsBarrierBack is for a reduced run. A channel is blocked, also for an overtaking
-// barrier, from its recovery marker until the gate has all of them. Of many real
-// channels, some have little to recover, and so are blocked almost from the start.
-// A lump has the mean of their data, which hides that.
+// HoldsBarrierBack is for a reduced run. In Flink, a channel that has delivered its recovery
+// marker is blocked until all the gate's channels have, even for an overtaking barrier. Among many
+// real channels, some have little to recover, and so are blocked almost from the start. A
+// simulated channel has only their mean data, so the gate holds the barrier back in their place.
 func (g *Gate) HoldsBarrierBack() bool { return g.lumpsRecover }
 
 // Connected reports whether the gate has read all of its recovered input.

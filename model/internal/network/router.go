@@ -20,9 +20,9 @@ type Router struct {
 	Strided     bool
 	StrideBits  uint8
 	RandomEvery int64
-	// Opposed, if set, draws those others too. All senders of the edge share it, and each
-	// adds its own Offset to a draw. So what one sends too much of, another sends too
-	// little of: single channels vary, and the sums at the receivers do not.
+	// Opposed, if set, makes the remaining strides random too. All senders of the edge share this
+	// stream, and each adds its own Offset to a draw. So when one sends a receiver too much,
+	// another sends it too little. Single channels then vary, but a receiver's total does not.
 	Opposed *sim.Stream
 	Offset  sim.Draw
 
@@ -69,9 +69,9 @@ func (r *Router) target(record int64, lanes int) int {
 	}
 }
 
-// fill takes size from the room of each record's target, from record from on,
-// and returns the first that it would leave with none, or else to.
-// These loops are the only work that is done for every record.
+// fill takes size from the room of each record's target, starting at record from. It returns the
+// first record that would use up its target's room, or to if none does. These loops are the only
+// work that is done for every record.
 func (r *Router) fill(room []int64, size, from, to int64) int64 {
 	draws, lanes := r.Draws, int64(len(room))
 	switch {

@@ -2,14 +2,14 @@ package network
 
 import "github.com/ckptsim/ckptsim/model/internal/fixed"
 
-// In a reduced run a subtask stands for several real ones: that is its weight. A
-// channel then stands for all the real channels between them. Its stream is the
-// sum of theirs, and each of its buffers is a lump of real ones.
+// In a reduced run, one simulated subtask replaces several real ones. Their number is its weight.
+// A simulated channel replaces all the real channels between two such groups, and its stream is
+// the sum of theirs. If it replaces 50 real channels, one of its buffers holds the data of 50 real
+// buffers. We call such a buffer a lump.
 //
-// A thread still handles records at a real subtask's pace. So a record that it
-// writes or reads takes up its weight times the real size in the stream, and the
-// two ends of a channel may have different weights. In a full run all of these
-// numbers are 1.
+// A thread still handles records at a real subtask's pace. So a record that it writes or reads
+// takes up its weight times the real size in the stream, and the two ends of a channel may have
+// different weights. In a full run all of these numbers are 1.
 
 // ChannelConfig describes a channel.
 type ChannelConfig struct {
@@ -20,7 +20,7 @@ type ChannelConfig struct {
 	Pieces int64
 }
 
-// scale is a channel's [ChannelConfig], worked out.
+// scale is what follows from a channel's [ChannelConfig].
 type scale struct {
 	count int32
 	// streams is how many real streams add up to its own. The channels of a
@@ -49,8 +49,8 @@ func (c *Channel) perSubtask(bytes, weight int64) int64 {
 	return fixed.MulDiv(bytes, int64(c.count/c.streams), weight)
 }
 
-// realSlices is how many slices a real subtask of a weight has in place of one of
-// this size: one on each of its channels, if there are records for that many.
+// realSlices is how many real slices one simulated slice of this size means for a real subtask of
+// this weight: one on each of its channels, but no more than it has records.
 func (c *Channel) realSlices(size, weight int64) int64 {
 	if c.count == 1 {
 		return 1
@@ -101,8 +101,8 @@ func (c *Channel) inDeserialisers() int64 {
 	return c.perSubtask(bytes, c.gate.weight)
 }
 
-// chooseRouter goes by whether the writer has been backpressured since the last event.
-// No record may be booked.
+// chooseRouter picks the writer's router, by whether it has been backpressured since the last
+// event. Call it only while no record is booked.
 func (w *Writer) chooseRouter() {
 	if p := &w.pool; w.routers != nil && p.requests > 0 {
 		if w.router = w.routers[0]; p.stops > p.requests/4 {

@@ -4,19 +4,19 @@ import "math"
 
 // Spread makes a lane of a reduced run full when the fullest of its real channels would be.
 //
-// A receiver serves its channels in turn, and records come to them by chance. So under
-// backpressure their queues drift apart, as the root of the records sent, until they lie
-// evenly between empty and full. The fullest stops the sender. A lane holds the mean of
-// them, so its limit sinks by the gap between the two.
+// A receiver serves its channels in turn, and records go to them at random. So under backpressure
+// their queues drift apart, by the square root of the records sent, until they lie evenly between
+// empty and full. The fullest one stops the sender. A lane holds only their mean, so its limit is
+// lowered by the gap between the mean and the fullest.
 type Spread struct {
-	// Variance is the square of that gap for each record that a real channel has
-	// carried, in records.
+	// Variance is how much the square of that gap, in records, grows with each record that a real
+	// channel carries.
 	Variance float64
 	// Widest is the gap at its widest, as a part of a full queue. With 0 the limit stays.
 	Widest float64
 }
 
-// spread is a lane's.
+// spread is the state of one lane's [Spread].
 type spread struct {
 	Spread
 	rounding float64 // see [WriterConfig]
@@ -38,7 +38,8 @@ func (w *Writer) followSpread(buffer int64) {
 	buffers := math.Sqrt(records*s.Variance) * float64(w.realSize) / float64(max(buffer, w.realSize))
 	buffers = min(buffers, s.Widest*float64(cfg.MaxPerChannel+cfg.PerChannel))
 	gap := max(0, min(int32(float64(buffers*float64(l.pieces()))+s.rounding+0.5), s.limit-2))
-	// The pool counts the full lanes, so only a buffer may make one full, or end that.
+	// The pool counts full lanes as buffers come and go. So a change of the gap must not make a
+	// lane full, or free a full one.
 	if l.left > 0 {
 		gap = min(gap, s.gap+l.left-1)
 		l.left, s.gap = l.left+s.gap-gap, gap

@@ -129,8 +129,8 @@ func (c *Channel) send() {
 	}
 }
 
-// sendOpen is what send comes to for most flushes of a wide job, where a channel
-// has credit and nothing but its open buffer.
+// sendOpen is a quicker send for the usual flush in a wide job: the channel has credit, and only
+// its open buffer to send.
 func (c *Channel) sendOpen(written int64) {
 	if written > c.sent {
 		c.sent = written

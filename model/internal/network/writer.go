@@ -57,7 +57,7 @@ type WriterConfig struct {
 	Channels      []ChannelConfig
 	RecordSize    int64
 	Router        Router
-	// Backpressured, if set, takes the place of Router while the writer is.
+	// Backpressured, if set, replaces Router while the writer is backpressured.
 	Backpressured *Router
 	// Spreads, if set, are by channel.
 	Spreads []Spread

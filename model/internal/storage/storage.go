@@ -25,8 +25,8 @@ type Storage struct {
 	cfg   Config
 	clock *sim.Scope
 
-	// All transfers go at one speed, so one number tells how far each has got:
-	// served is the bytes that one would have moved since there last was none.
+	// All transfers run at the same speed, so one number tracks them all. served is the bytes that
+	// a transfer would have moved since the storage was last idle.
 	served    float64
 	updated   time.Duration
 	transfers transfers
@@ -42,7 +42,7 @@ func New(cfg Config, clock *sim.Scope) *Storage {
 	return s
 }
 
-// Inline reports whether so little travels in a message, and needs no file.
+// Inline reports whether data of this size travels in a message, and needs no file.
 func (s *Storage) Inline(bytes int64) bool { return bytes <= s.cfg.InlineThreshold }
 
 // Client is somebody who uses the storage.
@@ -50,7 +50,7 @@ type Client struct {
 	*Storage
 	// Weight is how many real clients it stands for, which all do the same.
 	Weight float64
-	// Clock is its own. When that closes, it hears no more of its transfers.
+	// Clock is the client's own. Once it is closed, the client's transfers call nothing back.
 	Clock *sim.Scope
 }
 

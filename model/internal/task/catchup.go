@@ -7,9 +7,9 @@ import (
 	"github.com/ckptsim/ckptsim/internal/trace"
 )
 
-// catchUp undoes what a wait for the [slowest] peer does to the means. Only that one
-// really waited, but the task stands for many. So it then works at twice its speed
-// for as long as it has waited. A thread that is always busy gets all the time back.
+// catchUp keeps a wait for the [slowest] peer from lowering the throughput. Only one real subtask
+// waited, but the task replaces many. So the task then works at twice its speed, for as long as it
+// has waited. A thread that is always busy gets all the time back.
 type catchUp struct {
 	hurrying          bool
 	waited            time.Duration // since it began to hurry
@@ -33,7 +33,7 @@ func (t *Task) startCatchUp(waited time.Duration) {
 			return
 		}
 		t.cutRun()
-		// Its work would have taken as long again.
+		// At its usual speed, this work would have taken twice as long.
 		t.meter.Lent -= min(t.waited, busy(t.Thread().Spent)-before)
 		t.catchUp = catchUp{}
 	}
@@ -57,7 +57,7 @@ func (t *Task) costFactor() float64 {
 	return t.stretch
 }
 
-// hurried is the time that a call to another system takes.
+// hurried is the time of a call to another system: d, or half of it while the task catches up.
 func (t *Task) hurried(d time.Duration) time.Duration {
 	if t.hurrying {
 		return (d + 1) / 2

@@ -50,8 +50,9 @@ type coreUser struct {
 	computed, handled time.Duration
 }
 
-// Seat makes room for a subtask on these cores, and returns its place. In a reduced run it
-// may also stand for subtasks of other TaskManagers than its own.
+// Seat reserves a place for a subtask on these cores, and returns it. times is how many real
+// subtasks it replaces here. own is false if it runs on another TaskManager, and only adds load to
+// this one, as happens in a reduced run.
 func (c *Cores) Seat(times int, own bool) int {
 	c.users = append(c.users, coreUser{times: times, own: own})
 	if c.threads += times; own {

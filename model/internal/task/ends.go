@@ -7,8 +7,9 @@ import (
 	"github.com/ckptsim/ckptsim/model/internal/network"
 )
 
-// ends is a task's channels on one side. A policy always sees those of a real
-// subtask, so in a reduced run several of its numbers lead to the same channel.
+// ends is a task's input channels, or its output channels. A policy always sees a real subtask's
+// channels. So in a reduced run, several of the policy's channel numbers refer to one simulated
+// channel.
 type ends struct {
 	all   []*network.Channel
 	first []int // by channel: the policy's first number for it

@@ -6,8 +6,8 @@ import (
 	"github.com/ckptsim/ckptsim/model/internal/storage"
 )
 
-// files is the channel-state files that a task writes to. In a full run that is
-// only its own. In a reduced run it also stands for members of other tasks' files.
+// files is the channel-state files that a task writes to. In a full run that is only its own. In a
+// reduced run the task also writes to other files, for the real subtasks that it replaces there.
 type files []seat
 
 type seat struct {

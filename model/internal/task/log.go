@@ -44,7 +44,7 @@ func (p *phase) arrived(t time.Duration) (records, fraction int64) {
 	return min(p.first+records, fixed.Huge), fraction
 }
 
-// Arrived is how many records have by t.
+// Arrived is how many records have arrived by t.
 func (l *Log) Arrived(t time.Duration) int64 {
 	if t < 0 {
 		return 0
@@ -70,14 +70,14 @@ func (l *Log) Partition(index, parallelism int) *Partition {
 	return &Partition{l, int64(index), int64(parallelism)}
 }
 
-// Arrived is how many of the partition's records have by t.
+// Arrived is how many of the partition's records have arrived by t.
 func (p *Partition) Arrived(t time.Duration) int64 { return p.share(p.log.Arrived(t)) }
 
 func (p *Partition) share(records int64) int64 {
 	return fixed.Share(records, int(p.index), int(p.parallelism))
 }
 
-// arrival is when the partition's record i arrives. It must be one that does.
+// arrival is when the partition's record i arrives. Call it only for a record that does arrive.
 func (p *Partition) arrival(i int64) time.Duration {
 	g := i*p.parallelism + p.index
 	ph := &p.log.phases[p.log.phaseOf(g)]

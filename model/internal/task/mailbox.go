@@ -9,7 +9,7 @@ import (
 	"github.com/ckptsim/ckptsim/model/internal/ring"
 )
 
-// mailbox is what waits for the thread to be between two records.
+// mailbox holds the mail that the thread runs between two records.
 type mailbox struct {
 	urgent, ordinary ring.Queue[mail]
 }

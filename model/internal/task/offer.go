@@ -10,7 +10,7 @@ import (
 // An idle task lets its gate absorb slices of quiet records: see [network.Gate.Offer].
 // It stays Idle meanwhile. Like a run, an offer ends when anybody settles or cuts it.
 
-// offer makes one, if the task's records all take the same time.
+// offer makes such an offer to the gate, if the task's records all take the same time.
 func (t *Task) offer() {
 	inputs := t.reader.inputs
 	if len(inputs) != 1 || !inputs[0].CanAbsorb() || inputs[0].silent || t.cfg.Exponential || t.initializing || t.bufferCost > 0 {

@@ -20,8 +20,8 @@ type operator interface {
 	// open is called once, when the task has been restored.
 	open()
 
-	// quiet is how many next records would change only counters, if the rest of
-	// the chain can take room outputs in that way.
+	// quiet is how many of the next records would change only counters, given that the rest of the
+	// chain can take room outputs quietly.
 	quiet(room int64) int64
 	// skip takes n quiet records. It may be called later than they happened.
 	skip(n int64) (outputs int64)

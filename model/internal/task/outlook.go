@@ -29,7 +29,8 @@ type outlook struct {
 	spent              [trace.Activities]float64
 	// overtakes says that the barrier waits only for what the thread has in hand.
 	overtakes bool
-	// waited is how long the task's own barrier has. Each peer's has waited as long.
+	// waited is how long the task's own barrier has waited. Each peer's is taken to have waited as
+	// long.
 	waited float64
 }
 
@@ -58,13 +59,13 @@ func (o *outlook) share(activities ...trace.Activity) (share float64) {
 	return min(1, share)
 }
 
-// slack is the pace at which a queue shrinks.
+// slack is the share of time in which the thread is not busy. It sets how fast a queue shrinks.
 func (o *outlook) slack() float64 {
 	return max(o.leastSlack(), o.share(trace.Idle, trace.SoftBlocked, trace.HardBlocked))
 }
 
-// leastSlack is there because a queue with less would take longer than the period to
-// grow to its length, and because the load is known no better.
+// leastSlack is a lower limit on slack. With less, a queue would need longer than the period to
+// reach its steady length. And the load is not known more exactly than this.
 func (o *outlook) leastSlack() float64 { return max(0.05, 2/math.Sqrt(4+o.processed)) }
 
 func (o *outlook) lateness() lateness {
@@ -147,9 +148,10 @@ func (o *outlook) costsOf(forQueue, forBurst sim.Draw) float64 {
 	return scale*tail/o.slack() + burst
 }
 
-// fillOf is how full a peer's batch or bundle is, where the task's has some records of a
-// size, and is also emptied at a period. It has been full so many times since it was
-// last emptied in another way, and that is more times than the task's has.
+// fillOf draws how many records a peer's batch or bundle holds. The task's holds own. It is
+// emptied when it has size records, and at each period every. times is how often the peer's has
+// been full since a barrier or the period last emptied it, and more is how many more times that is
+// than for the task's.
 func (o *outlook) fillOf(d sim.Draw, own, size int64, every time.Duration, rate float64) (fill, times, more int64) {
 	span := o.period
 	if every > 0 {
@@ -205,7 +207,7 @@ func (o *outlook) batchOf(d sim.Draw, own sim.Stream) (ahead, flush float64) {
 	fill, full, more := o.fillOf(d, b.records, b.Size, b.Every, rate)
 	times := varied{own.Named(batchDraws), b.times.drawn + more}
 
-	// Its last sends fell due a gap apart, and each may have made the next one late.
+	// The peer's last sends were due one gap apart, and each may have delayed the next.
 	records, sends := b.Size, full
 	if full == 0 && b.Every > 0 && rate > 0 {
 		records, sends = max(1, int64(rate*b.Every.Seconds())), int64(o.period/b.Every.Seconds())

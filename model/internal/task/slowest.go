@@ -11,20 +11,21 @@ import (
 // stand for them all.
 type Peers struct {
 	Indexes []int
-	// The task is number Turn of those Turns tasks.
+	// Turns tasks are simulated for these peers, and this one is number Turn.
 	Turn, Turns int
 	// ByChance says that records are routed to them at random.
 	ByChance bool
 	// Rounds is how many senders deal records to them all in turn.
 	Rounds int
-	// Unflushed is the time whose records come together with a barrier, on average.
+	// Unflushed is how long, on average, the senders have gathered the records that come together
+	// with a barrier.
 	Unflushed time.Duration
 }
 
-// slowest makes a checkpoint wait for the slowest of many subtasks, where only a few
-// are simulated. The tasks of some [Peers] take turns, one checkpoint each. At its
-// snapshot, the one whose turn it is draws what each peer would still be busy with
-// (see [outlook]), and waits as long as the slowest. It then has to [catchUp].
+// slowest makes a checkpoint wait for the slowest of many subtasks, of which only a few are
+// simulated. The tasks of some [Peers] take turns, one checkpoint each. At its snapshot, the task
+// whose turn it is draws how long each real peer would still be busy (see [outlook]), and waits as
+// long as the slowest. It then has to [catchUp].
 //
 // It comes before the batch in the chain, and passes all records on.
 type slowest struct {

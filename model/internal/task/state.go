@@ -10,7 +10,8 @@ import (
 // KeyedState is a subtask's share of its vertex's state.
 type KeyedState struct {
 	Bytes int64 // at the start of the run
-	// It grows by so many bytes for each input record and each second, by Room at most.
+	// The state grows by PerRecord bytes for each input record, and by PerSecond bytes each
+	// second. Room limits the total growth.
 	PerRecord       float64
 	PerSecond, Room int64
 

@@ -80,7 +80,7 @@ func (t *Task) capturePaused(p *part) {
 	p.unpause()
 }
 
-// passBy moves on to a checkpoint. Older ones that had no snapshot never will.
+// passBy moves on to a checkpoint. Older ones that have no snapshot yet will never get one.
 func (t *Task) passBy(id barrier.ID) {
 	t.lastID = max(t.lastID, id)
 	t.aborted = slices.DeleteFunc(t.aborted, func(old barrier.ID) bool { return old <= id })

@@ -29,7 +29,8 @@ func (s *source) startWatermarks() {
 		t.every(s.EventPeriod, 0, func() {
 			switch timedOut := s.IdleTimeout > 0 && t.clock.Now()-opened >= s.IdleTimeout; {
 			case timedOut && s.idle():
-				// Flink leaves an idle channel out. One that is never behind the others does the same.
+				// Flink ignores an idle channel's watermark. Sending one that is never behind the
+				// others has the same effect.
 				s.raise(&s.sent.Event, s.Epoch+s.LatestArrival(t.clock.Now()))
 			case timedOut || !s.HasEmptySplit:
 				s.raise(&s.sent.Event, s.Epoch+s.eventTime())
