@@ -113,6 +113,7 @@ func TestEveryFormOfALogReadsAlike(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(log)
 	for name, form := range map[string]string{
 		"CRLF and a BOM": "\ufeff" + strings.ReplaceAll(log, "\n", "\r\n"),
+		"CR alone":       strings.ReplaceAll(log, "\n", "\r"),
 		"from a browser": strings.ReplaceAll(log, "checkpoint 1", "checkpoint\u00a01"),
 		"UTF-16":         utf16,
 		"gzip":           packed(log),

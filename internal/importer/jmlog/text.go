@@ -34,7 +34,7 @@ func IsLog(head []byte) bool {
 	return len(bytes.TrimSpace(head)) > 0 && (!otherFormat.Match(head) || logKey.Match(head) && !notLogKey.Match(head))
 }
 
-// decode undoes gzip, and the byte order mark or UTF-16 of an editor or a shell.
+// decode undoes gzip, and the byte order mark, UTF-16 or line ends of an editor or a shell.
 func decode(file io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReaderSize(file, HeadSize)
 	file = buffered
@@ -45,7 +45,30 @@ func decode(file io.Reader) (io.Reader, error) {
 		}
 		file = unpacked
 	}
-	return transform.NewReader(file, unicode.BOMOverride(transform.Nop)), nil
+	return &lineEnds{Reader: transform.NewReader(file, unicode.BOMOverride(transform.Nop))}, nil
+}
+
+// lineEnds turns CR and CRLF into LF. A log may be too large to do that in one piece.
+type lineEnds struct {
+	io.Reader
+	afterCR bool
+}
+
+func (r *lineEnds) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if !r.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
+		return n, err
+	}
+	kept := p[:0]
+	for _, c := range p[:n] {
+		if c == '\r' {
+			kept = append(kept, '\n')
+		} else if c != '\n' || !r.afterCR {
+			kept = append(kept, c)
+		}
+		r.afterCR = c == '\r'
+	}
+	return len(kept), err
 }
 
 // longestLine is the most that is kept of a line.
@@ -70,5 +93,5 @@ func (r *lineReader) next() ([]byte, error) {
 		}
 		line = r.long
 	}
-	return bytes.TrimRight(line, "\r\n"), err
+	return bytes.TrimSuffix(line, []byte("\n")), err
 }
