@@ -49,12 +49,17 @@ type Means struct {
 }
 
 // MeansOf sums a run up. If no checkpoint has completed after the warm-up, the longest one
-// stands for them, with its age. The newest may have only just begun.
+// stands for them, with its age. The newest may have only just begun. The age of one that was
+// refused says nothing of how long a checkpoint takes, so such a run has no duration.
 func MeansOf(job model.Job, r *model.Result) (m Means) {
 	steady := slices.DeleteFunc(slices.Clone(r.Checkpoints), func(c model.Checkpoint) bool {
 		return c.Status != model.Completed || c.Trigger.Duration() < job.Warmup || c.Type != model.TypeCheckpoint
 	})
-	if len(steady) == 0 && len(r.Checkpoints) > 0 {
+	failedBy := func(reasons ...model.FailureReason) bool {
+		return slices.ContainsFunc(r.Checkpoints, func(c model.Checkpoint) bool { return slices.Contains(reasons, c.FailureReason) })
+	}
+	refused := failedBy(model.ReasonTooLarge, model.ReasonDeclined) && !failedBy(model.ReasonExpired)
+	if len(steady) == 0 && len(r.Checkpoints) > 0 && !refused {
 		steady = append(steady, slices.MaxFunc(r.Checkpoints, func(a, b model.Checkpoint) int { return cmp.Compare(a.Duration, b.Duration) }))
 	}
 	for _, c := range steady {

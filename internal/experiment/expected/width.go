@@ -50,9 +50,13 @@ func (e *Expected) widen(fit *fitted.Fit, job model.Job) {
 		return v.Window != nil || v.Bundle != nil || v.Batch != nil || v.Commit > 0 || v.Legacy || len(v.Stalls) > 0
 	})
 	all := append([]Means{e.Own}, e.Others...)
+	e.SinkRate = rangeOf(all, func(m Means) model.Rate { return m.SinkRate }, ofSinkRate, bursty, misfit)
+	if e.Own.Duration == 0 { // no checkpoint has figures
+		return
+	}
+	all = slices.DeleteFunc(all, func(m Means) bool { return m.Duration == 0 })
 	e.Duration = rangeOf(all, func(m Means) model.Millis { return m.Duration }, ofDuration, bursty, misfit)
 	e.Persisted = rangeOf(all, func(m Means) MeanBytes { return m.Persisted }, ofPersisted, bursty, misfit)
-	e.SinkRate = rangeOf(all, func(m Means) model.Rate { return m.SinkRate }, ofSinkRate, bursty, misfit)
 }
 
 // rangeOf always holds the first run's own figure.
