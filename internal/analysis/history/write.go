@@ -79,7 +79,7 @@ func (j *Job) writeFindings(w io.Writer) {
 func (j *Job) write(w io.Writer) {
 	line := string(j.Status)
 	if j.Status == verdict.OK {
-		line += ". The real job's checkpoints take about " + j.usualDuration() + ", and its history shows no trouble. Whether it keeps up with its input is not judged: `import` and `verify` do that."
+		line += ". The real job's checkpoints take about " + j.usualDuration() + ", and its history shows no trouble. " + j.keepingUp()
 	}
 	fmt.Fprint(w, layout.Paragraph("Verdict: ", line))
 	j.writeFindings(w)
@@ -100,6 +100,17 @@ func (j *Job) write(w io.Writer) {
 	if thinned {
 		fmt.Fprint(w, "\n", ThinnedNote, " --format json lists them.\n")
 	}
+}
+
+// keepingUp is a sentence on the lag of a job that is ok.
+func (j *Job) keepingUp() string {
+	switch lags := j.History.Lags; {
+	case lags == nil:
+		return "Whether it keeps up with its input is not judged, as no source's lag was read."
+	case slices.ContainsFunc(lags, func(lag observed.Lag) bool { return lag.Behind }):
+		return "It is behind its input, and catching up."
+	}
+	return "The sources that report their lag keep up."
 }
 
 // Counts are those of the whole history, in words.
@@ -136,11 +147,15 @@ const ThinnedNote = `A row with "+N" also stands for N earlier ones like it.`
 func (j *Job) Tables(checkpointRows, restartRows int) (all []*layout.Table, thinned bool) {
 	short := *j.History
 	short.Thin(checkpointRows, restartRows)
+	zone := " (UTC)"
+	if short.LocalTime {
+		zone = " (log's time)"
+	}
 	if len(short.Checkpoints) > 0 {
-		all = append(all, checkpointTable(short.Checkpoints))
+		all = append(all, checkpointTable(short.Checkpoints, zone))
 	}
 	if len(short.Restarts) > 0 {
-		all = append(all, restartTable(short.Restarts))
+		all = append(all, restartTable(short.Restarts, zone))
 	}
 	return all, len(short.Checkpoints) < len(j.Checkpoints) || len(short.Restarts) < len(j.RestartList)
 }
@@ -160,8 +175,8 @@ func withMore(text string, more int64) string {
 	return text
 }
 
-func checkpointTable(all []observed.Checkpoint) *layout.Table {
-	t := layout.New(layout.Right("Checkpoint"), layout.Left("Triggered (UTC)"), layout.Right("Duration"), layout.Right("Size"), layout.Left("Status"))
+func checkpointTable(all []observed.Checkpoint, zone string) *layout.Table {
+	t := layout.New(layout.Right("Checkpoint"), layout.Left("Triggered"+zone), layout.Right("Duration"), layout.Right("Size"), layout.Left("Status"))
 	for _, c := range all {
 		status := strings.ReplaceAll(string(c.Status()), "_", " ")
 		if c.Failure != "" {
@@ -175,8 +190,8 @@ func checkpointTable(all []observed.Checkpoint) *layout.Table {
 	return t
 }
 
-func restartTable(all []observed.Event) *layout.Table {
-	t := layout.New(layout.Left("Restart (UTC)"), layout.Right("Down"), layout.Left("Cause"))
+func restartTable(all []observed.Event, zone string) *layout.Table {
+	t := layout.New(layout.Left("Restart"+zone), layout.Right("Down"), layout.Left("Cause"))
 	for _, r := range all {
 		t.Row(known(r.At, observed.Time.String), known(r.Down, units.Duration), withMore(strings.TrimSpace(string(r.Cause)+" "+r.Exception), r.More))
 	}

@@ -23,6 +23,7 @@ const (
 	ObservedGap       Kind = "observed-gap"
 	ObservedFailures  Kind = "observed-failures"
 	ObservedRestarts  Kind = "observed-restarts"
+	ObservedLag       Kind = "observed-lag"
 	ObservedGrowth    Kind = "observed-growth"
 	ObservedDuration  Kind = "observed-duration"
 	ObservedSize      Kind = "observed-size"
@@ -38,7 +39,7 @@ func (k Kind) IsObserved() bool { return strings.HasPrefix(string(k), "observed-
 func OfHistory(h *observed.History, goals Goals) *Verdict {
 	p := newPast(h, goals)
 	v := &Verdict{Findings: []Finding{}}
-	found := p.findings()
+	found := append(p.findings(), p.lags()...)
 	if listed := h.Listed(model.Completed); found == nil && listed < Enough {
 		found = []Finding{fact(ObservedTooLittle, Unknown, "too little is known of the real job: its history has %s, and a verdict needs %d",
 			units.Plural(listed, "completed checkpoint"), Enough)}

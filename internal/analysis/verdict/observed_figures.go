@@ -274,3 +274,20 @@ func (p past) narrow() []Finding {
 	f.figure, f.goal = float64(millis(longest)), float64(millis(timeout))/modelError
 	return []Finding{f}
 }
+
+// lags has a finding for each source that is behind, unless it is catching up.
+func (p past) lags() (all []Finding) {
+	for _, lag := range p.Lags {
+		behind := fmt.Sprintf("its source %s is %s behind", units.Quote(lag.Source), units.Plural(lag.Records, "record"))
+		switch {
+		case !lag.Behind || lag.Change < 0:
+		case lag.Change > 0:
+			all = append(all, fact(ObservedLag, Problems, "the real job falls behind its input: %s, and that grows by %s", behind, units.Rate(units.Round(float64(lag.Change), 2))))
+		case lag.Sampled:
+			all = append(all, fact(ObservedLag, Unknown, "the real job may not keep up with its input: %s, and two readings show no clear change; give the cluster's URL with a longer --sample", behind))
+		default:
+			all = append(all, fact(ObservedLag, Unknown, "the real job may not keep up with its input: %s, and one reading does not tell whether that grows; give the cluster's URL", behind))
+		}
+	}
+	return all
+}

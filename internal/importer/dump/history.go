@@ -15,6 +15,7 @@ import (
 // History is what the job did, by Flink's replies and by the dump's Logged.
 func (d *Dump) History() *observed.History {
 	h := d.Now.History()
+	h.Lags = d.Now.LagsSince(d.Earlier)
 	if d.Logged != nil {
 		h.Merge(d.Logged)
 	}
@@ -187,6 +188,10 @@ func ReadHistories(ctx context.Context, files ...File) (all []*observed.History,
 		err = cmp.Or(err, listErr)
 		for _, job := range jobs {
 			take(b.now, job.ID)
+			if err == nil && observed.StateOf(job.State) == observed.Running {
+				now, earlier := c.merge(ctx, job.ID)
+				all[len(all)-1].Lags = TakeSources(ctx, now, job.ID).LagsSince(TakeSources(ctx, earlier, job.ID))
+			}
 			ids = append(ids, job.ID)
 		}
 		all = append(all, b.logged...)

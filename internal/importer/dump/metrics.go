@@ -124,7 +124,7 @@ func (r *Reading) takeValues(ctx context.Context, source Source, path string, id
 	}).sorted()
 }
 
-// Lags reports whether a source has records pending, and is busy or backpressured for much of its time.
+// Lags reports whether a source is behind, or has records pending and was busy or backpressured for much of its time.
 func (r *Reading) Lags() bool {
 	for i, v := range r.Vertices {
 		pending := slices.ContainsFunc(v.Metrics, func(m Metric) bool { return strings.HasSuffix(m.ID, "pendingRecords") && m.Sum.Value > 0 })
@@ -132,7 +132,7 @@ func (r *Reading) Lags() bool {
 			return true
 		}
 	}
-	return false
+	return r.Behind()
 }
 
 // sorted keeps the first of each ID.

@@ -12,6 +12,7 @@ const day = 24 * time.Hour
 // stamp is the time that a line shows, in whatever zone the logger had.
 type stamp struct {
 	known bool
+	epoch bool // it is a number since 1970, which has no zone
 	// date is its midnight. It is 0 if the line has none, or one such as 01/02/26 that can be read in several ways.
 	date  observed.Time
 	ofDay time.Duration
@@ -52,7 +53,9 @@ func stampOf(line []byte) stamp {
 
 func epochStamp(line []byte) stamp {
 	const millisDigits = 13
-	at := func(n int64) stamp { return stamp{known: observed.TimeOf(n) > 0, date: observed.TimeOf(n)} }
+	at := func(n int64) stamp {
+		return stamp{known: observed.TimeOf(n) > 0, epoch: true, date: observed.TimeOf(n)}
+	}
 	if digits := leadingDigits(line); len(digits) == millisDigits {
 		n, _ := number(digits)
 		return at(n)
@@ -92,28 +95,45 @@ func dateBefore(text []byte) observed.Time {
 	return 0
 }
 
-// clock turns one log's stamps into true times. A trigger's line has both its stamp and
-// Flink's own timestamp, and the difference gives the zone, and the date if there is none.
-// Entries wait until the first such line. Without one, stamps are taken as UTC.
+// clock turns stamps into true times. A trigger's line has both its stamp and Flink's own
+// timestamp, and the difference gives the zone, and the date if there is none.
+// Entries wait until their file has such a line. A file with none, as from a crash loop, takes
+// the zone of another file. If no file has one, the entries keep their stamps and are local.
 type clock struct {
 	enter func(*entry)
 
-	shown   observed.Time // the last stamp
-	offset  time.Duration // from a stamp to the true time
-	isSet   bool
+	// These are about the file being read.
+	shown  observed.Time // the last stamp
+	offset time.Duration // from a stamp to the true time
+	isSet  bool
+
+	zone    *time.Duration // the last offset that any file's dates have given
 	waiting []*entry
+	earlier int // how many of those that wait are from earlier files
 }
 
 const mostWaiting = 50_000
 
+func (c *clock) startFile() {
+	c.shown, c.isSet, c.earlier = 0, false, len(c.waiting)
+	c.waiting = append(c.waiting, &entry{kind: fileStarts})
+}
+
+func (c *clock) endFile() {
+	if c.zone != nil {
+		c.flush()
+	}
+}
+
 func (c *clock) place(e *entry) {
 	c.advance(e.stamp)
 	if e.at = c.shown; e.trigger > 0 {
-		// The line is written a little after the trigger, and zones differ by quarters of an hour.
-		const zoneStep, delay = 15 * time.Minute, time.Minute
+		const delay = time.Minute // the line is written a little after the trigger
 		c.offset = e.trigger.Sub(c.shown)
-		if zone := c.offset.Round(zoneStep); e.stamp.known && (c.offset-zone).Abs() < delay {
-			c.offset = zone
+		if zone := c.offset.Round(observed.ZoneStep); e.stamp.known && (c.offset-zone).Abs() < delay {
+			if c.offset = zone; e.stamp.date > 0 && !e.stamp.epoch {
+				c.zone = &zone
+			}
 		}
 		c.isSet = true
 	}
@@ -140,9 +160,17 @@ func (c *clock) advance(s stamp) {
 }
 
 func (c *clock) flush() {
-	for _, e := range c.waiting {
-		e.at = observed.TimeOf(e.at.Add(c.offset))
+	for i, e := range c.waiting {
+		switch {
+		case c.isSet && i >= c.earlier:
+			e.at = observed.TimeOf(e.at.Add(c.offset))
+		case e.stamp.epoch:
+		case c.zone != nil && e.stamp.date > 0:
+			e.at = observed.TimeOf(e.at.Add(*c.zone))
+		default:
+			e.local = true
+		}
 		c.enter(e)
 	}
-	c.waiting = c.waiting[:0]
+	c.waiting, c.earlier = c.waiting[:0], 0
 }

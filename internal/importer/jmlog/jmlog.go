@@ -24,7 +24,8 @@ type Reader struct {
 	// Notes say which files were of no use, or only of some.
 	Notes []string
 
-	jobs jobs
+	jobs  jobs
+	clock clock
 }
 
 // Read takes in one log, plain or gzipped. Its errors and notes start with the name.
@@ -33,8 +34,9 @@ func (r *Reader) Read(ctx context.Context, name string, log io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("%s: it is damaged (%w); copy or save it again", name, err)
 	}
-	r.jobs.startFile()
-	f := file{clock: clock{enter: r.jobs.enter}}
+	r.clock.enter = r.jobs.enter
+	r.clock.startFile()
+	f := file{clock: &r.clock}
 	lines := lineReader{Reader: bufio.NewReaderSize(text, longestLine)}
 	number := 0
 	for err == nil {
@@ -48,7 +50,7 @@ func (r *Reader) Read(ctx context.Context, name string, log io.Reader) error {
 		}
 	}
 	f.endTrace()
-	f.clock.flush()
+	f.clock.endFile()
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		r.Notes = append(r.Notes, fmt.Sprintf("%s is cut off at line %d. What comes before that was read.", name, number))
@@ -61,11 +63,14 @@ func (r *Reader) Read(ctx context.Context, name string, log io.Reader) error {
 }
 
 // Histories has one for each job, in the order in which the logs name them.
-func (r *Reader) Histories() []*observed.History { return r.jobs.histories() }
+func (r *Reader) Histories() []*observed.History {
+	r.clock.flush()
+	return r.jobs.histories()
+}
 
 // file is the state of one log's reading.
 type file struct {
-	clock  clock
+	clock  *clock
 	useful bool
 	// traced is the message whose stack trace may still follow.
 	traced *entry

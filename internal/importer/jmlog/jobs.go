@@ -60,7 +60,7 @@ func (js *jobs) of(e *entry) *job {
 		if js.full = len(js.all) == mostJobs; js.full {
 			return nil
 		}
-		j := &job{History: observed.History{ID: e.job}}
+		j := &job{History: observed.History{ID: e.job, LocalTime: true}}
 		js.byID[e.job], js.all = j, append(js.all, j)
 	}
 	return js.byID[e.job]
@@ -68,6 +68,9 @@ func (js *jobs) of(e *entry) *job {
 
 func (js *jobs) enter(e *entry) {
 	switch e.kind {
+	case fileStarts:
+		js.startFile()
+		return
 	case timeoutSet:
 		js.timeout = e.duration
 		return
@@ -97,6 +100,7 @@ func (js *jobs) enter(e *entry) {
 	before := j.size()
 	js.enterIn(j, e)
 	j.Name, j.Until = cmp.Or(e.name, j.Name), max(j.Until, e.at)
+	j.LocalTime = j.LocalTime && e.local
 	if js.items += j.size() - before; js.items > mostItems {
 		js.thin()
 	}

@@ -26,6 +26,7 @@ const (
 	restartPlanned
 	rescaled
 	timeoutSet
+	fileStarts // no message: the entries after it are from the next file
 
 	// The rest may have a stack trace.
 	checkpointFailed
@@ -103,6 +104,7 @@ type entry struct {
 	kind  kind
 	stamp stamp
 	at    observed.Time // set by the clock
+	local bool          // at is in the log's own zone, which is not known
 
 	job, name string
 	graph     string // the ID of the job's execution graph, with which a task's ID starts

@@ -64,9 +64,8 @@ func (j *Job) measureArrivals(v *Vertex) {
 	const leastError, driftPerHour = 0.02, 0.2
 	rate, mark := v.arrivals(), sketch.Measured("records read, and the growth of pendingRecords")
 	readers := min(v.Parallelism(), float64(len(v.partitions())))
-	// The gauge's age is anything up to the time between two fetches, at both readings.
 	if fetches := v.Metrics.Rate(v.Head().Metric(dump.KafkaFetches)); fetches.Known && readers > 0 {
-		v.Source.Error = min(1, math.Sqrt(readers/6)/max(0.5, fetches.Value*v.Metrics.Span))
+		v.Source.Error = dump.GaugeError(readers, fetches.Value*v.Metrics.Span)
 	}
 	if stale := v.Source.Error; stale > leastError {
 		mark = sketch.Measured("records read, and the growth of pendingRecords, which lags by a fetch")

@@ -69,6 +69,7 @@ func (c *Client) Read(ctx context.Context, job string, sample time.Duration) (*d
 
 // Histories reads what the cluster's jobs did: all of them, or the one that job or the address names.
 // With a sample it reads them again after that time, and so sees more than Flink remembers.
+// It does so too if a source is behind, to see whether its lag grows.
 func (c *Client) Histories(ctx context.Context, job string, sample time.Duration) (all []*observed.History, err error) {
 	defer c.http.CloseIdleConnections()
 	jobs, err := dump.List(ctx, c)
@@ -82,19 +83,41 @@ func (c *Client) Histories(ctx context.Context, job string, sample time.Duration
 		}
 		jobs = []dump.Listed{{ID: id}}
 	}
-	for _, wait := range slices.Compact([]time.Duration{0, sample}) {
-		if err := sleep(ctx, wait); err != nil {
-			return nil, err
+	all, earlier, err := c.historiesNow(ctx, jobs)
+	if err != nil || sample == 0 && !slices.ContainsFunc(earlier, (*dump.Reading).Behind) {
+		return all, err
+	}
+	if err := sleep(ctx, cmp.Or(sample, lagPauses*c.pause)); err != nil {
+		return nil, err
+	}
+	later, now, err := c.historiesNow(ctx, jobs)
+	for i, h := range later {
+		h.Lags = now[i].LagsSince(earlier[i])
+	}
+	return append(all, later...), err
+}
+
+// historiesNow gives each job's history, and its sources if it runs.
+func (c *Client) historiesNow(ctx context.Context, jobs []dump.Listed) (all []*observed.History, sources []*dump.Reading, err error) {
+	for _, j := range jobs {
+		h, err := dump.TakeHistory(ctx, c, j.ID)
+		if err != nil {
+			return nil, nil, err
 		}
-		for _, j := range jobs {
-			h, err := dump.TakeHistory(ctx, c, j.ID)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, h)
+		all = append(all, h)
+	}
+	// Those requests have woken the fetching of metrics.
+	if err := sleep(ctx, c.pause); err != nil {
+		return nil, nil, err
+	}
+	sources = make([]*dump.Reading, len(all))
+	for i, h := range all {
+		if h.State == observed.Running {
+			sources[i] = dump.TakeSources(ctx, c, h.ID)
+			h.Lags = sources[i].LagsSince(nil)
 		}
 	}
-	return all, nil
+	return all, sources, ctx.Err()
 }
 
 // finish reads the rest, and makes sure that the replies that are missing are not

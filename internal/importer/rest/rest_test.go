@@ -16,6 +16,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
+	"github.com/ckptsim/ckptsim/internal/input/observed"
 )
 
 func serve(t *testing.T, handler http.HandlerFunc) string {
@@ -309,5 +310,30 @@ func TestHistoriesNeedFewRequestsAndMatchTheDump(t *testing.T) {
 	}
 	if want := read(t, client(t, url), "", 0).History(); got[0].YAML() != want.YAML() || len(want.Restarts) != 9 {
 		t.Errorf("got %s\nwant nine restarts, and %s", got[0].YAML(), want.YAML())
+	}
+}
+
+func TestHistoriesReadAJobThatIsBehindTwice(t *testing.T) {
+	now, earlier := dumptest.Field(t, "kafka/falling-behind", "aligned")
+	earlier["/jobs/overview"] = now["/jobs/overview"]
+	var rounds atomic.Int64
+	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/exceptions") {
+			rounds.Add(1)
+		}
+		r.URL.RawQuery = "" // the list of metrics has their values too
+		if rounds.Load() < 2 {
+			earlier.ServeHTTP(w, r)
+		} else {
+			now.ServeHTTP(w, r)
+		}
+	})
+	all, err := client(t, url).Histories(t.Context(), "", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const truly = 1680 - 1680/1.25 // a quarter more arrives than it reads
+	if lags := observed.Join(all...)[0].Lags; len(lags) != 1 || lags[0].Change < 0.8*truly || lags[0].Change > 1.2*truly {
+		t.Errorf("got %+v, want a rise of about %v", lags, truly)
 	}
 }

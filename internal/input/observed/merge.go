@@ -38,6 +38,11 @@ func (h *History) sharesCheckpoint(other *History) bool {
 
 // Merge takes in another account of the same job. What both have counts once.
 func (h *History) Merge(other *History) {
+	if h.LocalTime && !other.LocalTime {
+		*h = *h.byClockOf(other)
+	} else if other.LocalTime && !h.LocalTime {
+		other = other.byClockOf(h)
+	}
 	older, newer := other, h
 	if other.Until >= h.Until {
 		older, newer = h, other
@@ -45,6 +50,9 @@ func (h *History) Merge(other *History) {
 	// A log only suggests the settings. Flink's REST API, which gives the interval too, knows them.
 	if other.Interval > 0 && (h.Interval == 0 || newer == other) || h.Timeout == 0 {
 		h.Interval, h.Timeout = cmp.Or(other.Interval, h.Interval), cmp.Or(other.Timeout, h.Timeout)
+	}
+	if other.Lags != nil && (h.Lags == nil || newer == other) {
+		h.Lags = other.Lags
 	}
 	h.Name, h.State, h.Until = cmp.Or(h.Name, other.Name), cmp.Or(newer.State, older.State), newer.Until
 	h.FailedBy, h.InJobManager = h.FailedBy.Or(other.FailedBy), h.InJobManager || other.InJobManager
@@ -65,10 +73,12 @@ func notFoldedInto(thinned, list []Checkpoint) []Checkpoint {
 	return slices.DeleteFunc(slices.Clone(list), func(c Checkpoint) bool { return last > 0 && c.More == 0 && c.ID >= thinned[0].ID && c.ID <= last })
 }
 
+// sameMoment allows for a task's clock, against the JobManager's.
+const sameMoment = 2 * time.Second
+
 // mergeEvents pairs the events of two lists by their times. Of those with no time, it
 // keeps as many as the longer list needs for its count.
 func mergeEvents(a, b []Event) []Event {
-	const sameMoment = 2 * time.Second // a task's clock, against the JobManager's
 	total := max(Count(a), Count(b))
 	var all, untimed []Event
 	for len(a)+len(b) > 0 {

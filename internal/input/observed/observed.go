@@ -25,6 +25,8 @@ type History struct {
 	Until    Time          `json:"until,omitzero"`
 	Interval time.Duration `json:"interval_ns,omitzero"`
 	Timeout  time.Duration `json:"timeout_ns,omitzero"`
+	// LocalTime says that the times are as a log showed them, in a zone that is not known.
+	LocalTime bool `json:"local_time,omitzero"`
 	// InJobManager says that checkpoints go to the JobManager's memory.
 	InJobManager bool `json:"in_jobmanager,omitzero"`
 	// Completed and Failed are Flink's own counts, which go further back than its list.
@@ -37,6 +39,21 @@ type History struct {
 	Restarts    []Event      `json:"restarts,omitzero"`
 	// Untriggered are the attempts that failed before the checkpoint had an ID.
 	Untriggered []Event `json:"untriggered,omitzero"`
+
+	// Lags has one for each source that reports its lag. A scenario has rates and backlogs in their place.
+	Lags []Lag `json:"-"`
+}
+
+// Lag is the records that wait for a source to read them.
+type Lag struct {
+	Source  string
+	Records int64
+	// Behind says that they are more than a source has that keeps up.
+	Behind bool
+	// Change is in records a second. It is 0 unless two readings show a clear rise or fall.
+	Change model.Rate
+	// Sampled says that there were two readings.
+	Sampled bool
 }
 
 // Valid reports whether a history that was decoded from JSON has only known words and possible figures.
@@ -205,11 +222,13 @@ func (t Time) Sub(earlier Time) time.Duration { return time.Duration(t-earlier) 
 // String is for a reader. A log that names no date gives only the time of day.
 func (t Time) String() string {
 	utc := time.UnixMilli(int64(t)).UTC()
-	if utc.Year() == 1970 {
+	if t.lacksDate() {
 		return utc.Format(time.TimeOnly)
 	}
 	return utc.Format(time.DateTime)
 }
+
+func (t Time) lacksDate() bool { return time.UnixMilli(int64(t)).UTC().Year() == 1970 }
 
 // Exact spells the moment for [ParseTime].
 func (t Time) Exact() string { return time.UnixMilli(int64(t)).UTC().Format(time.RFC3339Nano) }
