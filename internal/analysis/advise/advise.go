@@ -124,7 +124,7 @@ func newSearch(request Request) (*search, error) {
 		return nil, fmt.Errorf("%w; set execution.checkpointing.interval", ErrNoCheckpoints)
 	}
 	asItIs := verdict.NewCase(request.Source, variant, request.Goals)
-	request.Goals = request.Goals.For(variant.Job)
+	request.Goals = asItIs.FullGoals()
 	return &search{
 		Request: request, asItIs: asItIs, job: variant.Job, tried: map[string]*trial{},
 		config: variant.Config, version: variant.Version, versionAssumed: variant.VersionAssumed,

@@ -133,6 +133,9 @@ func (s *search) shorterPeriod() *lever {
 		f := t.figures
 		return s.timeLimit(t) > 0 || s.slowToRecover(t) || f.Gap > s.Goals.Gap && f.Gap-millis(verdict.Period(t.job)) < s.Goals.Gap || !s.meets(t) && pilesUp(t.job)
 	}
+	if s.now.figures.Shortened() != "" { // any interval under the scenario's would be far shorter than the real job needs
+		return l
+	}
 	// Checkpoints more often than this are seldom wanted, whatever the figures say.
 	const shortest = time.Second
 	most := min(verdict.Period(s.job)/2, s.Goals.Gap.Duration()*9/10)

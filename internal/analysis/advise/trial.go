@@ -161,7 +161,7 @@ func (s *search) caseOf(t *trial) verdict.Case {
 		c.Variant = *t.loaded
 	}
 	c.Job, c.Config, c.Overrides = t.job, t.config, t.overrides()
-	c.Goals.Gap = min(s.Goals.Gap, c.Goals.For(t.job).Gap)
+	c.Goals.Gap = min(s.Goals.Gap, c.FullGoals().Gap)
 	return c
 }
 

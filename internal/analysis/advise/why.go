@@ -6,6 +6,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/text/units"
+	"github.com/ckptsim/ckptsim/internal/text/words"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -30,6 +31,8 @@ func (s *search) whyOf(t *trial) string {
 	case s.silent(t):
 		return fmt.Sprintf("No checkpoint could start for %s, from %s on, since Flink triggers none until all tasks run: "+
 			"one was stalled at its start, was restoring, or had failed.", units.Millis(f.Silence), units.Millis(f.SilentFrom))
+	case f.Shortened() != "" && !s.tooSlow(t) && !s.tooLarge(t):
+		return t.why.Summary + " " + words.Sentence(f.Shortened())
 	case f.Gap > s.Goals.Gap && f.Failed == 0 && f.Longest < millis(verdict.Period(t.job)):
 		return fmt.Sprintf("A checkpoint starts only every %s. %s", units.Duration(verdict.Period(t.job)), t.why.Summary)
 	case !s.tooSlow(t) && s.slowToRecover(t) && !s.tooLarge(t):

@@ -97,6 +97,7 @@ type Details struct {
 
 	seed                uint64
 	period              model.Millis
+	shortened           model.Millis // by how much the import has shortened the period
 	runnerUp            model.Millis // the second longest checkpoint
 	longestIsSavepoint  bool
 	tolerable           int
@@ -134,6 +135,9 @@ func (f Figures) RecoveryTime() model.Millis {
 // wait behind the data that is restored.
 func (f Figures) Seen() hazard.Seen {
 	f.seen.Gap, f.seen.Outage = max(f.Gap, f.Restoring).Duration(), f.Restoring.Duration()
+	if f.shortened > 0 { // the run's own transactions were too short
+		f.seen.Outage = f.seen.Gap
+	}
 	if f.Ahead != nil {
 		f.seen.Outage = max(f.seen.Outage, f.Ahead.Transaction.Duration())
 	}

@@ -150,12 +150,15 @@ func (g Goals) Findings(f Figures) (all []Finding) {
 		miss(f.RecoveryTime() > g.Recovery, SlowRecovery, "recovery takes %s%s", against(recovery, units.Millis(g.Recovery)), f.largestParts())
 		miss(f.GivesUp && !f.Dead, SlowRecovery, "the job does not recover from a failure: its restart strategy gives up")
 		miss(f.ExpiredInRecovery > 0 && f.ExpiredInRecovery <= f.tolerable, SlowRecovery, "a checkpoint expires during the recovery")
-		if len(all) == 0 && f.RecoveryMeasured() && (f.Recovery == nil || f.RecoveryCutShort) {
+		if len(all) == 0 && f.shortened == 0 && f.RecoveryMeasured() && (f.Recovery == nil || f.RecoveryCutShort) {
 			all = append(all, f.finding(SlowRecovery, Unknown, "no recovery could be measured to its end"))
 		}
 	}
 
 	all = append(all, f.findingsAhead()...)
+	if failsAtRandom := f.Ahead != nil && f.Ahead.Failures != nil; f.shortened > 0 && len(all) == 0 && (g.Recovery > 0 || failsAtRandom) {
+		all = append(all, f.finding(SlowRecovery, Unknown, "a recovery is quicker than on Flink: %s", f.Shortened()))
+	}
 	if f.risksPause > 0 && len(all) == 0 {
 		all = append(all, f.finding(LongPause, Unknown, "a pause comes near the heartbeat's timeout of %s: chance decides whether the TaskManager is given up", units.Duration(f.risksPause)))
 	}

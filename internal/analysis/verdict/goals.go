@@ -16,7 +16,7 @@ type Goals struct {
 	Duration model.Millis `json:"max_duration_ms,omitzero"`
 	Size     model.Bytes  `json:"max_size_bytes,omitzero"`
 	Recovery model.Millis `json:"max_recovery_ms,omitzero"`
-	// Gap bounds the time between two completed checkpoints. For 0, see [Goals.For].
+	// Gap bounds the time between two completed checkpoints. For 0, see [Case.FullGoals].
 	Gap model.Millis `json:"max_gap_ms,omitzero"`
 	// Horizon is for how long a job whose state grows must meet them; 0 is a month.
 	Horizon model.Millis `json:"look_ahead_ms,omitzero"`
@@ -24,10 +24,10 @@ type Goals struct {
 
 func (g Goals) horizon() time.Duration { return cmp.Or(g.Horizon.Duration(), forecast.Month) }
 
-// For fills in the default gap: 15 minutes, or twice the job's interval if that is more.
-func (g Goals) For(job model.Job) Goals {
-	g.Gap = g.gap(millis(Period(job)))
-	return g
+// FullGoals fills in the default gap: 15 minutes, or twice the job's interval if that is more.
+func (c Case) FullGoals() Goals {
+	c.Goals.Gap = c.Goals.gap(millis(Period(c.Job)) + c.shortenedBy())
+	return c.Goals
 }
 
 func (g Goals) gap(period model.Millis) model.Millis {

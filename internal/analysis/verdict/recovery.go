@@ -120,7 +120,7 @@ func (f *Figures) takeInRecovery(cost summary.Recovery) {
 		return
 	}
 	if r.Total > f.RecoveryTime() {
-		f.Recovery, f.RecoveryCutShort, f.RecoveryParts, f.RecoveryCause = &r.Total, !r.Recovered, &r.Parts, r.Cause
+		f.Recovery, f.RecoveryCutShort, f.RecoveryParts, f.RecoveryCause = &r.Total, !r.Recovered || f.shortened > 0, &r.Parts, r.Cause
 	}
 	f.ExpiredInRecovery, f.GivesUp = max(f.ExpiredInRecovery, cost.Expired), f.GivesUp || cost.GivesUp
 	f.Restoring, f.Drain = max(f.Restoring, cost.Restoring()), max(f.Drain, cost.Drain.Max)
@@ -135,7 +135,7 @@ func (f *Figures) MeasureLoss(ctx context.Context, options model.Options) (event
 	probe.Failure.TaskManager = new(0)
 	cost, events, err := probe.Run(ctx, options)
 	if r := cost.Slowest; r != nil {
-		f.Loss = &Loss{Recovery: r.Total, CutShort: !r.Recovered, Restarts: r.Restarts, GivesUp: cost.GivesUp}
+		f.Loss = &Loss{Recovery: r.Total, CutShort: !r.Recovered || f.shortened > 0, Restarts: r.Restarts, GivesUp: cost.GivesUp}
 		f.Recoveries = append(slices.Clip(f.Recoveries), Tried{"A TaskManager is killed, and another stands by", cost})
 	}
 	return events, err

@@ -86,6 +86,7 @@ func (c Case) settle(ctx context.Context, job model.Job, result *model.Result, o
 	}
 	for left := min(cmp.Or(options.MaxEvents, allowed), allowed); ; left -= result.Events {
 		run = Run{job, result, figuresOf(job, result, c.Job), run.Events + result.Events, run.rose || run.Figures.unsettled.rising}
+		run.Figures.lengthen(c.shortenedBy())
 		if c.decided(run.Figures, patience) {
 			return run, nil
 		}

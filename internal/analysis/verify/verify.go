@@ -73,7 +73,7 @@ func Job(ctx context.Context, source runs.Source, scenario *loader.Scenario, goa
 	}
 	r := &Report{
 		Header: runs.NewHeader(scenario.Name, after.Job.Seed).With(after.Fit), Judged: *all[0],
-		Variant: after.Name, FlinkVersion: after.Version.String(), Goals: goals.For(after.Job), Changes: append([]flinkconf.Change{}, after.Changes...),
+		Variant: after.Name, FlinkVersion: after.Version.String(), Goals: cases[0].FullGoals(), Changes: append([]flinkconf.Change{}, after.Changes...),
 	}
 	if r.Notes = []string{}; len(cases) > 1 {
 		r.Before = all[1]
