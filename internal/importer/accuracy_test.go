@@ -78,7 +78,7 @@ func TestImportPredictsOtherVariants(t *testing.T) {
 
 const casesIntroduction = `# Imported jobs against Flink, case by case
 
-The importer's tests generate this page. [Accuracy](../../docs/accuracy.md#imported-probe-jobs) has the method, and the causes of the misses.
+The importer's tests generate this page. [Accuracy](../../docs/accuracy.md#imported-probe-jobs) has the method, and [causes.md](causes.md#probe-jobs) the likely causes of the misses.
 
 `
 

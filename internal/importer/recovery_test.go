@@ -17,12 +17,13 @@ import (
 	"github.com/ckptsim/ckptsim/internal/dev/generated"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/importer"
+	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
 )
 
-const rigJobs, timePage = tuned + "/kafka/", "../../docs/time.md"
+const tunedRigJobs, unseenRigJobs, timePage = tuned + "/kafka/", unseen + "/failures/", "../../docs/time.md"
 
 // rigJob is a job that ran on a real cluster, with its recordings and its aligned run's import.
 type rigJob struct {
@@ -53,16 +54,17 @@ type rigRun struct {
 	}
 }
 
-func loadRigJob(t *testing.T, name string) (j rigJob) {
+// loadRigJob takes a job's path without an extension.
+func loadRigJob(t *testing.T, path string) (j rigJob) {
 	t.Helper()
-	manifest, err := os.ReadFile(rigJobs + name + ".yaml")
+	manifest, err := os.ReadFile(path + ".yaml")
 	if err == nil {
 		err = yaml.Unmarshal(manifest, &j)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, err := os.Open(rigJobs + name + ".json.gz")
+	file, err := os.Open(path + ".json.gz")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +76,8 @@ func loadRigJob(t *testing.T, name string) (j rigJob) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	j.imported = importField(t, "kafka/"+name, "aligned")
+	now, earlier := dumptest.Recorded(t, path, "aligned")
+	j.imported = importData(t, now.JSON(earlier))
 	return j
 }
 
@@ -156,12 +159,12 @@ func (f figure) cells() string {
 
 func TestImportPredictsRecoveries(t *testing.T) {
 	groups := []struct {
-		name   string
-		misses int // those that the manual publishes; there must be no more
-		jobs   []string
+		name, folder string
+		misses       int // those that the manual publishes; there must be no more
+		jobs         []string
 	}{
-		{"Recorded before the model's times were set", 0, []string{"article", "lost-taskmanager", "regions", "in-flight", "in-flight-short", "in-flight-frequent", "killed-alone", "killed-late", "paused"}},
-		{"Recorded after", 2, []string{"silent", "killed-fixed-delay"}},
+		{"Unseen", unseenRigJobs, 2, []string{"silent", "killed-fixed-delay"}},
+		{"Tuned on", tunedRigJobs, 0, []string{"article", "lost-taskmanager", "regions", "in-flight", "in-flight-short", "in-flight-frequent", "killed-alone", "killed-late", "paused"}},
 	}
 	score := "| Jobs | Figures | That match |\n|---|--:|--:|\n"
 	all := "| Job | Variant | Running again | Flink's | Error | Caught up | Flink's | Error |\n|---|---|--:|--:|--:|--:|--:|--:|\n"
@@ -169,7 +172,7 @@ func TestImportPredictsRecoveries(t *testing.T) {
 		all += "| **" + g.name + "** | | | | | | | |\n"
 		figures, hits := 0, 0
 		for _, name := range g.jobs {
-			j := loadRigJob(t, name)
+			j := loadRigJob(t, g.folder+name)
 			for _, variant := range slices.Sorted(maps.Keys(j.Runs)) {
 				ours := []model.Recovery{j.recover(t, variant, 1), j.recover(t, variant, 2), j.recover(t, variant, 3)}
 				running := figure{
@@ -198,14 +201,14 @@ func TestImportPredictsRecoveries(t *testing.T) {
 	}
 	generated.Block(t, accuracyPage, "recovery-score", score)
 	generated.File(t, published+"/recovery.md", "# Recoveries against Flink, case by case\n\n"+
-		"The importer's tests generate this page. [Accuracy](../../docs/accuracy.md#failures-and-growth) has the method. A miss is in bold.\n\n"+all)
+		"The importer's tests generate this page. [Accuracy](../../docs/accuracy.md#failures-and-growth) has the method, and [causes.md](causes.md#recoveries) the likely causes of the misses. A miss is in bold.\n\n"+all)
 }
 
 // The price of an unaligned checkpoint is the work that a receiver's restored input takes.
 func TestImportPredictsThePriceOfInFlightData(t *testing.T) {
 	table := "| Job | Work in flight | Running again: aligned | unaligned | On Flink | Whole recovery: aligned | unaligned |\n|---|--:|--:|--:|--:|--:|--:|\n"
 	for _, name := range []string{"article", "in-flight-short", "in-flight"} {
-		j := loadRigJob(t, name)
+		j := loadRigJob(t, tunedRigJobs+name)
 		var ours []model.Recovery
 		var flink []string
 		for _, variant := range []string{"aligned", "unaligned"} {
@@ -229,8 +232,8 @@ func TestImportPredictsThePriceOfInFlightData(t *testing.T) {
 
 // It is imported at 80 s. The last fifth of its 320 s is compared.
 func TestImportPredictsGrowth(t *testing.T) {
-	j := loadRigJob(t, "growing-join")
-	table := "| `growing-join` | Size | Flink's | Duration | Flink's |\n|---|--:|--:|--:|--:|\n"
+	j := loadRigJob(t, tunedRigJobs+"growing-join")
+	table := "| Tuned on | Size | Flink's | Duration | Flink's |\n|---|--:|--:|--:|--:|\n"
 	for _, variant := range slices.Sorted(maps.Keys(j.Runs)) {
 		var sizes, durations []float64
 		for _, run := range j.Runs[variant] {

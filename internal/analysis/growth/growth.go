@@ -50,7 +50,7 @@ type figure struct {
 	compacts bool
 }
 
-// Durations are far noisier than sizes, and under 100 ms they are mostly noise.
+// Durations are far noisier than sizes, so a rise of under 100 ms is no trend.
 var (
 	duration = figure{of: func(c observed.Checkpoint) float64 { return float64(c.Duration.Milliseconds()) }, least: 100, wanders: 0.25, keepsUp: 0.65}
 	size     = figure{of: func(c observed.Checkpoint) float64 { return float64(c.Size) }, least: 1 << 20, keepsUp: 0.8, compacts: true}

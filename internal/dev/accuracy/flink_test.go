@@ -118,7 +118,7 @@ func TestPublishedFiguresAreCurrent(t *testing.T) {
 	generated.Block(t, "../../../docs/accuracy.md", "score", scoreTable(trials, unseen)+"\n")
 
 	// The plot is checked by its data, since its pixels may differ between machines.
-	chart := plot(trials)
+	chart := plot(unseen)
 	var data strings.Builder
 	if err := chart.WriteCSV(&data); err != nil {
 		t.Fatal(err)

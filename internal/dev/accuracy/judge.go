@@ -15,7 +15,7 @@ const (
 	farOff = 3
 )
 
-// floors are the least tolerances. The recordings are too noisy to show a smaller difference.
+// floors are the least tolerances. Two recordings of a run often differ by as much.
 var floors = map[Unit]float64{Millis: 40, Bytes: 16384, Count: 1.5, Rate: 1}
 
 // Verdict compares one figure of a run with Flink's.

@@ -8,7 +8,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/stats"
 )
 
-// longEnough is the least duration whose relative error counts. A shorter one is mostly noise.
+// longEnough is the least duration whose relative error counts. Recordings of a shorter one differ too much.
 var longEnough = 10 * floors[Millis]
 
 // Tally is how many of some things match.

@@ -54,12 +54,13 @@ func scoreTable(trials, unseen []Trial) string {
 	return t.RenderMarkdown()
 }
 
-func runsTable(trials []Trial) string {
+// runsTable links to the scenarios in a folder of testdata/flink.
+func runsTable(trials []Trial, folder string) string {
 	t := newTable(2, "Scenario", "Variant", "Completed", "Duration", "Persisted", "Details that match")
 	for i, trial := range trials {
 		row := table.Row{"", trial.Variant}
 		if i == 0 || trials[i-1].Scenario != trial.Scenario {
-			row[0] = fmt.Sprintf("[%s](runs/%[1]s.yaml)", trial.Scenario)
+			row[0] = fmt.Sprintf("[%s](../../testdata/flink/%s/probe/%[1]s.yaml)", trial.Scenario, folder)
 		}
 		for _, f := range []Figure{Completed, Duration, Persisted} {
 			row = append(row, bothSides(trial.Run, f))
@@ -81,15 +82,6 @@ func bothSides(run Run, f Figure) string {
 		return "**" + cell + "**"
 	}
 	return cell
-}
-
-// headlines keeps only the figures that decide whether a run matches.
-func headlines(trials []Trial) (kept []Trial) {
-	for _, t := range trials {
-		t.Verdicts = slices.DeleteFunc(slices.Clone(t.Verdicts), func(v Verdict) bool { return !v.Figure.Headline() })
-		kept = append(kept, t)
-	}
-	return kept
 }
 
 func missesTable(trials []Trial) string {

@@ -71,7 +71,7 @@ func score(t *testing.T, groups ...group) (table, misses string) {
 	return table, misses
 }
 
-const introduction = "# What-ifs that miss\n\nA test generates this page. [Accuracy](../../docs/accuracy.md#imported-jobs) has the method.\n"
+const introduction = "# What-ifs that miss\n\nA test generates this page. [Accuracy](../../docs/accuracy.md#imported-jobs) has the method, and [causes.md](causes.md#imported-jobs) the likely causes.\n"
 
 func TestImportsPredictUnseenJobs(t *testing.T) {
 	effort.Slow(t)
