@@ -154,7 +154,7 @@ func contents(number, system, arch string) (fs.FS, error) {
 // manual is the README and the docs with their pictures. The labs send a student to the primer there.
 func manual(repository fs.FS) (fstest.MapFS, error) {
 	files := fstest.MapFS{}
-	for _, pattern := range []string{"LICENSE*", "README.md", "docs/*.md", "results/*.png", "results/*/*.png"} {
+	for _, pattern := range []string{"LICENSE*", "README.md", "CHANGELOG.md", "docs/*.md", "results/*.png", "results/*/*.png"} {
 		names, _ := fs.Glob(repository, pattern) // the pattern is valid
 		for _, name := range names {
 			data, err := fs.ReadFile(repository, name)
