@@ -70,6 +70,7 @@ func (o Options) Import(ctx context.Context, d *dump.Dump) (*Imported, error) {
 	scenario := job.With(found.Values)
 	text := scenario.Text()
 	found.Checksums, found.Unmeasured = fitted.Sum(loader.Leaves(yamlfile.Read("", text, &problem.List{}))), job.Unmeasured()
+	found.Shortened = job.Shortened
 	text = append(text, scenario.More+d.History().YAML()+"\n"...)
 	for len(text)+len(found.YAML()) > yamlfile.MaxSize && len(found.Unknowns) > 0 { // the file must open
 		found.Unknowns = found.Unknowns[:len(found.Unknowns)/2]

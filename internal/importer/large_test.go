@@ -37,6 +37,9 @@ func TestFastJobGetsAShortRun(t *testing.T) {
 	if job := jobOf(t, imported); job.Duration > time.Minute || job.Duration < 3*job.Checkpointing.Interval {
 		t.Errorf("it runs for %v, with a checkpoint every %v", job.Duration, job.Checkpointing.Interval)
 	}
+	if s := imported.Fit.Shortened; s == nil || s.From != 10*time.Minute || s.To != jobOf(t, imported).Checkpointing.Interval {
+		t.Errorf("the fit says %+v of the interval", s)
+	}
 }
 
 func TestWideJobIsCheckedByAReducedRun(t *testing.T) {

@@ -2,8 +2,7 @@ package verdict
 
 import (
 	"fmt"
-	"slices"
-	"strings"
+	"time"
 
 	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -15,14 +14,10 @@ import (
 
 // shortenedBy is how much longer the real job's interval is. It is 0 if the user has chosen the case's.
 func (c Case) shortenedBy() model.Millis {
-	if c.Fit == nil || c.Observed == nil || c.Written == nil || c.Job.Checkpointing.Interval != c.Written.Checkpointing.Interval ||
-		slices.ContainsFunc(c.Fit.Corrected, func(path string) bool { return strings.HasSuffix(path, flinkconf.KeyInterval) }) {
+	if c.Fit == nil || c.Fit.Shortened == nil || c.Job.Checkpointing.Interval != c.Fit.Shortened.To {
 		return 0
 	}
-	if written := c.Written.Checkpointing; c.Observed.Interval <= max(written.Interval, written.MinPause) {
-		return 0
-	}
-	return millis(max(0, c.Observed.Interval-Period(c.Job)))
+	return millis(time.Duration(float64(Period(c.Job)) * (c.Fit.Shortened.Times() - 1)).Round(time.Millisecond))
 }
 
 // lengthen gives a run's figures the real job's interval.

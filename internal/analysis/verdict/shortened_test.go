@@ -17,6 +17,7 @@ vertices:
   - {name: sink, cost: 1ms, inputs: [{from: source, partition: rebalance}]}
 observed: {interval: 20min}
 fit:
+  shortened: {from: 20min, to: 3s}
   figures: [{of: duration, observed: 10ms, simulated: 10ms, noise: 50ms}]
 `
 

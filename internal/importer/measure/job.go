@@ -15,6 +15,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer/num"
 	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
 	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/model"
@@ -30,6 +31,8 @@ type Job struct {
 	Gap     num.Seconds
 	Storage Storage
 	CPU     CPU
+	// Shortened is nil if the scenario has the job's own checkpoint interval.
+	Shortened *fitted.Shortening
 
 	flink, earlier *dump.Reading // the second is nil without a sample
 	trend          trend

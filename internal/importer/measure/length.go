@@ -8,6 +8,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer/num"
 	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
+	"github.com/ckptsim/ckptsim/internal/input/fitted"
 	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/internal/text/units"
@@ -120,7 +121,7 @@ func (j *Job) chooseLength() {
 
 func (j *Job) squeezeInterval(to num.Seconds) {
 	c := j.Config.Checkpointing
-	j.squeeze = c.Interval.Seconds() / to
+	j.squeeze, j.Shortened = c.Interval.Seconds()/to, &fitted.Shortening{From: c.Interval, To: num.ToDuration(to)}
 	shorten := func(key string, d time.Duration) {
 		short := num.ToDuration(d.Seconds() / j.squeeze).Round(time.Millisecond)
 		j.setOption(key, units.ExactDuration(short), sketch.Default("the job's is %s; shortened so that a run is quick", units.ExactDuration(d)))

@@ -45,6 +45,9 @@ func (f *Fit) YAML() string {
 	if len(f.Unmeasured) > 0 {
 		fmt.Fprintf(&b, "\n  unmeasured: [%s]", strings.Join(f.Unmeasured, ", "))
 	}
+	if s := f.Shortened; s != nil {
+		fmt.Fprintf(&b, "\n  shortened: {from: %s, to: %s}", units.ExactDuration(s.From), units.ExactDuration(s.To))
+	}
 	if f.Checksums != "" {
 		fmt.Fprintf(&b, "\n  checksums: %q", f.Checksums)
 	}
@@ -55,10 +58,10 @@ const mend = "; import the job again, or delete `" + Key + "`"
 
 // Read decodes the field. It gives nil for a scenario that has none.
 func Read(n *yamlfile.Node, problems *problem.List) *Fit {
-	if !n.Mapping(Key, []string{"figures", "unknowns", "unmeasured", "checksums"}, problems) {
+	if !n.Mapping(Key, []string{"figures", "unknowns", "unmeasured", "shortened", "checksums"}, problems) {
 		return nil
 	}
-	f := Fit{Checksums: Checksums(n.Get("checksums").String())}
+	f := Fit{Checksums: Checksums(n.Get("checksums").String()), Shortened: readShortening(n.Get("shortened"), problems)}
 	for _, item := range items(n, "unmeasured", problems) {
 		f.Unmeasured = append(f.Unmeasured, item.String())
 	}
@@ -78,6 +81,20 @@ func Read(n *yamlfile.Node, problems *problem.List) *Fit {
 		}
 	}
 	return &f
+}
+
+func readShortening(n *yamlfile.Node, problems *problem.List) *Shortening {
+	const what = Key + ".shortened"
+	if !n.Mapping(what, []string{"from", "to"}, problems) {
+		return nil
+	}
+	from, _ := yamlfile.Parse(n.Get("from"), what+".from", units.ParseDuration, problems)
+	to, _ := yamlfile.Parse(n.Get("to"), what+".to", units.ParseDuration, problems)
+	if to <= 0 || from <= to {
+		problems.Errorf(n.Pos, "%s: it needs `from` and a shorter `to`%s", what, mend)
+		return nil
+	}
+	return &Shortening{from, to}
 }
 
 func items(n *yamlfile.Node, key string, problems *problem.List) []*yamlfile.Node {

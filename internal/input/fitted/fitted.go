@@ -8,8 +8,10 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ckptsim/ckptsim/internal/text/layout"
+	"github.com/ckptsim/ckptsim/internal/text/units"
 	"github.com/ckptsim/ckptsim/internal/text/words"
 )
 
@@ -19,13 +21,21 @@ type Fit struct {
 	Unknowns []Unknown
 	// Unmeasured are the paths of the rates of sources that lag, where nothing told what arrives.
 	Unmeasured []string
-	Checksums  Checksums
+	// Shortened is nil if the import has kept the job's checkpoint interval.
+	Shortened *Shortening
+	Checksums Checksums
 
 	// Corrected are the paths at which the file no longer has the value that the import wrote. Edited
 	// says that there are any, or that it has lost a value.
 	Corrected []string
 	Edited    bool
 }
+
+// Shortening is the real job's checkpoint interval, and the one that keeps a run of a fast job quick.
+type Shortening struct{ From, To time.Duration }
+
+// Times is how many times shorter the interval is.
+func (s Shortening) Times() float64 { return float64(s.From) / float64(s.To) }
 
 // Figure is one of the real job's, beside the same of a run that was watched in the same way.
 type Figure struct {
@@ -127,6 +137,9 @@ func (f *Fit) Sentence() string {
 		text = "The scenario fits the real job (checkpoint duration: " + contrast(took) + ")."
 	default:
 		text = "The scenario fits the real job in that checkpoints expire. How long they would take is not checked."
+	}
+	if s := f.Shortened; s != nil {
+		text += fmt.Sprintf(" The import shortened the job's checkpoint interval of %s to %s; at that one, a recovery is quicker than on Flink.", units.Duration(s.From), units.Duration(s.To))
 	}
 	if f.Edited {
 		text += " That was before you changed " + cmp.Or(words.SomeOf(f.Corrected), "this file") + "; to fit the rest again, import the job with `--keep` and this file."

@@ -31,7 +31,7 @@ var (
 	nullSchema              = schema{"type": "null"}
 	vertexNameSchema        = anyOf(textMatching(`^[^\s./:]+$`), schema{"type": []string{"number", "boolean"}})
 	amountOrUnlimitedSchema = anyOf(schemaRef("amount"), wordsSchema("unlimited"))
-	fitSchema               = schema{"type": "object", "properties": schema{"figures": schema{"type": "array"}, "unknowns": schema{"type": "array"}, "unmeasured": schema{"type": "array"}, "checksums": schemaRef("text")}, "additionalProperties": false}
+	fitSchema               = schema{"type": "object", "properties": schema{"figures": schema{"type": "array"}, "unknowns": schema{"type": "array"}, "unmeasured": schema{"type": "array"}, "shortened": schema{"type": "object"}, "checksums": schemaRef("text")}, "additionalProperties": false}
 	variantsSchema          = schema{"type": "object", "additionalProperties": anyOf(schemaRef("options"), nullSchema)}
 )
 

@@ -169,6 +169,7 @@ func (l *loader) build(v variant, problems *problem.List) Variant {
 	if l.opts.Seed != nil {
 		job.Seed = *l.opts.Seed
 	}
+	l.unshorten(d)
 	config.Complete(&job)
 	config.FitKeyGroups(&job)
 	d.validate(config, l.file)
