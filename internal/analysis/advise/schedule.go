@@ -101,6 +101,9 @@ func (s *search) crowded(t *trial) bool {
 // that leaves the run a few checkpoints to measure.
 func (s *search) longestPeriod() time.Duration {
 	const leastCheckpoints = 3
+	if s.now.figures.Shortened() != "" { // the real job's period is longer than any that this run can try
+		return 0
+	}
 	return min(s.Goals.Gap.Duration()*9/10, (s.job.Duration-s.job.Warmup)/leastCheckpoints)
 }
 

@@ -2,10 +2,13 @@ package advise_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
 	"github.com/ckptsim/ckptsim/internal/dev/effort"
+	"github.com/ckptsim/ckptsim/internal/experiment/runs"
+	"github.com/ckptsim/ckptsim/scenarios"
 )
 
 func TestTheIntervalIsTheLeverOfARecovery(t *testing.T) {
@@ -56,5 +59,23 @@ func TestAJobThatGivesUpGetsAnotherRestartStrategy(t *testing.T) {
 	job := file(t, "growing", "vertices.join.state.grows=0", "cluster.taskmanagers=2", "failures=[{at: 200s, taskmanager: 1}]", "restart-strategy.type=fixed-delay")
 	if report := search(t, request(t, job, verdict.Goals{})); len(report.Advice) != 1 || !offers(report, "restart-strategy.type") {
 		t.Error(printed(report))
+	}
+}
+
+// The real job already checkpoints far less often than any interval that the run could try.
+func TestAShortenedIntervalIsNotLengthened(t *testing.T) {
+	const crowded = `
+duration: 60s
+config: {execution.checkpointing.interval: 2s}
+vertices:
+- {name: source, rate: 800}
+- {name: count, cost: 1ms, sync: 1s, inputs: [{from: source, partition: rebalance}]}
+`
+	for fit, want := range map[string]bool{"": true, "fit: {shortened: {from: 10min, to: 2s}}": false} {
+		source := runs.Source{File: scenarios.File{Name: "job", Data: []byte(crowded + fit)}}
+		text := printed(search(t, request(t, source, verdict.Goals{})))
+		if got := strings.Contains(text, interval+": ") || strings.Contains(text, "min-pause: "); got != want {
+			t.Errorf("with %q, fewer checkpoints are advised: %v\n%s", fit, got, text)
+		}
 	}
 }
