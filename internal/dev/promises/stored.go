@@ -73,7 +73,7 @@ func checkStored(c comparison, t *tally) error {
 			if imported.status != 0 {
 				continue
 			}
-			opens(name, "history", name) // it reads a dump as import does, without the slow fit
+			opens(name, "import", name)
 			if err := writeFile(c.work, "imported.yaml", imported.stdout); err != nil {
 				return err
 			}
