@@ -119,7 +119,7 @@ func linesOf(settings []flinkconf.Setting, written, now loader.Variant) string {
 			if written.Config.IsSet(o.Key) {
 				comment("Remove " + o.KeyIn(now.Version))
 			}
-		case s.Value.Text == flinkconf.HiddenDirectory:
+		case s.Value.Text == flinkconf.HiddenDirectory(s.Value.Text):
 			comment("Keep the " + o.KeyIn(now.Version) + " of your config file")
 		default:
 			value := now.Config.Value(o.Key).String()

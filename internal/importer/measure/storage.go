@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/num"
@@ -36,12 +35,9 @@ func (u Upload) String() string {
 	return units.Size(model.Bytes(u.Bytes)) + " in " + units.Duration(num.ToDuration(u.Time))
 }
 
-var remoteSchemes = []string{"s3", "s3a", "s3p", "gs", "oss", "abfs", "abfss", "wasb", "wasbs", "cos", "cosn", "obs", "hdfs", "viewfs"}
-
 func (j *Job) measureStorage() {
 	o, _ := flinkconf.Lookup(dump.StorageKey)
-	scheme, _, _ := strings.Cut(strings.ToLower(j.clusterOptions()[o].Value.String()), ":")
-	j.Storage = Storage{Remote: slices.Contains(remoteSchemes, scheme), Heap: j.flink.CheckpointConfig != nil && !j.onRocksDB()}
+	j.Storage = Storage{Remote: flinkconf.IsRemote(j.clusterOptions()[o].Value.String()), Heap: j.flink.CheckpointConfig != nil && !j.onRocksDB()}
 	var all []Upload
 	for c := range j.History {
 		all = append(all, j.uploads(c)...)

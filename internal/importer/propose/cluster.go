@@ -7,6 +7,7 @@ import (
 	"github.com/ckptsim/ckptsim/internal/importer/num"
 	"github.com/ckptsim/ckptsim/internal/importer/observation"
 	"github.com/ckptsim/ckptsim/internal/importer/sketch"
+	"github.com/ckptsim/ckptsim/internal/input/flinkconf"
 	"github.com/ckptsim/ckptsim/model"
 )
 
@@ -22,7 +23,7 @@ func (d *draft) usualStorage() (latency, perByte, longest num.Seconds) {
 	)
 	s, disk := d.job.Storage, d.job.Config.Cluster.Storage
 	if s.Remote {
-		return 0.1, 1 / float64(50*model.MiB), 1
+		return flinkconf.RemoteLatency.Seconds(), 1 / float64(flinkconf.RemoteBandwidth), 1
 	}
 	return disk.Latency.Seconds() + float64(handOffsPerFile*s.Delay), 1 / num.Pick(s.Heap && s.Large.Bytes > 0 && !d.job.Unaligned(), heapSpeed, float64(disk.Bandwidth)), 0.2
 }

@@ -44,9 +44,6 @@ func (c *Config) Kept(layer Layer) (kept []Change) {
 	return kept
 }
 
-// HiddenDirectory stands for a user's own in [Config.Overrides].
-const HiddenDirectory = "file:///somewhere"
-
 // Overrides returns, as --set takes them, the options that bear on a run or on its verdict.
 // A link may carry them, so they hold no path: a directory's is replaced.
 func (c *Config) Overrides() (sets []string) {
@@ -56,7 +53,7 @@ func (c *Config) Overrides() (sets []string) {
 		switch {
 		case !set, !o.Modelled() && !o.limit && !isGap && o.caveat != rescaleCaveat:
 		case o.Key == KeyDirectory && v.Text != "":
-			sets = append(sets, o.Key+"="+HiddenDirectory)
+			sets = append(sets, o.Key+"="+HiddenDirectory(v.Text))
 		case o.Key == keyOverrides:
 			sets = append(sets, o.Key+"="+c.settings[o].Value.OneLine())
 		case v.Kind == Text && o.Words == nil && !plainWord.MatchString(v.Text):

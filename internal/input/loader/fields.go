@@ -139,9 +139,9 @@ var networkForm = mappingOf([]field{
 })
 
 var storageForm = mappingOf([]field{
-	{key: "latency", sets: "Latency", form: duration, byDefault: "`2ms`",
+	{key: "latency", sets: "Latency", form: duration, byDefault: "`2ms`, or `100ms` if remote",
 		doc: "Added to each checkpoint file"},
-	{key: "bandwidth", sets: "Bandwidth", form: bandwidthLimit, byDefault: "`400mb/s`",
+	{key: "bandwidth", sets: "Bandwidth", form: bandwidthLimit, byDefault: "`400mb/s`, or `50mb/s` if remote",
 		doc: "Of each file"},
 	{key: "total-bandwidth", sets: "TotalBandwidth", form: bandwidthLimit, byDefault: "`unlimited`",
 		doc: "Of all files together"},

@@ -164,6 +164,7 @@ func (l *loader) build(v variant, problems *problem.List) Variant {
 		config.Refuse(problems)
 	} else {
 		config.RequireValues(problems)
+		d.defaultToRemoteStorage()
 		d.fields(*top, scenarioForm.fields, reflect.ValueOf(d.job).Elem())
 	}
 	if l.opts.Seed != nil {
