@@ -23,7 +23,8 @@ reaches the timeout. With several jobs it gives a row for each, the most urgent 
 is 0 if every job is ok, and 1 for problems or unknown.
 
 It reads what import reads, a saved /checkpoints reply alone, and JobManager logs of any size,
-plain or gzipped. Flink's REST API lists only the last 10 checkpoints, so add the log for more.`,
+plain or gzipped. Flink's REST API lists only the last 10 checkpoints, so add the log for more.
+A cluster whose job is behind is read twice, 20 s apart.`,
 	examples: []string{
 		"ckptsim history http://localhost:8081",
 		"ckptsim history log/flink-*-standalonesession-*.log* --job orders --out plots",
