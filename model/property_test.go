@@ -54,7 +54,7 @@ func requireSame(t tester, got, want *model.Result) {
 			t.Fatalf("results differ after\n%s\ngot  %s\nwant %s", strings.Join(g[max(0, i-8):i], "\n"), g[i], w[i])
 		}
 	}
-	t.Fatalf("lag series differ")
+	t.Fatalf("results differ in what the JSON leaves out, such as the series of lag and queues")
 }
 
 func TestShortcutsChangeNoResult(t *testing.T) {

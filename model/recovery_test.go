@@ -148,3 +148,13 @@ func TestAnEarlyFailureRestoresTheStateFromBeforeTheRun(t *testing.T) {
 	equal(t, "a fresh job's checkpoint", r.Restarts[0].Checkpoint, nil)
 	within(t, "a fresh job's restore, of no state", r.Recoveries[0].Parts.Restore, 20, 40)
 }
+
+// The quick subtask has no input to restore, so it connects while the source still reads its output from storage.
+func TestAFlushSendsNoOutputThatIsYetToBeRestored(t *testing.T) {
+	job, source, sink := pipeline()
+	job.Checkpointing.Unaligned, job.Cluster.TaskManagers, job.Cluster.Storage.Bandwidth = true, 2, 512<<10
+	sink.Parallelism, sink.Cost = 2, []time.Duration{ms, us}
+	source.TaskManagers, sink.TaskManagers = []int{0}, []int{1, 1}
+	failAt(job, 10, 22, 34, 46)
+	requireSame(t, run(t, *job), runWith(t.Context(), t, *job, model.Reference))
+}

@@ -44,7 +44,7 @@ func (c *Channel) flush(written positions) {
 		if c.noExclusive {
 			c.send() // the backlog has grown
 		}
-	case c.out.len == 0 && c.remote && !c.blocked && c.credit > 0 && c.net.quickFlush:
+	case c.out.len == 0 && c.open && c.remote && !c.blocked && c.credit > 0 && c.net.quickFlush: // with none open, the bytes are yet to be restored
 		c.sendOpen(written.of(c.lane))
 	case c.eventFirst() || written.of(c.lane) > c.sent:
 		c.flushRequested = true
