@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/dev/generated"
 	"github.com/ckptsim/ckptsim/internal/dev/randomjob"
 	"github.com/ckptsim/ckptsim/internal/stats"
@@ -98,6 +99,7 @@ func storedFullRuns(t testing.TB) (stored map[string]figures) {
 }
 
 func TestTheStoredFullRunsAreUpToDate(t *testing.T) {
+	effort.Slow(t)
 	stored := storedFullRuns(t)
 	for _, seed := range []uint64{1038, 1015, 1055} { // the quickest of each policy
 		job, policy := wideJob(seed)
@@ -110,6 +112,7 @@ func TestTheStoredFullRunsAreUpToDate(t *testing.T) {
 
 // The floor is what is published, less two for chance.
 func TestReducedRunsAgreeWithFullOnes(t *testing.T) {
+	effort.Slow(t)
 	const jobs, floor = lastSeed - firstSeed + 1, 44
 	stored, agree := storedFullRuns(t), 0
 	for seed := uint64(firstSeed); seed <= lastSeed; seed++ {

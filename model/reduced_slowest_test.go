@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/stats"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -33,6 +34,7 @@ func medianDuration(t *testing.T, r *model.Result) float64 {
 }
 
 func TestEveryRandomWaitKeepsItsExtreme(t *testing.T) {
+	effort.Slow(t)
 	exponential := func(v *model.Vertex) { v.Cost[0], v.CostDistribution = 50*ms, model.Exponential }
 	batch := func(b model.Batch) func(*model.Vertex) { return func(v *model.Vertex) { v.Batch = &b } }
 	async := func(a model.Async) func(*model.Vertex) { return func(v *model.Vertex) { v.Async = &a } }

@@ -145,6 +145,7 @@ func TestRecognisesOperators(t *testing.T) {
 
 // The process stood still once, for 1.6 s.
 func TestOnePauseIsNoCommit(t *testing.T) {
+	effort.Slow(t)
 	v := jobOf(t, importField(t, "field/filter-async", "unaligned")).Vertices
 	expect(t, "calls, and no commit", v[0].Async != nil && v[0].Commit == 0 && v[1].Commit == 0)
 }

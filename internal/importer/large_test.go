@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/importer"
 	"github.com/ckptsim/ckptsim/internal/importer/dump"
 	"github.com/ckptsim/ckptsim/internal/importer/dumptest"
@@ -43,6 +44,7 @@ func TestFastJobGetsAShortRun(t *testing.T) {
 }
 
 func TestWideJobIsCheckedByAReducedRun(t *testing.T) {
+	effort.Slow(t)
 	d := must(dump.Read(t.Context(), large(t, "slow-keyed.aligned", 5000, 0.1), ""))(t)
 	var progress float64
 	imported := must(importer.Options{Detail: model.Auto, Progress: func(share float64) { progress = share }}.Import(t.Context(), d))(t)

@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/dev/generated"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/internal/importer"
@@ -158,6 +159,7 @@ func (f figure) cells() string {
 }
 
 func TestImportPredictsRecoveries(t *testing.T) {
+	effort.Slow(t)
 	groups := []struct {
 		name, folder string
 		misses       int // those that the manual publishes; there must be no more

@@ -21,6 +21,7 @@ import (
 // The true values here are what was sent to Kafka, and what Nexmark generates.
 
 func TestKafkaAsItsConnectorReportsIt(t *testing.T) {
+	effort.Slow(t)
 	for job, want := range map[string]struct {
 		rate       model.Rate
 		partitions int
@@ -80,6 +81,7 @@ func TestAnIndexBeforeAVertexsNameIsNoPartOfItsOperators(t *testing.T) {
 }
 
 func TestCorrectionsAreKeptAndTheRestIsFittedAgain(t *testing.T) {
+	effort.Slow(t)
 	now, earlier := dumptest.Field(t, "field/batching-sink", "aligned")
 	d := must(dump.Read(t.Context(), now.JSON(earlier), ""))(t)
 	again := func(text []byte) *importer.Imported {

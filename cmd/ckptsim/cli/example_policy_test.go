@@ -9,11 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/model"
 )
 
 // The example is a module of its own, so it can use only what is exported.
 func TestTheExamplePolicyBuildsIntoItsOwnProgram(t *testing.T) {
+	effort.Slow(t)
 	dir, program := filepath.Join(root(t), "examples", "lookahead"), filepath.Join(t.TempDir(), "lookahead.exe")
 	output := func(name string, args ...string) []byte {
 		var stderr strings.Builder

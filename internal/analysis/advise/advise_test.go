@@ -10,6 +10,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/advise"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/model"
@@ -82,6 +83,7 @@ func follow(t *testing.T, source runs.Source, set map[string]string, seed uint64
 func keys(set map[string]string) []string { return slices.Sorted(maps.Keys(set)) }
 
 func TestTheFirstAdviceMeetsItsGoalOnOtherSeeds(t *testing.T) {
+	effort.Slow(t)
 	for _, c := range []struct {
 		name   string
 		source runs.Source

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 )
 
 // The last job is the import of one that ran on Flink and Kafka, and fell behind by 390 records a second.
@@ -36,6 +37,7 @@ func TestABacklogsSlowCheckpointsAreExplainedAndMended(t *testing.T) {
 
 // Most trials stop at the stall's slow checkpoint, before their lag has had time to show.
 func TestTheNearestMissKeepsUpIfAnyDoes(t *testing.T) {
+	effort.Slow(t)
 	report := search(t, request(t, file(t, "stall-over-capacity"), verdict.Goals{Duration: 1000}))
 	if miss := report.NearestMiss; miss == nil || miss.Figures.Behind > 0 || miss.Figures.Throughput < 101 {
 		t.Error(printed(report))
@@ -44,6 +46,7 @@ func TestTheNearestMissKeepsUpIfAnyDoes(t *testing.T) {
 
 // A source with a chained filter emits less than it reads, and that is no sign of a lack of capacity.
 func TestAFilterInTheSourceAddsNoSubtasksToTheAnswer(t *testing.T) {
+	effort.Slow(t)
 	answer := func(set ...string) map[string]string {
 		return first(t, search(t, request(t, file(t, "falls-behind", append(set, noFlusher)...), verdict.Goals{}, "taskmanager"))).Set
 	}

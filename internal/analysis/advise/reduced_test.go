@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/model"
 )
 
 func TestAdviceOnAReducedRunIsForTheRealJob(t *testing.T) {
+	effort.Slow(t)
 	r := request(t, file(t, "wide"), verdict.Goals{Duration: 3000}, "taskmanager", "execution")
 	r.Options.Detail = model.Reduced
 	report := search(t, r)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/advise"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/input/hazard"
 	"github.com/ckptsim/ckptsim/scenarios"
@@ -89,6 +90,7 @@ func TestParallelismDividesTheKeyGroups(t *testing.T) {
 }
 
 func TestParallelismStaysWithinTheKeyGroups(t *testing.T) {
+	effort.Slow(t)
 	const key = "vertices.count.parallelism"
 	goals := verdict.Goals{Duration: 1500}
 	if a := first(t, search(t, request(t, file(t, "harm/grown", "duration=30s"), goals, onlyTheJob...))); a.Set[key] != "128" {
@@ -250,6 +252,7 @@ func TestARescaleEdgeIsRebalancedButNotIntoASink(t *testing.T) {
 }
 
 func TestWideningAForwardChainIsPlain(t *testing.T) {
+	effort.Slow(t)
 	const chain = "duration: 3min\nconfig: {execution.checkpointing.interval: 10s}\nvertices:\n- {name: log, parallelism: 2, splits: 2, rate: 500, record-size: 1kb}\n" +
 		"- {name: work, parallelism: 2, cost: 6ms, inputs: [{from: log, partition: forward}]}\n- {name: out, parallelism: 2, inputs: [{from: work, partition: forward}]}"
 	for splits, title := range map[string]string{

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/analysis/advise"
 	"github.com/ckptsim/ckptsim/internal/analysis/verdict"
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/model"
 	"github.com/ckptsim/ckptsim/scenarios"
@@ -60,6 +61,7 @@ func first(t *testing.T, r *advise.Report) advise.Advice {
 }
 
 func TestHazardousSettingsAreWithheld(t *testing.T) {
+	effort.Slow(t)
 	const forced = "execution.checkpointing.unaligned.forced"
 	named := func(label string) runs.Source { return builtin("restart-loop", "vertices.count.label="+label) }
 	for reason, c := range map[string]struct {
@@ -198,6 +200,7 @@ func TestALongRecoveryIsMeasuredToItsEnd(t *testing.T) {
 }
 
 func TestOneVeryLongCheckpointIsInThePrice(t *testing.T) {
+	effort.Slow(t)
 	r := request(t, file(t, "two-hour-timeout", noFlusher), verdict.Goals{}, "taskmanager", "vertices", "aligned-timeout")
 	report := search(t, r)
 	if len(report.Advice) > 0 || report.Now.Gap < 70*minute {
@@ -262,6 +265,7 @@ func TestAGapThatOutlastsTheRunIsFollowedToItsEnd(t *testing.T) {
 }
 
 func TestLinesAreForTheJobsVersion(t *testing.T) {
+	effort.Slow(t)
 	report := search(t, request(t, file(t, "flink-1.11"), verdict.Goals{}))
 	if offers(report, debloat) || offers(report, unaligned) || slices.ContainsFunc(report.Advice, func(a advise.Advice) bool { return a.Paste != "" }) {
 		t.Error(printed(report))
@@ -321,6 +325,7 @@ func TestAJobThatIsNotKnownToBeWellIsNotToldToChangeNothing(t *testing.T) {
 }
 
 func TestAnInterruptedSearchReportsWhatItHas(t *testing.T) {
+	effort.Slow(t)
 	unchecked := false
 	for calls := int64(1); ; calls += 1 + calls/4 {
 		ctx, cancel := context.WithCancel(t.Context())

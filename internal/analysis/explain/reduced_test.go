@@ -28,7 +28,8 @@ func explainIn(t *testing.T, job model.Job, detail model.Detail) (model.Checkpoi
 }
 
 func TestAReducedRunsPathAgreesWithItsResult(t *testing.T) {
-	for seed := range effort.Choose[uint64](2, 8) {
+	effort.Slow(t)
+	for seed := range uint64(8) {
 		job := randomjob.Wide(seed)
 		job.Duration, job.Warmup, job.Checkpointing.Unaligned = min(job.Duration, 100*time.Second), 10*time.Second, seed%2 == 0
 		c, e := explainIn(t, job, model.Reduced)

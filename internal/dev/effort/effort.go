@@ -22,7 +22,7 @@ func Slow(t testing.TB) {
 }
 
 // Choose returns full if the effort is [Full], and otherwise quick.
-func Choose[T int | uint64 | string](quick, full T) T {
+func Choose(quick, full int) int {
 	if Full() {
 		return full
 	}

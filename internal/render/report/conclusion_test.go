@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ckptsim/ckptsim/internal/dev/effort"
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/model"
 )
@@ -41,6 +42,7 @@ func TestTheForecastStandsUnderTheVerdict(t *testing.T) {
 }
 
 func TestOnlyAJobThatIsWellHasNothingToFix(t *testing.T) {
+	effort.Slow(t)
 	for set, well := range map[string]bool{"duration=20s": true, "vertices.count.cost=10ms": false, "vertices.count.stalls=[{at: 1s, for: 4s, every: 5s}]": false, "vertices.count.stalls=[{at: 30s, for: 6s}]": false} {
 		_, page := concludedPage(t, mustRequest(t, builtin("healthy", set), 0))
 		if bytes.Contains(page, []byte("There is nothing to fix")) != well {
