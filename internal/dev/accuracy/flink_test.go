@@ -2,6 +2,7 @@ package accuracy
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 
 const (
 	recordings = "../../../testdata/flink"
+	readme     = "../../../README.md"
 	results    = "../../../results/accuracy"
 )
 
@@ -116,6 +118,8 @@ func TestPublishedFiguresAreCurrent(t *testing.T) {
 	}
 	generated.File(t, results+"/probe.md", page)
 	generated.Block(t, "../../../docs/accuracy.md", "score", scoreTable(trials, unseen)+"\n")
+	generated.Quoted(t, readme, fmt.Sprint(scoreOf(unseen).Runs, " runs match"))
+	generated.Quoted(t, readme, fmt.Sprintf("its own reruns in %.0f%%", noiseOf(unseen).Runs.Percent()))
 
 	// The plot is checked by its data, since its pixels may differ between machines.
 	chart := plot(unseen)

@@ -49,3 +49,11 @@ func read(path string) (string, error) {
 	data, err := os.ReadFile(path)
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
 }
+
+// Quoted requires that a page's own prose has a phrase, so that a figure in it cannot go stale.
+func Quoted(t testing.TB, path, phrase string) {
+	t.Helper()
+	if page, err := read(path); err != nil || !strings.Contains(page, phrase) {
+		t.Errorf("%s should say %q; mend it by hand (%v)", path, phrase, err)
+	}
+}

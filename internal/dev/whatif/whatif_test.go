@@ -16,6 +16,7 @@ import (
 const (
 	flink   = "../../../testdata/flink/"
 	results = "../../../results/accuracy/"
+	readme  = "../../../README.md"
 	page    = "../../../docs/accuracy.md"
 )
 
@@ -57,7 +58,7 @@ func random(n int) func(*testing.T) []whatif.Case {
 }
 
 // score holds each group to its floor, and gives their table and their misses.
-func score(t *testing.T, groups ...group) (table, misses string) {
+func score(t *testing.T, groups ...group) (table, misses string, scores []whatif.Score) {
 	const leastHold = 0.85
 	table = whatif.Heading
 	for _, g := range groups {
@@ -65,22 +66,24 @@ func score(t *testing.T, groups ...group) (table, misses string) {
 		if s.Cases == 0 || s.Match < g.match || s.Hold < leastHold {
 			t.Errorf("%s: of %d what-ifs %.3f match, want %v; the ranges hold %.3f, want %v", g.name, s.Cases, s.Match, g.match, s.Hold, leastHold)
 		}
-		table += s.Row(g.name)
+		table, scores = table+s.Row(g.name), append(scores, s)
 		misses += "\n## " + g.name + "\n\n" + strings.Join(num.Map(s.Misses, func(miss string) string { return "- " + miss + "\n" }), "")
 	}
-	return table, misses
+	return table, misses, scores
 }
 
 const introduction = "# What-ifs that miss\n\nA test generates this page. [Accuracy](../../docs/accuracy.md#imported-jobs) has the method, and [causes.md](causes.md#imported-jobs) the likely causes.\n"
 
 func TestImportsPredictUnseenJobs(t *testing.T) {
 	effort.Slow(t)
-	table, misses := score(t,
+	table, misses, scores := score(t,
 		group{"9 field jobs, unseen", recorded("unseen/field/*"), 0.8},
 		group{"4 on Kafka, unseen", recorded("unseen/kafka/*"), 0.85},
 	)
 	generated.Block(t, page, "what-ifs", table)
 	generated.File(t, results+"what-ifs.md", introduction+misses)
+	matches := num.Sum(num.Map(scores, func(s whatif.Score) float64 { return s.Match * float64(s.Cases) }))
+	generated.Quoted(t, readme, fmt.Sprintf("%.0f of %d answers match", matches, scores[0].Cases+scores[1].Cases))
 }
 
 // One job is an eighth of these, so the floor is lower than that of the 200.
@@ -95,11 +98,12 @@ func TestImportsPredictTunedJobs(t *testing.T) {
 	}
 	onKafka := num.Map(strings.Fields("article exactly-once falling-behind growing-join kafka-totals lost-taskmanager regions spare-reader"),
 		func(job string) string { return "tuned/kafka/" + job })
-	table, misses := score(t,
+	table, misses, scores := score(t,
 		group{"85 field jobs, tuned on", recorded("tuned/field/*"), 0.79},
 		group{"8 on Kafka, tuned on", recorded(onKafka...), 0.92},
 		group{"200 random jobs", random(200), 0.9},
 	)
 	generated.Block(t, page, "tuned-what-ifs", table)
 	generated.File(t, results+"tuned-what-ifs.md", introduction+misses)
+	generated.Quoted(t, readme, fmt.Sprintf("tuned on, only %.0f%% match", 100*scores[0].Match))
 }
