@@ -24,7 +24,8 @@ type recoveryProbe struct {
 }
 
 // newRecoveryProbe restores a run's largest checkpoint, which is the slowest to restore. It also restores
-// the one that `compare` does, so that a verdict's recovery is never the shorter of the two.
+// the one that `compare` does, so that a verdict's recovery is never the shorter of the two, and those
+// around the peak of a load that varies.
 func newRecoveryProbe(run Run) *recoveryProbe {
 	r, p := run.Result, &recoveryProbe{}
 	failures := *r
@@ -47,10 +48,32 @@ func newRecoveryProbe(run Run) *recoveryProbe {
 	patient := run.Job
 	patient.Checkpointing.TolerableFailures = math.MaxInt32
 	p.throws = []summary.Probe{summary.ProbeAfter(patient, r, median)}
-	if largest = summary.StandIn(run.Job, r, largest); largest.ID != median.ID {
-		p.throws = append(p.throws, summary.ProbeAfter(patient, r, largest))
+	tried := []int64{median.ID}
+	for _, c := range append(aroundPeak(run.Job, candidates), summary.StandIn(run.Job, r, largest)) {
+		if !slices.Contains(tried, c.ID) {
+			tried, p.throws = append(tried, c.ID), append(p.throws, summary.ProbeAfter(patient, r, c))
+		}
 	}
 	return p
+}
+
+// aroundPeak are the checkpoints after which a failure meets the job's highest load. An early one leaves the
+// job to catch up during the peak. A later one makes it do more of the peak's records again.
+func aroundPeak(job model.Job, completed []model.Checkpoint) (around []model.Checkpoint) {
+	from, to, varies := summary.Peak(job)
+	if !varies {
+		return nil
+	}
+	for _, latest := range []time.Duration{from, from + Period(job), to - Period(job)} {
+		last := completed[0]
+		for _, c := range completed {
+			if c.Trigger.Duration() <= latest && c.Trigger > last.Trigger {
+				last = c
+			}
+		}
+		around = append(around, last)
+	}
+	return around
 }
 
 // Tried is a recovery that was measured, and what it followed.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -92,6 +93,30 @@ func MedianToRestore(job model.Job, result *model.Result) (model.Checkpoint, boo
 		return cmp.Or(cmp.Compare(a.PersistedBytes, b.PersistedBytes), byDuration(a, b))
 	})
 	return StandIn(job, result, candidates[(len(candidates)-1)/2]), true
+}
+
+// Peak is the first stretch of a run in which the sources' rates, together, are at their highest.
+// It is false if they are that high all the time.
+func Peak(job model.Job) (from, to time.Duration, varies bool) {
+	changes := map[time.Duration]model.Rate{0: 0}
+	for _, v := range job.Vertices {
+		var before model.Rate
+		for _, phase := range v.Rate {
+			if phase.At < job.Duration && !math.IsInf(float64(phase.Rate), 0) {
+				changes[phase.At], before = changes[phase.At]+phase.Rate-before, phase.Rate
+			}
+		}
+	}
+	var rate, highest model.Rate
+	to = job.Duration
+	for _, at := range slices.Sorted(maps.Keys(changes)) {
+		if rate += changes[at]; rate > highest {
+			highest, from, to = rate, at, job.Duration
+		} else if rate < highest {
+			to = min(to, at)
+		}
+	}
+	return from, to, from > 0 || to < job.Duration
 }
 
 // MedianProbe restores [MedianToRestore].

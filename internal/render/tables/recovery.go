@@ -162,6 +162,9 @@ func recovery(c *runs.Comparison) *layout.Table {
 			t.Notes = append(t.Notes, "* Did not restart, so measured in "+added)
 		}
 	}
+	if c.Any(summary.FailureAdded) && slices.ContainsFunc(c.Runs, loadVaries) {
+		t.Notes = append(t.Notes, "That failure follows a typical checkpoint. The load varies, and one at its peak can take far longer: `ckptsim verify --max-recovery` tries that.")
+	}
 	if c.Any(summary.Unrecovered) {
 		t.Notes = append(t.Notes, unrecoveredNote)
 	}
@@ -169,6 +172,11 @@ func recovery(c *runs.Comparison) *layout.Table {
 		t.Notes = append(t.Notes, names+": "+givesUpNote)
 	}
 	return t
+}
+
+func loadVaries(r runs.Run) bool {
+	_, _, varies := summary.Peak(r.Job)
+	return varies
 }
 
 func slowestCauses(c *runs.Comparison) string {
