@@ -46,7 +46,7 @@ type Row struct {
 	DurationAtLeast bool   `json:"duration_at_least"`
 	// Persisted is the in-flight bytes of a run's mean completed checkpoint.
 	Persisted Figure `json:"persisted_mean_bytes"`
-	// Throughput is the records that the sources emit in a second.
+	// Throughput is how many of the sources' records the job works through in a second.
 	Throughput Figure `json:"throughput"`
 	// Failures is the failed checkpoints of a run.
 	Failures Figure `json:"failed_per_run"`

@@ -27,7 +27,7 @@ var completionCommand = command{
 	summary: "print a script that lets the Tab key complete commands, flags and names",
 	help: `
 Prints the completion script for bash, zsh, fish or powershell. Put your shell's line from below
-into its start-up file. In bash it needs the package bash-completion; in zsh, put it after compinit.`,
+into its start-up file. It must come after bash-completion is loaded, or in zsh after compinit.`,
 	examples: []string{
 		"source <(ckptsim completion bash)                                # ~/.bashrc",
 		"source <(ckptsim completion zsh)                                 # ~/.zshrc",

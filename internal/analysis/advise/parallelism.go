@@ -219,7 +219,7 @@ func parallelismCaveats(job model.Job, moved []model.Vertex) []string {
 	if isSQL(job) {
 		all = append(all, "In SQL, set it by pipeline.jobvertex-parallelism-overrides (from Flink 1.17).")
 	} else {
-		all = append(all, "Set it on the whole chain: one that splits restores only if its operators have uids.")
+		all = append(all, "Set it on every operator of the chain. A chain that is split restores its state only if its operators have uids.")
 	}
 	if slices.ContainsFunc(moved, func(v model.Vertex) bool { return v.Async != nil || v.Batch != nil || v.Waiting > 0.5 }) {
 		all = append(all, "The system that it calls must bear the higher load.")

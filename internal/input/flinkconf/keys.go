@@ -71,7 +71,7 @@ func Nearest(key string) (*Option, bool) {
 	// A key that lacks its first words or its last, or has a word too many.
 	for _, o := range modelled {
 		cutShort := isRelated(key) && strings.Count(key, ".") >= 2 && strings.HasPrefix(o.Key, key)
-		if strings.HasSuffix(o.Key, "."+key) || strings.HasSuffix(key, "."+o.Key) || strings.HasPrefix(key, o.Key+".") || cutShort {
+		if strings.HasSuffix(o.Key, "."+key) || strings.HasSuffix(o.Key, "."+key+".enabled") || strings.HasSuffix(key, "."+o.Key) || strings.HasPrefix(key, o.Key+".") || cutShort {
 			return o, true
 		}
 	}

@@ -11,12 +11,8 @@ import (
 // This file is the one table of the scenario format. The decoder, the paths of
 // overrides, the JSON Schema and the reference in docs/scenarios.md all read it.
 //
-// To add a field:
-//  1. Add it to the model, with its limits in [model.Job.Validate].
-//  2. Add a row here. The forms of a value are in values.go and form.go, and the
-//     few rules that join two fields are in rules.go.
-//  3. Use it in testdata/every-field.yaml.
-//  4. Run this package's tests with UPDATE=1, to rewrite the schema and the reference.
+// CONTRIBUTING.md has the steps for a new field. The forms of a value are in values.go
+// and form.go, and the few rules that join two fields are in rules.go.
 //
 // Rows are decoded from top to bottom, so a rule may read the rows above its own.
 

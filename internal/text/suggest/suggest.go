@@ -62,7 +62,7 @@ func Hint(word string, names []string) string {
 
 // Or lists names as "a, b or c", and cuts a long list short.
 func Or(names []string) string {
-	const most = 24
+	const most = 32
 	switch {
 	case len(names) < 2:
 		return strings.Join(names, "")
