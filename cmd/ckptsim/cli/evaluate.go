@@ -7,10 +7,9 @@ import (
 
 	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/sweep"
+	"github.com/ckptsim/ckptsim/internal/input/loader"
 	"github.com/ckptsim/ckptsim/internal/render/charts"
 	"github.com/ckptsim/ckptsim/internal/render/tables"
-	"github.com/ckptsim/ckptsim/model/barrier"
-	"github.com/ckptsim/ckptsim/model/barrier/deadline"
 	"github.com/ckptsim/ckptsim/scenarios"
 	"github.com/ckptsim/ckptsim/scenarios/evaluate"
 )
@@ -46,11 +45,8 @@ With --vary it does so at each value. The plots show each figure's ratio to the 
 }
 
 // policyNames are the built-in policies and the program's own, for completion.
-func policyNames(env *env, _ []string) (names []string) {
-	builtin := []barrier.Spec{barrier.Aligned(), barrier.Unaligned(), barrier.Timeout(), barrier.AtLeastOnce(), deadline.Spec()}
-	for _, spec := range append(builtin, env.policies...) {
-		names = append(names, spec.Name)
-	}
+func policyNames(env *env, _ []string) []string {
+	_, names := loader.Policies(env.policies)
 	return names
 }
 

@@ -7,12 +7,17 @@ import (
 	"github.com/ckptsim/ckptsim/model/barrier/deadline"
 )
 
-func (d *decoder) policy(top *place) {
-	specs := slices.Concat([]barrier.Spec{barrier.Aligned(), barrier.Unaligned(), barrier.Timeout(), barrier.AtLeastOnce(), deadline.Spec()}, d.policies)
-	names := make([]string, len(specs))
-	for i, spec := range specs {
-		names[i] = spec.Name
+// Policies are those that a scenario may name: the built-in ones, and then the caller's own.
+func Policies(own []barrier.Spec) (specs []barrier.Spec, names []string) {
+	specs = slices.Concat([]barrier.Spec{barrier.Aligned(), barrier.Unaligned(), barrier.Timeout(), barrier.AtLeastOnce(), deadline.Spec()}, own)
+	for _, spec := range specs {
+		names = append(names, spec.Name)
 	}
+	return specs, names
+}
+
+func (d *decoder) policy(top *place) {
+	specs, names := Policies(d.policies)
 	var name string
 	p := d.child(top, "policy", "Policy")
 	if slices.Contains(names, p.node.String()) && p.node != nil {
