@@ -38,7 +38,6 @@ type Job struct {
 	trend          trend
 	version        flinkconf.Version
 	options        flinkconf.Layer
-	squeeze        float64 // how many times shorter the scenario's interval is than the job's
 }
 
 // trend is how the job's present differs from the time that its counters cover.
@@ -95,7 +94,7 @@ func Dump(d *dump.Dump) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Job{Job: seen, flink: d.Now, earlier: num.Pick(seen.Sampled, d.Earlier, nil), squeeze: 1}
+	j := &Job{Job: seen, flink: d.Now, earlier: num.Pick(seen.Sampled, d.Earlier, nil)}
 	j.Values, j.Name = sketch.Values{}, cmp.Or(observation.Slug(d.Now.Job.Name), "imported")
 	j.Description = fmt.Sprintf("Flink job %s, %.200s", d.Now.Job.ID, d.Now.Job.Name)
 	if now := int64(d.Now.Job.Now); now > 0 {

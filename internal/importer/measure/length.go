@@ -61,10 +61,10 @@ func (j *Job) Watched() Watched {
 	reach := float64(leastLead) // from the first of those checkpoints until the reading
 	if n := len(seen); n > 0 {
 		ends := seen[n-1].Trigger + seen[n-1].Duration
-		reach = num.FromMillis(num.Pick(j.flink.Job.Now > ends && !j.flink.Job.Ended(), j.flink.Job.Now, ends+1)-seen[0].Trigger) / j.squeeze
+		reach = num.FromMillis(num.Pick(j.flink.Job.Now > ends && !j.flink.Job.Ended(), j.flink.Job.Now, ends+1)-seen[0].Trigger) / j.squeeze()
 	}
-	pace := max(j.Config.Checkpointing.Interval.Seconds()/j.squeeze, j.Gap/j.squeeze, j.took())
-	young := j.trend == steady && j.squeeze == 1 && age >= reach && age-reach < settled
+	pace := max(j.Config.Checkpointing.Interval.Seconds()/j.squeeze(), j.Gap/j.squeeze(), j.took())
+	young := j.trend == steady && j.Shortened == nil && age >= reach && age-reach < settled
 	affordable := wantedWork / 4 / j.work()
 	if young && age <= max(affordable, settled+fewest*pace) {
 		return Watched{age, max(0, age-reach-j.Gap/2), max(0, age-max(span, 1))}
@@ -110,7 +110,7 @@ func (j *Job) chooseLength() {
 	blocks := slices.ContainsFunc(j.Vertices, func(v *Vertex) bool { return v.Bundle != nil || v.Mailbox.P90 > queued })
 	if short := roundUp(max(slowest, affordable/3)); 3*max(interval, pause) > affordable*tolerableWork && !blocks && short < interval/1.5 {
 		j.squeezeInterval(short)
-		interval, pause = short, pause/j.squeeze
+		interval, pause = short, pause/j.squeeze()
 	}
 	least := 3 * max(interval, slowest+pause)
 	wanted := max(60, 12*max(interval, j.took()+pause), 16*j.windowPeriod(), least)
@@ -119,19 +119,27 @@ func (j *Job) chooseLength() {
 	j.Values.Set(sketch.Top, "duration", units.ExactDuration(num.ToDuration(length)), mark)
 }
 
+// squeeze is how many times shorter the scenario's interval is than the job's.
+func (j *Job) squeeze() float64 {
+	if j.Shortened == nil {
+		return 1
+	}
+	return j.Shortened.Times()
+}
+
 func (j *Job) squeezeInterval(to num.Seconds) {
 	c := j.Config.Checkpointing
-	j.squeeze, j.Shortened = c.Interval.Seconds()/to, &fitted.Shortening{From: c.Interval, To: num.ToDuration(to)}
+	j.Shortened = &fitted.Shortening{From: c.Interval, To: num.ToDuration(to)}
 	shorten := func(key string, d time.Duration) {
-		short := num.ToDuration(d.Seconds() / j.squeeze).Round(time.Millisecond)
+		short := num.ToDuration(d.Seconds() / j.squeeze()).Round(time.Millisecond)
 		j.setOption(key, units.ExactDuration(short), sketch.Default("the job's is %s; shortened so that a run is quick", units.ExactDuration(d)))
 	}
 	shorten(flinkconf.KeyInterval, c.Interval)
 	shorten(flinkconf.KeyMinPause, c.MinPause)
 	for _, v := range j.Vertices {
 		if v.State.Changed > 0 {
-			j.Values.Set(v.At, "state.changed", sketch.Bandwidth(v.State.Changed*j.squeeze),
-				sketch.Default("%s times the job's, so that the shorter interval uploads as much", units.Number(j.squeeze)))
+			j.Values.Set(v.At, "state.changed", sketch.Bandwidth(v.State.Changed*j.squeeze()),
+				sketch.Default("%s times the job's, so that the shorter interval uploads as much", units.Number(j.squeeze())))
 		}
 	}
 	j.notef("The job is large, so the scenario checkpoints every %s in place of every %s, to keep a run quick. A checkpoint's duration and size "+
