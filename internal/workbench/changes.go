@@ -63,7 +63,8 @@ func (b *Bench) changesOf(l loaded) (changes, error) {
 // vertex. The scenario does not say which vertices follow the default, so the real job may change all the same.
 func (b *Bench) idleParallelism(l loaded) []flinkconf.Gap {
 	n := l.chosen.Config.Parallelism()
-	if n == 1 { // Flink's own config has this line, and jobs pass -p over it
+	// Flink's own config has a default of 1, and jobs pass -p over it.
+	if n == 1 || !l.scenario.HasVariants {
 		return nil
 	}
 	file, err := loader.Inspect(loader.File(l.source.File), loader.Options{Policies: b.Policies})

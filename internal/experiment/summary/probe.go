@@ -102,7 +102,7 @@ func Peak(job model.Job) (from, to time.Duration, varies bool) {
 	for _, v := range job.Vertices {
 		var before model.Rate
 		for _, phase := range v.Rate {
-			if phase.At < job.Duration && !math.IsInf(float64(phase.Rate), 0) {
+			if phase.At < job.Duration {
 				changes[phase.At], before = changes[phase.At]+phase.Rate-before, phase.Rate
 			}
 		}
