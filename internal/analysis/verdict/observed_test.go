@@ -122,15 +122,7 @@ func TestWhatAChangeMends(t *testing.T) {
 		"far slower than simulated":   {"10min", took(time.Minute), []string{unaligned}, Goals{Duration: 500}, "problems observed-duration"},
 		"near the timeout":            {"10min", took(9 * time.Minute), nil, Goals{}, "unknown observed-narrow"},
 	} {
-		source := runs.Source{File: scenarios.File{Name: "job", Data: []byte(fmt.Sprintf(backpressured, c.timeout) + c.h.YAML())}, Options: scenarios.Options{Set: c.set}}
-		s, err := source.Load()
-		if err != nil {
-			t.Fatal(err)
-		}
-		v, err := NewCase(source, s.Variants[0], c.goals).Judge(t.Context(), nil, runs.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		v := judgeText(t, fmt.Sprintf(backpressured, c.timeout)+c.h.YAML(), c.goals, c.set...)
 		if got := gistOf(v); got != c.want {
 			t.Errorf("%s: got %q, want %q: %q", name, got, c.want, v.Sentences())
 		}
@@ -143,4 +135,18 @@ func TestAnObservedDoubtComesFirstButHidesNoProblem(t *testing.T) {
 	if got := gistOf(&v); got != "problems observed-growth duration" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func judgeText(t *testing.T, scenario string, goals Goals, set ...string) *Verdict {
+	t.Helper()
+	source := runs.Source{File: scenarios.File{Name: "job", Data: []byte(scenario)}, Options: scenarios.Options{Set: set}}
+	s, err := source.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	v, err := NewCase(source, s.Variants[0], goals).Judge(t.Context(), nil, runs.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
 }

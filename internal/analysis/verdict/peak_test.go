@@ -3,10 +3,8 @@ package verdict
 import (
 	"testing"
 
-	"github.com/ckptsim/ckptsim/internal/experiment/runs"
 	"github.com/ckptsim/ckptsim/internal/experiment/summary"
 	"github.com/ckptsim/ckptsim/model"
-	"github.com/ckptsim/ckptsim/scenarios"
 )
 
 // The test fails the job after every checkpoint in turn. The verdict, which tries only a few, must come near the worst.
@@ -16,21 +14,13 @@ func TestTheRecoveryIsThatOfAFailureAtThePeak(t *testing.T) {
 		"[{at: 0s, rate: 20}, {at: 60s, rate: 130}, {at: 90s, rate: 20}]",
 		"[{at: 0s, rate: 20}, {at: 100s, rate: 120}]",
 	} {
-		source := runs.Source{File: scenarios.File{Name: "job", Data: []byte(`
+		v := judgeText(t, `
 duration: 120s
 config: {execution.checkpointing.interval: 5s}
 vertices:
-- {name: source, record-size: 1kb, rate: ` + rate + `}
+- {name: source, record-size: 1kb, rate: `+rate+`}
 - {name: count, cost: 6ms, inputs: [{from: source, partition: hash}]}
-`)}}
-		s, err := source.Load()
-		if err != nil {
-			t.Fatal(err)
-		}
-		v, err := NewCase(source, s.Variants[0], Goals{Recovery: 1000}).Judge(t.Context(), nil, runs.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+`, Goals{Recovery: 1000})
 		var worst model.Millis
 		for _, c := range summary.Since(v.Run.Result.Checkpoints, 0) {
 			cost, _, err := summary.ProbeAfter(v.Run.Job, v.Run.Result, c).Run(t.Context(), model.Options{})

@@ -3,9 +3,6 @@ package verdict
 import (
 	"testing"
 	"time"
-
-	"github.com/ckptsim/ckptsim/internal/experiment/runs"
-	"github.com/ckptsim/ckptsim/scenarios"
 )
 
 // The real job checkpoints every 20 minutes.
@@ -37,15 +34,7 @@ func TestAShortenedIntervalHidesNothing(t *testing.T) {
 		"a transaction":               {[]string{guarantee, timeout}, Goals{}, "problems kafka-transaction"},
 		"an interval that was chosen": {[]string{guarantee, timeout, chosen}, Goals{Gap: minute, Recovery: minute}, "ok"},
 	} {
-		source := runs.Source{File: scenarios.File{Name: "job", Data: []byte(shortened)}, Options: scenarios.Options{Set: c.set}}
-		s, err := source.Load()
-		if err != nil {
-			t.Fatal(err)
-		}
-		v, err := NewCase(source, s.Variants[0], c.goals).Judge(t.Context(), nil, runs.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		v := judgeText(t, shortened, c.goals, c.set...)
 		if got := gistOf(v); got != c.want {
 			t.Errorf("%s: got %q, want %q: %q", name, got, c.want, v.Sentences())
 		}

@@ -58,28 +58,22 @@ func mayImport(pkg, imported string) bool {
 // Tests are exempt: they may use any layer to set a case up.
 func TestImportsGoOneWay(t *testing.T) {
 	checked := 0
-	err := fs.WalkDir(repository, ".", func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && slices.Contains([]string{".git", "testdata", "node_modules"}, entry.Name()):
-			return fs.SkipDir
-		case !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go"):
-			return nil
+	walk(t, func(file string, _ fs.DirEntry) {
+		if !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") || slices.Contains(strings.Split(file, "/"), "testdata") {
+			return
 		}
 		if _, _, listed := folderOf(path.Dir(file)); !listed {
 			t.Errorf("%s is in no layer; move it, or list its folder", file)
-			return nil
+			return
 		}
 		for _, imported := range projectImports(t, file) {
 			if checked++; !mayImport(path.Dir(file), imported) {
 				t.Errorf("%s imports %s, which is not in a lower layer", file, imported)
 			}
 		}
-		return nil
 	})
-	if err != nil || checked == 0 {
-		t.Fatalf("checked %d imports: %v", checked, err)
+	if checked == 0 {
+		t.Fatal("checked no imports")
 	}
 }
 

@@ -18,7 +18,7 @@ func walk(t *testing.T, visit func(name string, entry fs.DirEntry)) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && slices.Contains([]string{".git", "node_modules", "target", "dist"}, entry.Name()):
+		case entry.IsDir() && (entry.Name() == "node_modules" || slices.Contains([]string{".git", "dist", "tools/flink/target"}, name)):
 			return fs.SkipDir
 		}
 		visit(name, entry)
